@@ -1,0 +1,135 @@
+//! Making cases. The same recipe gives the same case on every platform.
+
+mod gardens;
+mod lakes;
+mod maze;
+
+use crate::random::Random;
+use crate::{Invalid, Kind, Problem};
+
+/// A named family of lakes or gardens.
+#[derive(Clone, Copy, Debug)]
+pub struct Shape {
+    name: &'static str,
+    about: &'static str,
+    maker: Maker,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Maker {
+    Lake(lakes::Maker),
+    Garden(gardens::Maker),
+}
+
+impl Shape {
+    /// The shapes of a problem. The first is its plain random one.
+    pub fn all(kind: Kind) -> &'static [Self] {
+        match kind {
+            Kind::Lake => lakes::SHAPES,
+            Kind::Garden => gardens::SHAPES,
+        }
+    }
+
+    /// The shape of `kind` called `name`.
+    pub fn named(kind: Kind, name: &str) -> Option<Self> {
+        Self::all(kind).iter().copied().find(|shape| shape.name == name)
+    }
+
+    /// Its name, such as `spiral`.
+    pub fn name(self) -> &'static str {
+        self.name
+    }
+
+    /// What it is, in a line.
+    pub fn about(self) -> &'static str {
+        self.about
+    }
+
+    fn kind(self) -> Kind {
+        match self.maker {
+            Maker::Lake(_) => Kind::Lake,
+            Maker::Garden(_) => Kind::Garden,
+        }
+    }
+}
+
+/// What to make. Whatever is left open is chosen within the contest's limits.
+///
+/// ```
+/// use gridwave_core::{Kind, Recipe, Shape};
+///
+/// let mut recipe = Recipe::new(Shape::named(Kind::Lake, "most-days").unwrap(), 1);
+/// (recipe.rows, recipe.cols) = (Some(1), Some(4));
+/// assert_eq!(recipe.make()?.to_string(), "1 4\nLXXL\n");
+/// # Ok::<(), gridwave_core::Invalid>(())
+/// ```
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Recipe {
+    /// The family.
+    pub shape: Shape,
+    /// Decides every random choice.
+    pub seed: u64,
+    /// By default, the most that the contest allows.
+    pub rows: Option<usize>,
+    /// By default, the most that the contest allows.
+    pub cols: Option<usize>,
+    /// A garden's number of sites.
+    pub sites: Option<usize>,
+    /// A garden's number of green fluids.
+    pub green: Option<usize>,
+    /// A garden's number of red fluids.
+    pub red: Option<usize>,
+}
+
+impl Recipe {
+    /// A case of `shape` at the contest's full size.
+    pub fn new(shape: Shape, seed: u64) -> Self {
+        Self { shape, seed, rows: None, cols: None, sites: None, green: None, red: None }
+    }
+
+    /// The `index`th recipe of a suite that takes turns among `shapes`. Sides that this recipe leaves
+    /// open are drawn up to `longest`, small ones as often as large ones.
+    #[must_use]
+    pub fn variation(&self, shapes: &[Shape], index: usize, longest: usize) -> Self {
+        let shape = shapes.get(index % shapes.len().max(1)).copied().unwrap_or(self.shape);
+        let mut random = Random::new(Random::new(self.seed).seed().wrapping_add(index as u64));
+        let fluids = self.green.unwrap_or(1).saturating_add(self.red.unwrap_or(1));
+        let cells_needed = self.sites.unwrap_or(0).max(fluids);
+        let shortest = *shape.kind().contest_sides().start();
+        let ceiling = (2usize << random.between(1, longest.max(2).ilog2() as usize)).min(longest).max(shortest);
+        let rows = self.rows.unwrap_or_else(|| random.between(shortest, ceiling));
+        let rows = if self.rows.is_none() {
+            rows.max(cells_needed.div_ceil(self.cols.unwrap_or(longest).max(1)))
+        } else {
+            rows
+        };
+        let cols =
+            self.cols.unwrap_or_else(|| random.between(shortest, ceiling).max(cells_needed.div_ceil(rows.max(1))));
+        Self { shape, seed: random.seed(), rows: Some(rows), cols: Some(cols), ..*self }
+    }
+
+    /// Makes the case, unless the sizes allow none.
+    pub fn make(&self) -> Result<Problem, Invalid> {
+        let kind = self.shape.kind();
+        let longest = *kind.contest_sides().end();
+        let (rows, cols) = (self.rows.unwrap_or(longest), self.cols.unwrap_or(longest));
+        kind.check_size(rows, cols)?;
+        if rows * cols < 2 {
+            return Err(Invalid(format!("a {kind} needs at least two cells")));
+        }
+        let mut canvas = Canvas { rows, cols, random: Random::new(self.seed) };
+        match self.shape.maker {
+            Maker::Lake(make) => make(&mut canvas).map(Problem::Lake),
+            Maker::Garden(maker) => maker.make(&mut canvas, self).map(Problem::Garden),
+        }
+    }
+}
+
+/// The size of the case being made, and its source of chance.
+#[derive(Debug)]
+struct Canvas {
+    rows: usize,
+    cols: usize,
+    random: Random,
+}

@@ -1,0 +1,109 @@
+//! A flood fill whose work items are words: fill along a word, then seed the four words around it.
+
+use fearless_simd::prelude::*;
+
+use super::Waters;
+use super::grow::load;
+use crate::lake::bit_grid::VECTOR_WORDS;
+use crate::{Cell, Stop, Stopped};
+
+/// Moves water from `beyond` to `reached`, and stops as soon as the partner is reached.
+pub(super) struct Flood<'a> {
+    partner: Cell,
+    stop: &'a Stop,
+    /// Words, each with bits that the swan can step onto.
+    seeds: Vec<(usize, u64)>,
+    steps: usize,
+}
+
+impl<'a> Flood<'a> {
+    pub(super) fn towards(partner: Cell, stop: &'a Stop) -> Self {
+        Self { partner, stop, seeds: Vec::new(), steps: 0 }
+    }
+
+    /// Floods the pond at `cell`, and says whether the partner is in it.
+    pub(super) fn pond_at(&mut self, waters: &mut Waters, cell: Cell) -> Result<bool, Stopped> {
+        self.seeds.push(waters.beyond.locate(cell));
+        self.drain(waters)
+    }
+
+    /// Floods every pond that overlaps or touches the reached water, and says whether the partner is reached.
+    #[inline(always)]
+    pub(super) fn touched_ponds<S: Simd>(&mut self, simd: S, waters: &mut Waters) -> Result<bool, Stopped> {
+        if waters.reached.get(self.partner) {
+            return Ok(true);
+        }
+        let stride = waters.reached.stride();
+        let (start, end) = (waters.reached.row_start(0), waters.reached.row_start(waters.reached.rows()));
+        // From the bottom up: the partner comes second in reading order, so it tends to lie low.
+        for at in (start..end).step_by(VECTOR_WORDS).rev() {
+            let reached = &waters.reached;
+            let here = load(simd, reached, at);
+            let near = here
+                | (here << 1 | load(simd, reached, at - 1) >> 63)
+                | (here >> 1 | load(simd, reached, at + 1) << 63)
+                | load(simd, reached, at - stride)
+                | load(simd, reached, at + stride);
+            let touched = near & load(simd, &waters.beyond, at);
+            if touched.simd_ne(0).any_true() {
+                self.seeds.extend((at..).zip(touched.to_array()).filter(|&(_, bits)| bits != 0));
+                if self.drain(waters)? {
+                    return Ok(true);
+                }
+            }
+        }
+        Ok(false)
+    }
+
+    fn drain(&mut self, waters: &mut Waters) -> Result<bool, Stopped> {
+        let stride = waters.beyond.stride();
+        let (partner_word, partner_bit) = waters.beyond.locate(self.partner);
+        let (reached, beyond) = (&mut waters.reached.words, &mut waters.beyond.words);
+        while let Some((mut word, mut seeds)) = self.seeds.pop() {
+            loop {
+                self.steps += 1;
+                self.stop.check_rarely(self.steps)?;
+                let filled = fill(seeds & beyond[word], beyond[word]);
+                if word == partner_word && filled & partner_bit != 0 {
+                    self.seeds.clear();
+                    return Ok(true);
+                }
+                beyond[word] ^= filled;
+                reached[word] |= filled;
+                for (next, bits) in [(word - 1, filled << 63), (word + 1, filled >> 63)] {
+                    if bits & beyond[next] != 0 {
+                        self.seeds.push((next, bits));
+                    }
+                }
+                // One way up or down is followed at once, which spares corridors the stack.
+                let (up, down) = (filled & beyond[word - stride], filled & beyond[word + stride]);
+                (word, seeds) = match (up, down) {
+                    (0, 0) => break,
+                    (_, 0) => (word - stride, up),
+                    (0, _) => (word + stride, down),
+                    _ => {
+                        self.seeds.push((word - stride, up));
+                        (word + stride, down)
+                    }
+                };
+            }
+        }
+        Ok(false)
+    }
+}
+
+/// The runs of `water` that hold a seed.
+#[inline(always)]
+fn fill(seeds: u64, water: u64) -> u64 {
+    // A carry runs from each seed to the top of its run.
+    let mut filled = (water.wrapping_add(seeds) ^ water) & water | seeds;
+    if filled >> 1 & water & !filled != 0 {
+        // No carry runs downwards, so double the reach instead.
+        let mut open = water;
+        for shift in [1, 2, 4, 8, 16, 32] {
+            filled |= filled >> shift & open;
+            open &= open >> shift;
+        }
+    }
+    filled
+}

@@ -1,0 +1,107 @@
+//! Swan Lake: on which day can two swans meet on a thawing lake?
+
+mod bit_grid;
+mod bits;
+mod builder;
+mod naive;
+mod queue;
+mod thaw;
+
+use std::fmt;
+
+use crate::{Cell, Engine, Invalid, Kind, Settings, Stopped};
+use bit_grid::BitGrid;
+pub(crate) use builder::LakeBuilder;
+pub use thaw::Thaw;
+
+/// A lake of water and ice with two swans on it, at one bit a cell.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Lake {
+    water: BitGrid,
+    /// A tall, narrow lake is stored on its side, so that its rows fill whole vectors.
+    on_its_side: bool,
+    swans: [Cell; 2],
+}
+
+impl Lake {
+    /// A lake that has water under the swans and wherever `is_water` says so, asked in reading order.
+    pub fn new(
+        rows: usize,
+        cols: usize,
+        mut swans: [Cell; 2],
+        mut is_water: impl FnMut(Cell) -> bool,
+    ) -> Result<Self, Invalid> {
+        Kind::Lake.check_size(rows, cols)?;
+        if swans[0] == swans[1] || swans.iter().any(|swan| swan.row >= rows || swan.col >= cols) {
+            return Err(Invalid("the swans need two different cells of the lake".into()));
+        }
+        swans.sort();
+        let mut builder = LakeBuilder::new(rows, cols);
+        for cell in Cell::all(rows, cols).filter(|&cell| is_water(cell)).chain(swans) {
+            builder.add_water(cell);
+        }
+        Ok(builder.finish(swans))
+    }
+
+    /// The number of rows.
+    pub fn rows(&self) -> usize {
+        if self.on_its_side { self.water.cols() } else { self.water.rows() }
+    }
+
+    /// The number of columns.
+    pub fn cols(&self) -> usize {
+        if self.on_its_side { self.water.rows() } else { self.water.cols() }
+    }
+
+    /// The swans, in reading order.
+    pub fn swans(&self) -> [Cell; 2] {
+        self.swans
+    }
+
+    /// Whether `cell`, which must lie in the lake, is water on day 0. A swan's cell is.
+    #[inline]
+    pub fn is_water(&self, cell: Cell) -> bool {
+        self.water.get(self.stored(cell))
+    }
+
+    /// The first day on which the swans can meet.
+    ///
+    /// With `bits` this takes O(log days) passes over four bits a cell; `queue` takes one pass and
+    /// up to ten bytes a cell; `naive` takes a pass a day.
+    ///
+    /// ```
+    /// use gridwave_core::{Cell, Lake, Settings};
+    ///
+    /// let frozen = Lake::new(3, 3, [Cell::new(0, 0), Cell::new(2, 2)], |_| false)?;
+    /// assert_eq!(frozen.meeting_day(&Settings::default()), Ok(2));
+    /// # Ok::<(), gridwave_core::Invalid>(())
+    /// ```
+    pub fn meeting_day(&self, settings: &Settings) -> Result<u32, Stopped> {
+        match settings.engine {
+            Engine::Bits => bits::meeting_day(&self.water, self.swans.map(|swan| self.stored(swan)), settings),
+            Engine::Queue => queue::meeting_day(self, &settings.stop),
+            Engine::Naive => naive::meeting_day(self, &settings.stop),
+        }
+    }
+
+    #[inline]
+    fn stored(&self, cell: Cell) -> Cell {
+        if self.on_its_side { cell.transposed() } else { cell }
+    }
+}
+
+impl fmt::Display for Lake {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(f, "{} {}", self.rows(), self.cols())?;
+        let mut line = Vec::new();
+        for row in 0..self.rows() {
+            line.clear();
+            line.extend((0..self.cols()).map(|col| if self.is_water(Cell::new(row, col)) { b'.' } else { b'X' }));
+            for swan in self.swans.iter().filter(|swan| swan.row == row) {
+                line[swan.col] = b'L';
+            }
+            writeln!(f, "{}", String::from_utf8_lossy(&line))?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,99 @@
+//! How a text departs from the contest's exact format and limits: all that the reader forgives.
+
+use super::line::{Line, Lines};
+use super::{Entry, Reader};
+use crate::counting::plural;
+use crate::{Kind, Problem};
+
+/// Each kind of departure in `text`, once, with the first line that shows it.
+pub fn departures(reader: &Reader, text: &str) -> Vec<String> {
+    let entries = reader.read(text);
+    let mut found = Vec::new();
+    if let Some(second) = entries.get(1) {
+        found.push(format!("line {} starts another case; the contest has one to a file", second.lines.start()));
+    }
+    for entry in &entries {
+        match &entry.problem {
+            Ok(problem) => {
+                let at = entry.lines.start();
+                found.extend(problem.beyond_contest().iter().map(|limit| format!("line {at}: {limit}")));
+            }
+            Err(error) => found.push(error.to_string()),
+        }
+    }
+    if let [entry @ Entry { problem: Ok(problem), .. }] = entries.as_slice() {
+        found.extend(of_format(text, entry, problem));
+    }
+    found
+}
+
+fn of_format(text: &str, entry: &Entry, problem: &Problem) -> Vec<String> {
+    let exact = problem.to_string();
+    if text == exact {
+        return Vec::new();
+    }
+    let mut tally = Tally::default();
+    let (mut lines, mut exact_lines) = (Lines::new(text), exact.lines());
+    while let Some(line) = lines.next_even_if_blank() {
+        let read = &text[..text.len() - lines.bytes_left()];
+        if read.ends_with("\r\n") || read.ends_with('\r') {
+            tally.note(line, "ends with a carriage return");
+        }
+        if line.is_blank() {
+            tally.note(line, "is blank");
+        } else if !entry.lines.contains(&line.number) || line.is_decoration() {
+            tally.note(line, "is not part of the case (a note, a label or an answer)");
+        } else {
+            let is_size = line.number == *entry.lines.start();
+            compare(line, exact_lines.next().unwrap_or_default(), problem.kind() == Kind::Lake && !is_size, &mut tally);
+        }
+    }
+    if !text.ends_with(['\n', '\r']) {
+        tally.note(Line { number: lines.last_number(), text: "" }, "has no final newline");
+    }
+    tally.into_words()
+}
+
+fn compare(line: Line, exact: &str, is_lake_row: bool, tally: &mut Tally) {
+    let trimmed = line.text.trim_matches([' ', '\t']);
+    if trimmed.len() < line.text.len() {
+        tally.note(line, "starts or ends with white space");
+    }
+    if trimmed == exact {
+        return;
+    }
+    let has_lower_case = is_lake_row && line.symbols().any(|symbol| symbol.char.is_ascii_lowercase());
+    let is_long = line.width() > exact.bytes().filter(|&byte| byte != b' ').count();
+    let is_spaced = if is_lake_row { trimmed.len() > line.width() } else { !is_long };
+    let is_plain = trimmed.chars().all(|char| char.is_ascii_graphic() || matches!(char, ' ' | '\t'));
+    let kinds = [
+        (!is_plain, "has an invisible or non-ASCII character"),
+        (has_lower_case, "has lower-case cells"),
+        (is_long && is_lake_row, "is longer than the size line declares"),
+        (is_long && !is_lake_row, "holds more than its own numbers, written without leading zeros"),
+        (is_plain && is_spaced && is_lake_row, "has something between or around its cells"),
+        (is_plain && is_spaced && !is_lake_row, "is not numbers with single spaces between them"),
+    ];
+    kinds.iter().filter(|(applies, _)| *applies).for_each(|(_, kind)| tally.note(line, kind));
+}
+
+/// Kinds of departure, each with its first line and its number of lines.
+#[derive(Default)]
+struct Tally(Vec<(&'static str, usize, usize)>);
+
+impl Tally {
+    fn note(&mut self, line: Line, kind: &'static str) {
+        match self.0.iter_mut().find(|(known, ..)| *known == kind) {
+            Some((.., count)) => *count += 1,
+            None => self.0.push((kind, line.number, 1)),
+        }
+    }
+
+    fn into_words(self) -> Vec<String> {
+        let in_words = |(kind, first, count)| match count {
+            1 => format!("line {first} {kind}"),
+            _ => format!("line {first} {kind} (and {})", plural(count - 1, "more line")),
+        };
+        self.0.into_iter().map(in_words).collect()
+    }
+}

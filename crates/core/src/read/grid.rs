@@ -1,0 +1,158 @@
+//! Deciding which lines are a case's grid. What is in them is left to [`Rows`].
+
+use super::error::{self, ReadError};
+use super::garden_rows::GardenRows;
+use super::lake_rows::LakeRows;
+use super::line::{Line, Lines};
+use super::{Reader, Size};
+use crate::{Kind, Problem};
+
+/// Collects the cells of one kind of grid.
+pub(super) trait Rows {
+    /// Takes `line` if it is a row in the contest's own form, which is quick to tell.
+    fn add_clean(&mut self, line: Line) -> bool;
+    /// Takes `line` as the next row.
+    fn add(&mut self, line: Line) -> Result<(), ReadError>;
+    /// Takes `line`, from byte `start` on, as all the rows. It has the right number of symbols.
+    fn add_all(&mut self, line: Line, start: usize) -> Result<(), ReadError>;
+    fn finish(self, warnings: &mut Vec<String>) -> Result<Problem, ReadError>;
+}
+
+/// Reads the grid that follows `size`. Even on failure, `lines` is left after the case.
+pub(super) fn read(
+    reader: &Reader,
+    size: &Size,
+    lines: &mut Lines,
+    warnings: &mut Vec<String>,
+) -> Result<Problem, ReadError> {
+    let start = *lines;
+    let problem = read_rows(reader, size, lines).and_then(|finish| match lines.peek() {
+        Some(line) if is_extra_row(reader, size, line, *lines) => Err(error::extra_row(size, line)),
+        _ => finish.finish(warnings),
+    });
+    problem.map_err(|error| {
+        let rows_left = size.rows.saturating_sub(lines.last_number() - start.last_number());
+        skip_rest(reader, lines, Some((size, rows_left)));
+        if looks_swapped(size, start) { error::swapped(size) } else { error }
+    })
+}
+
+enum Filled<'a> {
+    Lake(LakeRows<'a>),
+    Garden(GardenRows<'a>),
+}
+
+impl Filled<'_> {
+    fn finish(self, warnings: &mut Vec<String>) -> Result<Problem, ReadError> {
+        match self {
+            Self::Lake(rows) => rows.finish(warnings),
+            Self::Garden(rows) => rows.finish(warnings),
+        }
+    }
+}
+
+fn read_rows<'a>(reader: &Reader, size: &'a Size, lines: &mut Lines) -> Result<Filled<'a>, ReadError> {
+    if let Some(wanted) = reader.kind.filter(|&wanted| wanted != size.kind) {
+        return Err(error::other_problem(size, wanted));
+    }
+    size.kind.check_size(size.rows, size.cols).map_err(|cause| error::at_size(size, &cause))?;
+    let bytes_left = lines.bytes_left() + size.line.text.len();
+    Ok(match size.kind {
+        Kind::Lake => Filled::Lake(fill(LakeRows::new(size, bytes_left, reader.instructions), size, lines)?),
+        Kind::Garden => Filled::Garden(fill(GardenRows::new(size), size, lines)?),
+    })
+}
+
+fn fill<R: Rows>(mut rows: R, size: &Size, lines: &mut Lines) -> Result<R, ReadError> {
+    if let Some(start) = size.cells_at {
+        let found = size.line.tail(start).width();
+        if found != size.cells() {
+            return Err(error::cell_count(size, found));
+        }
+        return rows.add_all(size.line, start).map(|()| rows);
+    }
+    let mut taken = 0;
+    while taken < size.rows {
+        let before = *lines;
+        let Some(line) = lines.next() else { return Err(error::missing_rows(size, taken, None)) };
+        if !rows.add_clean(line) {
+            if line.is_decoration() && line.width() != size.cols {
+                continue;
+            }
+            if !could_be_row(size, line) {
+                *lines = before;
+                return Err(error::missing_rows(size, taken, Some(line)));
+            }
+            let is_whole_grid = taken == 0 && size.rows > 1 && line.width() == size.cells();
+            if is_whole_grid && !lines.peek().is_some_and(|next| next.width() >= size.cols && next.is_row_of(size.kind))
+            {
+                return rows.add_all(line, 0).map(|()| rows);
+            }
+            rows.add(line)?;
+        }
+        taken += 1;
+    }
+    Ok(rows)
+}
+
+/// Whether `line`, where a row is due, is meant as one, however faulty.
+fn could_be_row(size: &Size, line: Line) -> bool {
+    let starts_case = Size::parse(line).is_some();
+    match size.kind {
+        Kind::Lake => !starts_case && (line.resembles_row_of(Kind::Lake) || line.width() == size.cols),
+        Kind::Garden if starts_case && !line.is_row_of(Kind::Garden) => line.word_count() == size.cols,
+        Kind::Garden => line.resembles_row_of(Kind::Garden) || line.word_count() == size.cols && size.cols > 3,
+    }
+}
+
+/// Whether `line`, the first in `lines`, goes on with a grid that should have ended.
+fn is_extra_row(reader: &Reader, size: &Size, line: Line, lines: Lines) -> bool {
+    let adjoins = line.number == lines.last_number() + 1;
+    if !line.is_row_of(size.kind) || starts_a_case(reader, lines) {
+        return false;
+    }
+    match size.kind {
+        Kind::Lake => line.width() == size.cols || adjoins && line.width() > 3,
+        // A short run of digits is the answer.
+        Kind::Garden if line.word_count() == 1 => line.width() == size.cols && size.cols > 3,
+        Kind::Garden => adjoins || line.width() == size.cols,
+    }
+}
+
+/// Whether the next line is a size line. `2 2 1 1` could also be a row, so there the case must be whole.
+fn starts_a_case(reader: &Reader, mut lines: Lines) -> bool {
+    let Some(size) = lines.next().and_then(Size::parse) else { return false };
+    !size.line.is_row_of(Kind::Garden)
+        || size.kind == Kind::Lake && lines.peek().is_some_and(|next| next.resembles_row_of(Kind::Lake))
+        || read_rows(reader, &size, &mut lines).is_ok_and(|rows| rows.finish(&mut Vec::new()).is_ok())
+}
+
+/// Whether `line`, which is no size line, opens a grid.
+pub(super) fn starts_without_size(line: Line, next: Option<Line>) -> bool {
+    let goes_on = |kind| next.is_some_and(|next| next.is_row_of(kind) && next.width() == line.width());
+    let is_dots = line.symbols().all(|symbol| symbol.char == '.');
+    let is_number = line.word_count() == 1 && line.width() < 3;
+    line.has_landmark(Kind::Lake)
+        || line.has_landmark(Kind::Garden) && line.word_count() > 1
+        || line.is_row_of(Kind::Lake) && !is_dots && goes_on(Kind::Lake)
+        || line.is_row_of(Kind::Garden) && !is_number && goes_on(Kind::Garden)
+}
+
+/// Passes over what is left of a broken grid, of which some rows may still be due.
+pub(super) fn skip_rest(reader: &Reader, lines: &mut Lines, mut due: Option<(&Size, usize)>) {
+    while let Some(line) = lines.peek() {
+        let is_due = due.is_some_and(|(size, rows)| rows > 0 && could_be_row(size, line));
+        let is_row = line.resembles_row_of(Kind::Lake) || line.is_row_of(Kind::Garden) && line.width() > 1;
+        if !(is_due || is_row) || starts_a_case(reader, *lines) {
+            return;
+        }
+        due = due.map(|(size, rows)| (size, rows.saturating_sub(1)));
+        lines.next();
+    }
+}
+
+fn looks_swapped(size: &Size, mut lines: Lines) -> bool {
+    let fits = |line: &Line| line.is_row_of(size.kind) && line.width() == size.rows;
+    let found = std::iter::from_fn(|| lines.next()).take_while(fits).take(size.cols.saturating_add(1)).count();
+    size.rows != size.cols && found == size.cols && found > 0
+}

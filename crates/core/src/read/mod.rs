@@ -1,0 +1,126 @@
+//! Finding the cases in a text, however it was saved or pasted.
+//!
+//! Labels vary, so the reader goes by structure: a case is a size line followed by its grid, and a
+//! lone integer after the grid, with at most a label between, is its expected answer. Other lines
+//! are notes, unless they look like part of a grid: then they are a broken case, never skipped.
+
+mod answer;
+mod clean_lake;
+mod departures;
+mod error;
+mod garden_rows;
+mod grid;
+mod lake_rows;
+mod line;
+mod size;
+
+use std::io::{self, Read};
+use std::ops::RangeInclusive;
+use std::str::FromStr;
+
+use crate::{InstructionSet, Kind, Lake, Problem};
+pub use departures::departures;
+pub use error::ReadError;
+pub use line::is_filler;
+use line::{Line, Lines};
+use size::Size;
+
+/// Reads cases from text.
+///
+/// ```
+/// use gridwave_core::Reader;
+///
+/// let cases = Reader::default().read("Input\n1 4\nl x x l\nOutput\n1\n\n2 2\nLX\n");
+/// assert_eq!(cases[0].problem.as_ref().unwrap().to_string(), "1 4\nLXXL\n");
+/// assert_eq!(cases[0].expected, Some(1));
+/// assert_eq!(cases[1].problem.as_ref().unwrap_err().line(), 7);
+/// ```
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+pub struct Reader {
+    /// The problem that every case must be of. By default its size line decides.
+    pub kind: Option<Kind>,
+    /// The vector instructions that check and pack a lake's rows.
+    pub instructions: InstructionSet,
+}
+
+/// One case of a text, valid or not.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Entry {
+    /// The case, or what is wrong with it.
+    pub problem: Result<Problem, ReadError>,
+    /// The answer that follows the grid.
+    pub expected: Option<u64>,
+    /// What the reader had to guess at.
+    pub warnings: Vec<String>,
+    lines: RangeInclusive<usize>,
+}
+
+impl Reader {
+    /// Every case in `text`, in order. A text without any gives one entry that says so.
+    ///
+    /// Time and memory are linear in the text, whatever its size lines claim.
+    pub fn read(&self, text: &str) -> Vec<Entry> {
+        let mut lines = Lines::new(text);
+        let mut entries: Vec<Entry> = std::iter::from_fn(|| self.next_entry(&mut lines)).collect();
+        if entries.is_empty() {
+            let problem = Err(error::no_case(Lines::new(text).next()));
+            entries.push(Entry { problem, expected: None, warnings: Vec::new(), lines: 1..=1 });
+        }
+        entries
+    }
+
+    /// Whether `text` has a size line with a row of its grid, or a grid that only lacks its size line.
+    pub fn finds_a_case(&self, text: &str) -> bool {
+        let mut lines = Lines::new(text);
+        while let Some(line) = lines.next() {
+            let Some(next) = lines.peek() else {
+                return Size::parse(line).is_some_and(|size| size.cells_follow());
+            };
+            let sized = Size::parse(line).is_some_and(|size| size.cells_follow() || next.is_row_of(size.kind));
+            if sized || [Kind::Lake, Kind::Garden].iter().any(|&kind| line.has_landmark(kind) && next.is_row_of(kind)) {
+                return true;
+            }
+        }
+        false
+    }
+
+    /// Reads a lake in the contest's format from `source`, which holds `len` bytes, without keeping
+    /// the text. For anything else it gives `None`: start again with [`read`](Self::read).
+    pub fn stream_lake(&self, source: impl Read, len: u64) -> io::Result<Option<Lake>> {
+        if self.kind == Some(Kind::Garden) { Ok(None) } else { clean_lake::read(source, len, self.instructions) }
+    }
+
+    fn next_entry(&self, lines: &mut Lines) -> Option<Entry> {
+        let mut note: Option<Line> = None;
+        let mut warnings = Vec::new();
+        let (first, problem) = loop {
+            let line = lines.next()?;
+            if let Some(size) = Size::parse(line) {
+                break (line, grid::read(self, &size, lines, &mut warnings));
+            }
+            if grid::starts_without_size(line, lines.peek()) {
+                grid::skip_rest(self, lines, None);
+                break (line, Err(error::no_size_line(line, note)));
+            }
+            note = Some(line);
+        };
+        let span = first.number..=lines.last_number();
+        let expected = answer::read(lines, &mut warnings);
+        Some(Entry { problem, expected, warnings, lines: span })
+    }
+}
+
+impl FromStr for Problem {
+    type Err = ReadError;
+
+    /// Reads a text that holds exactly one case.
+    fn from_str(text: &str) -> Result<Self, ReadError> {
+        let mut entries = Reader::default().read(text);
+        match entries.get(1) {
+            Some(second) if entries[0].problem.is_ok() => Err(error::second_case(*second.lines.start())),
+            _ => entries.swap_remove(0).problem,
+        }
+    }
+}

@@ -1,0 +1,48 @@
+//! How to solve. No setting changes an answer.
+
+use crate::{InstructionSet, Stop};
+
+/// One of three independent ways to solve each problem.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Engine {
+    /// Bit rows for the lake; vector lanes and bounds for the garden.
+    #[default]
+    Bits,
+    /// The standard breadth-first searches.
+    Queue,
+    /// The rules, literally: the oracle that the others are tested against.
+    Naive,
+}
+
+/// How to solve, and when to give up.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Settings {
+    /// The method.
+    pub engine: Engine,
+    /// The vector instructions that [`Engine::Bits`] uses.
+    pub instructions: InstructionSet,
+    /// Ends the work early.
+    pub stop: Stop,
+}
+
+impl Settings {
+    /// These settings with another engine.
+    #[must_use]
+    pub fn with_engine(self, engine: Engine) -> Self {
+        Self { engine, ..self }
+    }
+
+    /// These settings with another instruction set.
+    #[must_use]
+    pub fn with_instructions(self, instructions: InstructionSet) -> Self {
+        Self { instructions, ..self }
+    }
+
+    /// These settings with another [`Stop`].
+    #[must_use]
+    pub fn with_stop(self, stop: Stop) -> Self {
+        Self { stop, ..self }
+    }
+}
