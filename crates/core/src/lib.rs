@@ -37,7 +37,12 @@ pub mod internal {
     pub use crate::counting::{binomial, plural, scale};
     pub use crate::garden::QueueEngine;
     pub use crate::random::Random;
-    pub use crate::read::{departures, is_filler};
+    pub use crate::read::{departures, is_filler, over_the_limit};
+
+    /// The flag behind [`Stop::cancel`](crate::Stop::cancel), for a signal handler to set.
+    pub fn cancel_flag(stop: &crate::Stop) -> std::sync::Arc<std::sync::atomic::AtomicBool> {
+        stop.cancelled.clone()
+    }
 
     /// The token that runs a kernel on `instructions`.
     pub fn level(instructions: crate::InstructionSet) -> fearless_simd::Level {

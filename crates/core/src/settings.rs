@@ -15,6 +15,25 @@ pub enum Engine {
     Naive,
 }
 
+impl Engine {
+    /// Every engine, fastest first.
+    pub const ALL: &[Self] = &[Self::Bits, Self::Queue, Self::Naive];
+
+    /// The engine called `name`.
+    pub fn named(name: &str) -> Option<Self> {
+        Self::ALL.iter().copied().find(|engine| engine.name() == name)
+    }
+
+    /// `bits`, `queue` or `naive`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Bits => "bits",
+            Self::Queue => "queue",
+            Self::Naive => "naive",
+        }
+    }
+}
+
 /// How to solve, and when to give up.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]

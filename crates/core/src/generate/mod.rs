@@ -90,6 +90,7 @@ impl Recipe {
 
     /// The `index`th recipe of a suite that takes turns among `shapes`. Sides that this recipe leaves
     /// open are drawn up to `longest`, small ones as often as large ones.
+    #[doc(hidden)]
     #[must_use]
     pub fn variation(&self, shapes: &[Shape], index: usize, longest: usize) -> Self {
         let shape = shapes.get(index % shapes.len().max(1)).copied().unwrap_or(self.shape);
@@ -107,6 +108,17 @@ impl Recipe {
         let cols =
             self.cols.unwrap_or_else(|| random.between(shortest, ceiling).max(cells_needed.div_ceil(rows.max(1))));
         Self { shape, seed: random.seed(), rows: Some(rows), cols: Some(cols), ..*self }
+    }
+
+    /// The `index`th of `count` recipes that take turns among `shapes`. Sides that this recipe leaves
+    /// open grow from tiny to large, and the last few cases are of the contest's full size.
+    #[must_use]
+    pub fn in_suite(&self, shapes: &[Shape], index: usize, count: usize) -> Self {
+        let longest = *self.shape.kind().contest_sides().end();
+        let varied = count - count.div_ceil(5).min(Shape::all(self.shape.kind()).len());
+        let doublings = (index as u64 + 1) * u64::from(longest.ilog2()) / varied.max(1) as u64;
+        let recipe = self.variation(shapes, index, (4 << doublings.min(10)).min(longest));
+        if index < varied { recipe } else { Self { rows: self.rows, cols: self.cols, ..recipe } }
     }
 
     /// Makes the case, unless the sizes allow none.

@@ -112,6 +112,12 @@ impl Reader {
     }
 }
 
+/// The error for a text that starts with `head`, if its first line declares more cells than the limit.
+pub fn over_the_limit(head: &str) -> Option<ReadError> {
+    let size = Size::parse(Lines::new(head).next()?).filter(|size| size.cells() > 0)?;
+    size.kind.check_size(size.rows, size.cols).err().map(|cause| error::at_size(&size, &cause))
+}
+
 impl FromStr for Problem {
     type Err = ReadError;
 

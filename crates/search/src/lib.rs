@@ -1,0 +1,40 @@
+//! The search for the garden placement that grows the most flowers, on any number of threads or
+//! machines. This crate prints nothing.
+//!
+//! ```
+//! use gridwave_core::Problem;
+//! use gridwave_search::Search;
+//!
+//! let Problem::Garden(garden) = "2 3 1 1\n2 1 2\n1 2 1\n".parse()? else { unreachable!() };
+//! let findings = Search::new(&garden).run();
+//! assert_eq!((findings.flowers(), findings.optimal()), (2, Some(6)));
+//! assert_eq!(findings.placement().red()[0].to_string(), "r1c3");
+//! # Ok::<(), gridwave_core::ReadError>(())
+//! ```
+
+mod backlog;
+mod bits;
+mod findings;
+mod order;
+mod pace;
+mod partial;
+mod plain;
+mod plan;
+mod saved;
+mod seal;
+mod search;
+mod shard;
+mod slurm;
+mod team;
+
+pub use findings::Findings;
+pub use saved::{Saved, Unusable};
+pub use search::Search;
+pub use shard::Shard;
+
+/// Shared between gridwave's own crates. Not part of the API: it may change in any release.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::findings::Effort;
+    pub use crate::slurm::{Cluster, ClusterEvent, serve};
+}

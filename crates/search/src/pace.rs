@@ -1,0 +1,32 @@
+//! Cutting work into short slices of time without reading the clock at every step.
+
+use std::time::{Duration, Instant};
+
+/// One slice of time.
+#[derive(Debug)]
+pub(crate) struct Pace {
+    ends: Instant,
+    unchecked_work: usize,
+}
+
+impl Pace {
+    const WORK_PER_CHECK: usize = 50_000;
+
+    pub(crate) fn lasting(slice: Duration) -> Self {
+        Self { ends: Instant::now() + slice, unchecked_work: 0 }
+    }
+
+    /// Notes `work`, in very rough nanoseconds.
+    #[inline]
+    pub(crate) fn spend(&mut self, work: usize) {
+        self.unchecked_work = self.unchecked_work.saturating_add(work);
+    }
+
+    #[inline]
+    pub(crate) fn is_over(&mut self) -> bool {
+        if self.unchecked_work >= Self::WORK_PER_CHECK && Instant::now() < self.ends {
+            self.unchecked_work = 0;
+        }
+        self.unchecked_work >= Self::WORK_PER_CHECK
+    }
+}

@@ -1,0 +1,169 @@
+//! Nothing but the garden decides a result: not the engine, the threads, the instructions or the shards.
+
+use std::time::Duration;
+
+use gridwave_core::{
+    Bloom, Cell, Engine, Garden, InstructionSet, Kind, Placement, Problem, Recipe, Settings, Shape, Soil, Stop,
+};
+use gridwave_search::{Findings, Saved, Search, Shard};
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+fn seeded(cases: u32) -> ProptestConfig {
+    ProptestConfig { cases, rng_seed: RngSeed::Fixed(18809), failure_persistence: None, ..ProptestConfig::default() }
+}
+
+fn make(shape: Shape, seed: u64, [rows, cols, sites, green, red]: [usize; 5]) -> Garden {
+    let mut recipe = Recipe::new(shape, seed);
+    (recipe.rows, recipe.cols, recipe.sites) = (Some(rows), Some(cols), Some(sites));
+    (recipe.green, recipe.red) = (Some(green), Some(red));
+    let Ok(Problem::Garden(garden)) = recipe.make() else { panic!("{recipe:?} makes no garden") };
+    garden
+}
+
+fn gardens(side: usize, fluids: usize, spare_sites: usize) -> impl Strategy<Value = Garden> {
+    let shapes = prop::sample::select(Shape::all(Kind::Garden));
+    (shapes, any::<u64>(), 1..=side, 1..=side, 1..=fluids, 1..=fluids, 0..=spare_sites).prop_map(
+        |(shape, seed, rows, cols, green, red, spare)| {
+            let sites = green + red + spare;
+            make(shape, seed, [rows, cols.max(sites.div_ceil(rows)), sites, green, red])
+        },
+    )
+}
+
+fn result(findings: &Findings) -> (u32, Option<u128>, Placement) {
+    (findings.flowers(), findings.optimal(), findings.placement())
+}
+
+fn search(garden: &Garden, engine: Engine, threads: usize) -> Search<'_> {
+    Search::new(garden).settings(Settings::default().with_engine(engine)).threads(threads.try_into().unwrap())
+}
+
+/// Every placement, listed without the search's order.
+fn by_the_rules(garden: &Garden) -> (u32, Option<u128>, Placement) {
+    let sites = garden.sites();
+    let with_digit = |code: usize, digit| -> Vec<Cell> {
+        (0..sites.len()).filter(|&site| code / 3usize.pow(site as u32) % 3 == digit).map(|site| sites[site]).collect()
+    };
+    let codes = 0..3usize.pow(sites.len() as u32);
+    let placements = codes.filter_map(|code| Placement::new(garden, with_digit(code, 1), with_digit(code, 2)).ok());
+    let scored: Vec<_> = placements.map(|placement| (Bloom::new(garden, &placement).flowers(), placement)).collect();
+    assert_eq!(scored.len() as u128, garden.placements());
+    let most = scored.iter().map(|(flowers, _)| *flowers).max().unwrap();
+    let optima: Vec<_> =
+        scored.into_iter().filter(|(flowers, _)| *flowers == most).map(|(_, placement)| placement).collect();
+    (most, Some(optima.len() as u128), optima.into_iter().min().unwrap())
+}
+
+fn redrawn(rows: usize, cols: usize, green: usize, red: usize, soil: impl Fn(Cell) -> Soil) -> Garden {
+    Garden::new(rows, cols, green, red, Cell::all(rows, cols).map(soil).collect()).unwrap()
+}
+
+proptest! {
+    #![proptest_config(seeded(150))]
+
+    #[test]
+    fn every_engine_follows_the_rules(garden in gardens(7, 2, 3)) {
+        let expected = by_the_rules(&garden);
+        for &engine in Engine::ALL {
+            prop_assert_eq!(&result(&search(&garden, engine, 1).run()), &expected, "{:?}", engine);
+        }
+    }
+
+    #[test]
+    fn answers_survive_mirroring_transposing_and_swapping_colours(garden in gardens(20, 4, 5)) {
+        let (rows, cols, green, red) = (garden.rows(), garden.cols(), garden.green(), garden.red());
+        let answer = |garden: &Garden| {
+            let findings = Search::new(garden).run();
+            (findings.flowers(), findings.optimal())
+        };
+        let images = [
+            redrawn(rows, cols, green, red, |cell| garden.soil(Cell::new(cell.row, cols - 1 - cell.col))),
+            redrawn(cols, rows, green, red, |cell| garden.soil(Cell::new(cell.col, cell.row))),
+            redrawn(rows, cols, red, green, |cell| garden.soil(cell)),
+        ];
+        for image in &images {
+            prop_assert_eq!(answer(image), answer(&garden));
+        }
+    }
+
+    #[test]
+    fn shards_merge_into_the_whole(garden in gardens(12, 3, 6), count in 1..6usize) {
+        let part = |index| Search::new(&garden).shard(Shard::new(index, count).unwrap()).run().save().to_string();
+        let whole = Saved::merge((1..=count).rev().map(|index| (index, part(index).parse().unwrap()))).unwrap();
+        prop_assert_eq!(result(&whole.findings()), result(&Search::new(&garden).run()));
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(40))]
+
+    #[test]
+    fn bits_agrees_with_queue_where_bounds_act(garden in gardens(26, 3, 8)) {
+        let expected = result(&search(&garden, Engine::Queue, 8).run());
+        prop_assert_eq!(Bloom::new(&garden, &expected.2).flowers(), expected.0);
+        for instructions in InstructionSet::available() {
+            for threads in [1, 8] {
+                let search = search(&garden, Engine::Bits, threads).settings(Settings::default().with_instructions(instructions));
+                prop_assert_eq!(&result(&search.run()), &expected, "{} on {}", instructions.name(), threads);
+            }
+        }
+    }
+}
+
+#[test]
+fn many_blocks_of_colourings_agree_with_queue() {
+    for (seed, [sites, green, red]) in
+        [[14, 7, 6], [15, 7, 7], [16, 8, 8], [70, 68, 1], [300, 1, 299]].into_iter().enumerate()
+    {
+        let garden = make(Shape::all(Kind::Garden)[0], seed as u64, [sites / 10 + 7, 12, sites, green, red]);
+        assert_eq!(result(&Search::new(&garden).run()), result(&search(&garden, Engine::Queue, 2).run()), "{garden}");
+    }
+}
+
+#[test]
+fn distances_beyond_sixteen_bits_are_exact() {
+    let is_site = |cell: Cell| [0, 1, 3, 5, 7, 9, 140_000].contains(&cell.col);
+    let garden = redrawn(1, 140_001, 1, 1, |cell| if is_site(cell) { Soil::Site } else { Soil::Land });
+    assert_eq!(result(&Search::new(&garden).run()), result(&search(&garden, Engine::Queue, 2).run()));
+}
+
+#[test]
+fn a_search_stopped_again_and_again_ends_the_same_on_any_engine() {
+    let garden = make(Shape::all(Kind::Garden)[0], 5, [30, 30, 20, 4, 4]);
+    let mut stored = Search::new(&garden).so_far().save().to_string();
+    for (round, &engine) in Engine::ALL.iter().cycle().enumerate() {
+        let stop = Stop::default().within(Some(Duration::from_micros(300 * round as u64)));
+        let search =
+            search(&garden, engine, 1 + round % 3).settings(Settings::default().with_engine(engine).with_stop(stop));
+        let findings = search.resume(stored.parse().unwrap()).unwrap().run();
+        assert_eq!(Bloom::new(&garden, &findings.placement()).flowers(), findings.flowers());
+        if findings.is_complete() {
+            assert!(round > 0);
+            return assert_eq!(result(&findings), result(&Search::new(&garden).run()));
+        }
+        assert_eq!(findings.optimal(), None);
+        stored = findings.save().to_string();
+    }
+}
+
+#[test]
+fn the_local_search_reports_a_real_placement_and_proves_nothing() {
+    for sizes in [[20, 20, 40, 5, 5], [20, 20, 60, 20, 19], [5, 5, 4, 2, 2], [2, 2, 2, 1, 1]] {
+        let garden = make(Shape::all(Kind::Garden)[0], 1, sizes);
+        let settings = Settings::default().with_stop(Stop::default().within(Some(Duration::from_millis(20))));
+        let findings = Search::new(&garden).settings(settings).heuristic().run();
+        assert_eq!(Bloom::new(&garden, &findings.placement()).flowers(), findings.flowers());
+        assert_eq!((findings.is_complete(), findings.optimal()), (false, None));
+    }
+}
+
+#[test]
+fn says_which_instruction_sets_went_untested() {
+    for name in InstructionSet::NAMES.iter().filter(|name| InstructionSet::named(name).is_none()) {
+        // Written past the test harness, which would swallow it.
+        std::io::Write::write_all(&mut std::io::stderr(), format!("skipped: this CPU has no {name}\n").as_bytes())
+            .unwrap();
+    }
+    assert_eq!(InstructionSet::available().last().map(InstructionSet::name), Some("baseline"));
+}
