@@ -1,0 +1,64 @@
+//! The command that starts a user's program.
+
+use std::io;
+use std::path::Path;
+use std::process::Command;
+
+use crate::process::{Ending, Run};
+
+/// A command as the user gave it.
+#[derive(Clone, Debug)]
+pub struct Program {
+    text: String,
+    /// Absent where a shell is needed. Going without one saves a process a case.
+    words: Option<Vec<String>>,
+}
+
+impl Program {
+    /// A file's name is run as it is, whatever characters it has. Anything else means what it would in a shell.
+    pub fn new(text: &str) -> Self {
+        let is_on_path = |name: &str| {
+            std::env::split_paths(&std::env::var_os("PATH").unwrap_or_default())
+                .any(|folder| folder.join(name).is_file())
+        };
+        let is_plain = cfg!(unix)
+            && !text.contains(['|', '&', ';', '<', '>', '(', ')', '$', '`', '*', '?', '[', '#', '~', '=', '\n']);
+        let words = if Path::new(text).is_file() && (text.contains('/') || !is_on_path(text)) {
+            Some(vec![Path::new(".").join(text).to_string_lossy().into_owned()])
+        } else {
+            shlex::split(text)
+                .filter(|words| is_plain && words.first().is_some_and(|first| first.contains('/') || is_on_path(first)))
+        };
+        Self { text: text.into(), words }
+    }
+
+    /// The command as it was given.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    pub(crate) fn command(&self) -> Command {
+        let (program, args) = match self.words.as_deref() {
+            Some([program, args @ ..]) => (program.as_str(), args.to_vec()),
+            _ if cfg!(windows) => ("cmd", vec!["/C".into(), self.text.clone()]),
+            _ => ("sh", vec!["-c".into(), self.text.clone()]),
+        };
+        let mut command = Command::new(program);
+        command.args(args);
+        command
+    }
+
+    /// Turns a run that never started, by the system's account or the shell's, into an error.
+    pub(crate) fn started(&self, run: io::Result<Run>) -> io::Result<Run> {
+        let cause = match run {
+            Ok(Run { ending: Ending::Exited(126 | 127), stderr, .. })
+                if self.words.is_none() && stderr.starts_with(b"sh: ") =>
+            {
+                String::from_utf8_lossy(&stderr).trim().to_owned()
+            }
+            Ok(run) => return Ok(run),
+            Err(error) => error.to_string(),
+        };
+        Err(io::Error::other(format!("cannot start `{}`: {cause}", self.text)))
+    }
+}

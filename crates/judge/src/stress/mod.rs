@@ -1,0 +1,262 @@
+//! Hunting for an input that a program fails: find one, question the suspects, shrink it.
+
+mod plan;
+mod shrink;
+
+use std::io;
+use std::num::NonZeroUsize;
+use std::time::Duration;
+
+use gridwave_batch::Verdict;
+use gridwave_batch::internal::solve;
+use gridwave_core::{Kind, Problem, Recipe, Settings};
+use rayon::prelude::*;
+
+use crate::mistakes::Suspects;
+use crate::process::Reaper;
+use crate::program::Program;
+use crate::trial::{Limits, Question, Trial};
+use plan::Stage;
+
+/// The time that questioning the suspects may take, and again shrinking.
+const FOLLOW_UP_TIME: Duration = Duration::from_secs(8);
+/// Cells times placements. No solver that ends needs a second for so few.
+const TINY_WORK: u128 = 2500;
+
+/// How to hunt.
+#[derive(Debug)]
+pub struct Stress {
+    /// The problem that the program solves.
+    pub kind: Kind,
+    /// The program.
+    pub program: Program,
+    /// What each run may use.
+    pub limits: Limits,
+    /// The solver of the right answers, and how to interrupt.
+    pub settings: Settings,
+    /// Runs at a time. By default, one a core.
+    pub jobs: Option<NonZeroUsize>,
+    /// Decides the cases.
+    pub seed: u64,
+    /// How long to look for a failure, if not for ever.
+    pub budget: Option<Duration>,
+}
+
+/// A case that was tried.
+#[derive(Clone, Debug)]
+pub struct Counterexample {
+    /// The input.
+    pub problem: Problem,
+    /// The right answer.
+    pub answer: u64,
+    /// What the program did.
+    pub trial: Trial,
+    /// What made the input, unless it was shrunk.
+    pub recipe: Option<Recipe>,
+}
+
+/// What is wrong with the program.
+#[derive(Debug)]
+pub struct Failure {
+    /// The smallest input found that it fails.
+    pub example: Counterexample,
+    /// Whether it ran out of time on an input too small for speed to be the cause.
+    pub hangs: bool,
+    /// The mistake that explains all its answers, if one does.
+    pub mistake: Option<String>,
+}
+
+/// How a hunt ended.
+#[derive(Debug)]
+pub struct StressReport {
+    /// The cases that the program passed before any failure.
+    pub passed: usize,
+    /// How many of those were at the contest's full size.
+    pub passed_at_full_size: usize,
+    /// Absent if it passed them all.
+    pub failure: Option<Failure>,
+}
+
+impl Stress {
+    /// Hunts until something fails or the budget ends. `watch` hears how many cases have passed.
+    pub fn run(&self, watch: impl FnMut(usize)) -> io::Result<StressReport> {
+        let _reaper = Reaper::start();
+        let pool = rayon::ThreadPoolBuilder::new()
+            .num_threads(self.jobs.map_or(0, NonZeroUsize::get))
+            .build()
+            .map_err(io::Error::other)?;
+        let suspects = Suspects::all(self.kind, self.settings.stop.clone());
+        let mut hunt = Hunt { stress: self, pool, suspects, limits: self.limits, quickest: None };
+        let mut report = StressReport { passed: 0, passed_at_full_size: 0, failure: None };
+        if let Some(found) = hunt.find(&mut report, watch)? {
+            let evidence = hunt.question_suspects()?;
+            let found =
+                evidence.into_iter().chain([found]).min_by_key(Counterexample::awkwardness).expect("there is one");
+            let example = hunt.shrink(found)?;
+            report.failure = Some(Failure { hangs: example.hangs(), example, mistake: hunt.suspects.culprit() });
+        }
+        Ok(report)
+    }
+}
+
+impl Counterexample {
+    fn fails(&self) -> bool {
+        self.trial.verdict.is_failure()
+    }
+
+    fn cells(&self) -> usize {
+        self.problem.size().0 * self.problem.size().1
+    }
+
+    fn hangs(&self) -> bool {
+        let placements = if let Problem::Garden(garden) = &self.problem { garden.placements() } else { 1 };
+        self.trial.verdict == Verdict::TimeLimit && self.cells() as u128 * placements <= TINY_WORK
+    }
+
+    /// A wrong answer is quicker to shrink than a hang, and says more.
+    fn awkwardness(&self) -> (bool, usize) {
+        (self.trial.verdict == Verdict::TimeLimit, self.cells())
+    }
+}
+
+struct Hunt<'s> {
+    stress: &'s Stress,
+    pool: rayon::ThreadPool,
+    suspects: Suspects,
+    limits: Limits,
+    /// The time of the quickest run that ended: about what the program takes to start.
+    quickest: Option<Duration>,
+}
+
+impl Hunt<'_> {
+    fn find(&mut self, report: &mut StressReport, mut watch: impl FnMut(usize)) -> io::Result<Option<Counterexample>> {
+        let Stress { kind, seed, budget, ref settings, .. } = *self.stress;
+        let stop = settings.stop.within(budget);
+        for stage in plan::stages(kind, seed) {
+            // A program that is slow to start must still come to the extremes in time.
+            let stage_stop = stop.within(budget.filter(|_| !stage.is_extreme()).map(|budget| budget / 20));
+            for first in (0..stage.cases).step_by(self.width()) {
+                let recipes = (first..stage.cases).take(self.width()).map(|index| stage.recipe(index));
+                for tried in
+                    self.try_all(recipes.filter_map(|recipe| Some((recipe.make().ok()?, Some(recipe)))).collect())?
+                {
+                    if tried.fails() {
+                        return Ok(Some(tried));
+                    }
+                    let passed = usize::from(tried.trial.verdict == Verdict::Accepted);
+                    report.passed += passed;
+                    report.passed_at_full_size += if stage.is_extreme() { passed } else { 0 };
+                }
+                watch(report.passed);
+                if stage_stop.check().is_err() {
+                    break;
+                }
+            }
+            if stop.check().is_err() {
+                break;
+            }
+        }
+        Ok(None)
+    }
+
+    /// Tries small cases that tell the suspects from one another and from a right solver. Returns those that failed.
+    fn question_suspects(&mut self) -> io::Result<Vec<Counterexample>> {
+        const FEWEST: usize = 36;
+        let Stress { kind, seed, ref settings, .. } = *self.stress;
+        let stop = settings.stop.within(Some(FOLLOW_UP_TIME));
+        let sides = if kind == Kind::Lake { [4, 5, 12, 40] } else { [3, 4, 5, 7] };
+        let mut candidates =
+            (0..4000).filter_map(|index| Stage::small(kind, !seed, sides[index % 4]).recipe(index / 4).make().ok());
+        let (mut failures, mut asked) = (Vec::new(), 0);
+        while stop.check().is_ok()
+            && !self.suspects.is_empty()
+            && asked < 5 * FEWEST
+            && (asked < FEWEST || self.suspects.culprit().is_none())
+        {
+            // One in three is any case at all, since a model must also be right where the program is.
+            let mut is_telling = |problem: &Problem| {
+                let answer = stop.check().and_then(|()| solve(problem, settings.clone(), |_| ())).ok();
+                let is_telling = answer
+                    .and_then(|right| self.suspects.would_fail(problem, right.answer.into()))
+                    .is_some_and(|fails| fails || asked % 3 == 2);
+                asked += usize::from(is_telling);
+                is_telling
+            };
+            let cases: Vec<_> =
+                candidates.by_ref().filter(&mut is_telling).take(self.width()).map(|problem| (problem, None)).collect();
+            if cases.is_empty() {
+                break;
+            }
+            failures.extend(self.try_all(cases)?.into_iter().filter(Counterexample::fails));
+        }
+        Ok(failures)
+    }
+
+    fn shrink(&mut self, found: Counterexample) -> io::Result<Counterexample> {
+        let verdict = found.trial.verdict;
+        // Where size itself is the cause, a smaller input would only hide it.
+        if verdict == Verdict::MemoryLimit || verdict == Verdict::TimeLimit && !found.hangs() {
+            return Ok(found);
+        }
+        // On smaller inputs, a run that takes much longer than this one will not end.
+        let usual = if found.hangs() { self.quickest } else { Some(found.trial.time) };
+        let patience = usual.map(|usual| 5 * usual + Duration::from_millis(100));
+        self.limits.time = Some(patience.into_iter().chain(self.stress.limits.time_for(self.stress.kind)).min());
+
+        let stop = self.stress.settings.stop.within(Some(FOLLOW_UP_TIME));
+        let mut smallest = found.clone();
+        'smaller: loop {
+            let (problem, answer) = (smallest.problem.clone(), smallest.answer);
+            let mut simpler =
+                shrink::changes(&problem, answer).into_iter().filter_map(|change| change.apply(&problem)).peekable();
+            while stop.check().is_ok() && simpler.peek().is_some() {
+                let tried =
+                    self.try_all(simpler.by_ref().take(self.width()).map(|problem| (problem, None)).collect())?;
+                if let Some(smaller) = tried.into_iter().find(|tried| tried.trial.verdict == verdict) {
+                    smallest = smaller;
+                    continue 'smaller;
+                }
+            }
+            break;
+        }
+        self.limits = self.stress.limits;
+        if found.hangs() && smallest.problem != found.problem {
+            return Ok(self
+                .try_all(vec![(smallest.problem, None)])?
+                .pop()
+                .filter(Counterexample::fails)
+                .unwrap_or(found));
+        }
+        Ok(smallest)
+    }
+
+    fn width(&self) -> usize {
+        self.pool.current_num_threads()
+    }
+
+    /// Runs the program on `cases` at once, and shows the suspects what it did.
+    fn try_all(&mut self, cases: Vec<(Problem, Option<Recipe>)>) -> io::Result<Vec<Counterexample>> {
+        let Stress { program, settings, kind, .. } = self.stress;
+        let limits = self.limits;
+        let ask = |problem: &Problem, answer| Question::new(problem, answer)?.ask(program, &limits, &settings.stop);
+        let try_one = |(problem, recipe)| {
+            let answer = solve(&problem, settings.clone(), |_| ()).ok()?.answer.into();
+            Some(ask(&problem, answer).map(|trial| Counterexample { problem, answer, trial, recipe }))
+        };
+        let mut all: Vec<Counterexample> =
+            self.pool.install(|| cases.into_par_iter().filter_map(try_one).collect::<io::Result<_>>())?;
+        let is_cut_short = limits.time_for(*kind) != self.stress.limits.time_for(*kind);
+        for tried in &mut all {
+            if tried.trial.deserves_rerun {
+                tried.trial = ask(&tried.problem, tried.answer)?;
+            }
+            if tried.trial.verdict != Verdict::TimeLimit {
+                self.quickest = self.quickest.into_iter().chain([tried.trial.time]).min();
+            }
+            if tried.trial.verdict != Verdict::TimeLimit || !is_cut_short {
+                self.suspects.observe(&tried.problem, tried.answer, &tried.trial);
+            }
+        }
+        Ok(all)
+    }
+}

@@ -1,0 +1,112 @@
+//! Simpler cases to try in place of one that fails. Each is valid for the contest, and has fewer
+//! cells, or fewer fluids, or plainer cells, so shrinking ends.
+
+use std::ops::Range;
+
+use gridwave_core::{Cell, Garden, Lake, Problem, Soil};
+
+/// Places at which each size of change is tried. A large grid would otherwise take hours.
+const PLACES: usize = 24;
+
+#[derive(Clone, Debug)]
+pub(super) enum Change {
+    /// A lake of one frozen row with this answer.
+    Flatten(u64),
+    DropRows(Range<usize>),
+    DropColumns(Range<usize>),
+    /// Takes away this many green and red fluids.
+    Lower(usize, usize),
+    /// Makes these cells, in reading order, ice or plain land.
+    Plain(Range<usize>),
+}
+
+/// The changes to try on `problem`, the boldest first.
+pub(super) fn changes(problem: &Problem, answer: u64) -> Vec<Change> {
+    let (rows, cols) = problem.size();
+    let mut cuts: Vec<(usize, Change)> = stretches(rows).map(|cut| (cut.len() * cols, Change::DropRows(cut))).collect();
+    cuts.extend(stretches(cols).map(|cut| (cut.len() * rows, Change::DropColumns(cut))));
+    cuts.sort_by_key(|&(cells, _)| std::cmp::Reverse(cells));
+    let cuts = cuts.into_iter().map(|(_, change)| change);
+    let lowerings = [Change::Lower(1, 1), Change::Lower(1, 0), Change::Lower(0, 1)];
+    [Change::Flatten(answer)]
+        .into_iter()
+        .chain(cuts)
+        .chain(lowerings)
+        .chain(stretches(rows * cols).map(Change::Plain))
+        .collect()
+}
+
+/// Stretches of `0..len`: all of it, then halves, quarters and so on, down to single places.
+fn stretches(len: usize) -> impl Iterator<Item = Range<usize>> {
+    let sizes = std::iter::successors(Some(len), |&size| (size > 1).then_some(size.div_ceil(2)));
+    sizes.flat_map(move |size| {
+        let count = len.div_ceil(size);
+        let stride = if len <= 4 * PLACES { 1 } else { count.div_ceil(PLACES / 4) };
+        (0..count).rev().step_by(stride).map(move |at| at * size..len.min((at + 1) * size))
+    })
+}
+
+impl Change {
+    /// The changed case, if it is different and valid.
+    pub(super) fn apply(&self, problem: &Problem) -> Option<Problem> {
+        let changed = match problem {
+            Problem::Lake(lake) => Problem::Lake(self.of_lake(lake)?),
+            Problem::Garden(garden) => Problem::Garden(self.of_garden(garden)?),
+        };
+        (changed != *problem && changed.beyond_contest().is_empty()).then_some(changed)
+    }
+
+    fn of_lake(&self, lake: &Lake) -> Option<Lake> {
+        if let Self::Flatten(answer) = *self {
+            let cols = (2 * answer as usize + 1).max(2);
+            let swans = [Cell::new(0, 0), Cell::new(0, cols - 1)];
+            return Lake::new(1, cols, swans, |_| false).ok().filter(|_| cols < lake.rows() * lake.cols());
+        }
+        let (rows, cols) = self.size(lake.rows(), lake.cols())?;
+        // A swan whose row or column goes moves to the nearest that stays.
+        let after =
+            |at: usize, cut: &Range<usize>, len: usize| (at - (at.clamp(cut.start, cut.end) - cut.start)).min(len - 1);
+        let swans = lake.swans().map(|swan| match self {
+            Self::DropRows(cut) => Cell::new(after(swan.row, cut, rows), swan.col),
+            Self::DropColumns(cut) => Cell::new(swan.row, after(swan.col, cut, cols)),
+            _ => swan,
+        });
+        Lake::new(rows, cols, swans, |cell| self.source(cell, cols).is_some_and(|source| lake.is_water(source))).ok()
+    }
+
+    fn of_garden(&self, garden: &Garden) -> Option<Garden> {
+        let (rows, cols) = self.size(garden.rows(), garden.cols())?;
+        let soil: Vec<Soil> = Cell::all(rows, cols)
+            .map(|cell| self.source(cell, cols).map_or(Soil::Land, |source| garden.soil(source)))
+            .collect();
+        let (mut green, mut red) = (garden.green(), garden.red());
+        if let Self::Lower(fewer_green, fewer_red) = self {
+            (green, red) = (green - fewer_green, red - fewer_red);
+        }
+        // Fluids go with the sites that they needed.
+        for _ in soil.iter().filter(|&&soil| soil == Soil::Site).count()..green + red {
+            *if green > red { &mut green } else { &mut red } -= 1;
+        }
+        Garden::new(rows, cols, green, red, soil).ok()
+    }
+
+    fn size(&self, rows: usize, cols: usize) -> Option<(usize, usize)> {
+        let size = match self {
+            Self::DropRows(cut) => (rows - cut.len(), cols),
+            Self::DropColumns(cut) => (rows, cols - cut.len()),
+            _ => (rows, cols),
+        };
+        (size.0 > 0 && size.1 > 0).then_some(size)
+    }
+
+    /// The old cell that `cell` of the changed grid keeps, if it is not made plain.
+    fn source(&self, cell: Cell, cols: usize) -> Option<Cell> {
+        let before = |at: usize, cut: &Range<usize>| if at < cut.start { at } else { at + cut.len() };
+        match self {
+            Self::DropRows(cut) => Some(Cell::new(before(cell.row, cut), cell.col)),
+            Self::DropColumns(cut) => Some(Cell::new(cell.row, before(cell.col, cut))),
+            Self::Plain(cells) if cells.contains(&(cell.row * cols + cell.col)) => None,
+            _ => Some(cell),
+        }
+    }
+}

@@ -1,0 +1,135 @@
+//! One program on one case: `Run -> Verdict`.
+
+use std::fs::File;
+use std::io::{self, BufWriter, Seek, Write};
+use std::time::Duration;
+
+use gridwave_batch::Verdict;
+use gridwave_batch::internal::decode;
+use gridwave_core::{Kind, Problem, Stop};
+
+use crate::process::{self, Caps, Ending, Run};
+use crate::program::Program;
+
+const OUTPUT_LIMIT: usize = 8 << 20;
+/// Characters of a program's output that are kept for reports.
+const SHOWN: usize = 60;
+/// What C++, Python, Java, Rust and Node say when an allocation fails.
+const OUT_OF_MEMORY: [&str; 5] =
+    ["bad_alloc", "MemoryError", "OutOfMemoryError", "memory allocation of", "out of memory"];
+
+/// Limits for one run. The outer `None` is the contest's limit, and the inner one is no limit.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Limits {
+    /// On the wall clock.
+    pub time: Option<Option<Duration>>,
+    /// On resident memory, in kilobytes.
+    pub memory_kb: Option<Option<u64>>,
+}
+
+impl Limits {
+    pub(crate) fn time_for(&self, kind: Kind) -> Option<Duration> {
+        self.time.unwrap_or(Some(Duration::from_secs(if kind == Kind::Lake { 1 } else { 2 })))
+    }
+
+    fn memory_for(&self, kind: Kind) -> Option<u64> {
+        self.memory_kb.unwrap_or(Some(if kind == Kind::Lake { 256 << 10 } else { 512 << 10 }))
+    }
+}
+
+/// How a program did on a case.
+#[derive(Clone, Debug)]
+pub struct Trial {
+    /// `SKIPPED` if the run was interrupted.
+    pub verdict: Verdict,
+    /// What it printed, on one line and cut short.
+    pub output: String,
+    /// The end of its standard error.
+    pub stderr: String,
+    /// Why the verdict is what it is, where that needs saying.
+    pub cause: Option<String>,
+    /// On the wall clock.
+    pub time: Duration,
+    /// Its peak resident memory.
+    pub memory_kb: Option<u64>,
+    /// Whether it was so near the time limit that other runs may be to blame.
+    pub(crate) deserves_rerun: bool,
+}
+
+impl Trial {
+    /// The number that it printed, if it ended well and printed nothing else.
+    pub(crate) fn number(&self) -> Option<u64> {
+        self.output.parse().ok().filter(|_| matches!(self.verdict, Verdict::Accepted | Verdict::WrongAnswer))
+    }
+}
+
+/// A case in the contest's exact format, in a file that has no name. A program reads that at its own
+/// pace, as on a judge, and none can stall on a full pipe.
+#[derive(Debug)]
+pub(crate) struct Question {
+    input: File,
+    kind: Kind,
+    answer: u64,
+}
+
+impl Question {
+    pub(crate) fn new(problem: &Problem, answer: u64) -> io::Result<Self> {
+        let write = || {
+            let mut input = BufWriter::new(tempfile::tempfile()?);
+            write!(input, "{problem}")?;
+            input.into_inner().map_err(io::Error::from)
+        };
+        let input = write().map_err(|error| io::Error::other(format!("cannot write a temporary file: {error}")))?;
+        Ok(Self { input, kind: problem.kind(), answer })
+    }
+
+    /// Runs `program`. It fails only if that cannot start.
+    pub(crate) fn ask(&self, program: &Program, limits: &Limits, stop: &Stop) -> io::Result<Trial> {
+        let (time, memory_kb) = (limits.time_for(self.kind), limits.memory_for(self.kind));
+        // It may run over a little, to show whether it was close.
+        let caps = Caps { time: time.map(|limit| limit.saturating_add(limit / 2)), memory_kb, output: OUTPUT_LIMIT };
+        (&self.input).rewind()?;
+        let run = program.started(process::run(program.command(), self.input.try_clone()?, &caps, stop))?;
+        Ok(self.judge(run, time, memory_kb))
+    }
+
+    fn judge(&self, run: Run, time_limit: Option<Duration>, memory_limit: Option<u64>) -> Trial {
+        let stdout = decode(run.stdout.clone())
+            .map_or_else(|_| String::from_utf8_lossy(&run.stdout).into_owned(), |(text, _)| text);
+        let stderr = String::from_utf8_lossy(&run.stderr).trim().to_owned();
+        let tokens = || stdout.trim_start_matches('\u{feff}').split_whitespace();
+        let answer = self.answer.to_string();
+        let late = time_limit.filter(|&limit| run.time > limit);
+        let ran_out = run.ending != Ending::Exited(0) && OUT_OF_MEMORY.iter().any(|words| stderr.contains(words));
+
+        let (verdict, cause) = match run.ending {
+            Ending::Interrupted => (Verdict::Skipped, None),
+            Ending::TooMuchOutput => (Verdict::OutputLimit, Some(format!("printed over {} MB", OUTPUT_LIMIT >> 20))),
+            _ if let Some(limit) = memory_limit.filter(|&limit| run.own_memory_kb > limit) => {
+                (Verdict::MemoryLimit, Some(format!("over the limit of {} MB", limit as f64 / 1024.0)))
+            }
+            _ if ran_out => (Verdict::MemoryLimit, Some("it could not get the memory that it asked for".into())),
+            _ if let Some(limit) = late => (Verdict::TimeLimit, Some(format!("over the limit of {limit:?}"))),
+            Ending::Exited(0) if tokens().eq([answer.as_str()]) => (Verdict::Accepted, None),
+            Ending::Exited(0) if tokens().next_back() == Some(&answer) => {
+                (Verdict::WrongAnswer, Some("the output ends in the right answer: are debug prints left in?".into()))
+            }
+            Ending::Exited(0) => (Verdict::WrongAnswer, tokens().next().is_none().then(|| "it printed nothing".into())),
+            Ending::Exited(code) => (Verdict::RuntimeError, Some(format!("exit code {code}"))),
+            Ending::Signalled(signal) => {
+                (Verdict::RuntimeError, Some(format!("killed by {}", process::signal_name(signal))))
+            }
+            Ending::Stopped => (Verdict::TimeLimit, None),
+        };
+        // A program that got a little of a CPU, but less than the limit's worth, was starved, not asleep.
+        let was_starved = late.is_some_and(|limit| run.time / 20 < run.cpu && run.cpu < limit);
+        let mut output: String =
+            tokens().flat_map(|token| " ".chars().chain(token.chars())).skip(1).take(SHOWN + 1).collect();
+        if output.chars().count() > SHOWN {
+            output.pop();
+            output.push('…');
+        }
+        let deserves_rerun = verdict == Verdict::TimeLimit && (run.ending != Ending::Stopped || was_starved);
+        Trial { verdict, output, stderr, cause, time: run.time, memory_kb: run.memory_kb, deserves_rerun }
+    }
+}
