@@ -1,0 +1,136 @@
+//! `gridwave gen`.
+
+use std::fmt::Write;
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use gridwave_batch::internal::{path_name, solve, write_new};
+use gridwave_core::internal::plural;
+use gridwave_core::{Kind, Problem, Recipe, Shape};
+
+use crate::exit::Exit;
+use crate::flags::{self, Limit, ProblemName};
+use crate::progress::Bar;
+use crate::results::Destination;
+use crate::session::Session;
+
+#[derive(Debug, clap::Args)]
+pub(crate) struct Args {
+    /// The problem, by name or as 3197 or 18809
+    problem: ProblemName,
+    /// One of the shapes below [default: the first, or all in turn in a suite]
+    #[arg(long, value_name = "NAME")]
+    shape: Option<String>,
+    /// Decides the cases. The same seed gives the same cases everywhere
+    #[arg(long, default_value_t = 1, value_name = "N")]
+    seed: u64,
+    /// Write a suite of N cases, small to large, with their answers
+    #[arg(long, value_name = "N", requires = "output")]
+    count: Option<NonZeroUsize>,
+    /// The suite's folder. No file in it is overwritten
+    #[arg(short, long, value_name = "DIR")]
+    output: Option<PathBuf>,
+    /// Rows [default: the contest's most, or varied in a suite]
+    #[arg(long, value_name = "N")]
+    rows: Option<usize>,
+    /// Columns [default: the contest's most, or varied in a suite]
+    #[arg(long, value_name = "N")]
+    cols: Option<usize>,
+    /// A garden's sites [default: at most 10]
+    #[arg(long, value_name = "N")]
+    sites: Option<usize>,
+    /// A garden's green fluids [default: at most 5]
+    #[arg(long, value_name = "N")]
+    green: Option<usize>,
+    /// A garden's red fluids [default: at most 5]
+    #[arg(long, value_name = "N")]
+    red: Option<usize>,
+    /// Time for solving each case of a suite; 0 is none
+    #[arg(long, value_name = "DURATION", default_value = "60s", value_parser = flags::limit)]
+    time_limit: Limit,
+}
+
+pub(super) fn help() -> String {
+    let mut help = String::new();
+    for kind in [Kind::Lake, Kind::Garden] {
+        let _ = writeln!(help, "Shapes of a {kind}:");
+        Shape::all(kind).iter().for_each(|shape| _ = writeln!(help, "  {:17}{}", shape.name(), shape.about()));
+        help.push('\n');
+    }
+    help + "Examples:\n  gridwave gen lake --count 50 -o tests\n  gridwave gen garden --sites 34 --green 5 --red 5 > big.in"
+}
+
+pub(crate) fn run(args: &Args, session: &Session) -> Result<Exit> {
+    let kind = args.problem.0;
+    ensure!(
+        kind == Kind::Garden || args.sites.or(args.green).or(args.red).is_none(),
+        "a lake has no sites or fluids: size it with --rows and --cols"
+    );
+    let shapes = match args.shape.as_deref().map(|name| (name, Shape::named(kind, name))) {
+        Some((_, Some(shape))) => &[shape][..],
+        Some((name, None)) => {
+            let names: Vec<_> = Shape::all(kind).iter().map(|shape| shape.name()).collect();
+            bail!("a {kind} has no shape `{name}`: choose from {}", names.join(", "))
+        }
+        None => Shape::all(kind),
+    };
+    let mut recipe = Recipe::new(shapes[0], args.seed);
+    (recipe.rows, recipe.cols, recipe.sites, recipe.green, recipe.red) =
+        (args.rows, args.cols, args.sites, args.green, args.red);
+    match &args.output {
+        Some(folder) => write_suite(args, session, folder, &recipe, shapes),
+        None => {
+            let problem = make(&recipe)?;
+            Destination::stdout().write(session, |out| write!(out, "{problem}")).map(|()| Exit::Success)
+        }
+    }
+}
+
+fn make(recipe: &Recipe) -> Result<Problem> {
+    recipe.make().map_err(|cause| anyhow!("cannot make that case: {cause}; change the sizes"))
+}
+
+fn write_suite(args: &Args, session: &Session, folder: &Path, base: &Recipe, shapes: &[Shape]) -> Result<Exit> {
+    let count = args.count.map_or(1, NonZeroUsize::get);
+    let case = |index: usize| {
+        let recipe = base.in_suite(shapes, index, count);
+        let stem = format!("{}-{:02$}-{3}", args.problem.0, index + 1, count.to_string().len(), recipe.shape.name());
+        (recipe, ["in", "out"].map(|extension| folder.join(format!("{stem}.{extension}"))))
+    };
+    if let Some(path) = (0..count).flat_map(|index| case(index).1).find(|path| path.symlink_metadata().is_ok()) {
+        bail!("{} exists, so nothing was written: choose another folder", path_name(path));
+    }
+
+    session.defer_interrupts();
+    let (mut bar, mut exit, mut written) = (Bar::new(session), Exit::Success, 0);
+    let write =
+        |path: &Path, text: String| write_new(path, &text).with_context(|| format!("cannot write {}", path_name(path)));
+    while written < count {
+        let (recipe, [input, answer]) = case(written);
+        let problem = make(&recipe)?;
+        let solution = solve(
+            &problem,
+            session.settings.clone().with_stop(session.settings.stop.within(args.time_limit.0)),
+            |_| (),
+        );
+        if session.is_interrupted() {
+            break;
+        }
+        write(&input, problem.to_string())?;
+        match solution {
+            Ok(solution) => write(&answer, format!("{}\n", solution.answer))?,
+            Err(_) => {
+                bar.aside(|| {
+                    session.warn(format_args!("{} has no answer: out of time; raise --time-limit", path_name(&input)))
+                });
+                exit = Exit::FoundWrong;
+            }
+        }
+        written += 1;
+        bar.set(written as f64 / count as f64, || format!("{written} of {count} cases"));
+    }
+    drop(bar);
+    session.say(format_args!("{} written to {}", plural(written, "case"), path_name(folder)));
+    Ok(exit)
+}

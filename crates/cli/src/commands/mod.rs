@@ -1,0 +1,98 @@
+//! The commands, one to a file.
+
+mod batch;
+mod generate;
+mod judge;
+mod merge;
+mod search;
+mod show;
+mod solve;
+mod stress;
+mod validate;
+
+use std::io;
+
+use anyhow::Result;
+use clap::{CommandFactory, Subcommand};
+
+use crate::console;
+use crate::exit::Exit;
+use crate::session::Session;
+
+#[derive(Debug, Subcommand)]
+pub(crate) enum Command {
+    /// Print each case's bare answer, as a judge expects
+    #[command(after_help = "Examples:\n  gridwave solve lake.in\n  gridwave gen garden | gridwave solve --json")]
+    Solve(solve::Args),
+    /// Solve files, folders and zips into a CSV
+    #[command(after_help = "Examples:\n  gridwave batch tests -o results.csv\n  gridwave batch tests --write-answers")]
+    Batch(batch::BatchArgs),
+    /// Solve files, folders and zips, and list the cases that do not get their expected answers
+    #[command(after_help = "Example:\n  gridwave verify tests.zip --html report.html")]
+    Verify(batch::Args),
+    /// Check inputs against the contest's exact format and limits
+    #[command(after_help = "Example:\n  gridwave validate tests")]
+    Validate(validate::Args),
+    /// Search one large garden: with progress, checkpoints, shards or a Slurm cluster
+    #[command(after_help = "Examples:
+  gridwave search big.in --checkpoint big.ckpt
+  gridwave search big.in --shard 2/8 -o 2.part
+  gridwave search big.in --slurm 20 --bcast -- --partition=long --cpus-per-task=16")]
+    Search(search::Args),
+    /// Join the parts of a sharded search into its result
+    #[command(after_help = "Example:\n  gridwave merge parts/*.part")]
+    Merge(merge::Args),
+    /// Write test cases
+    #[command(name = "gen", after_help = generate::help())]
+    Generate(generate::Args),
+    /// Run other programs on the cases, and judge them. This is not a sandbox
+    #[command(after_help = "Example:\n  gridwave judge tests --run ./mine --run 'python3 theirs.py' --html class.html")]
+    Judge(judge::Args),
+    /// Find an input that a program gets wrong, shrink it, and name the mistake. This is not a sandbox
+    #[command(after_help = "Example:\n  gridwave stress lake --run 'python3 mine.py' -o found")]
+    Stress(stress::Args),
+    /// Draw a case in the terminal, or as a PNG or a GIF
+    #[command(after_help = "Examples:
+  gridwave show lake.in --play
+  gridwave show lake.in -o thaw.gif
+  gridwave show garden.in --green r1c1 --red r4c5,r3c3")]
+    Show(show::Args),
+    /// Print the completions for a shell
+    #[command(
+        after_help = "Example:\n  gridwave completions bash > ~/.local/share/bash-completion/completions/gridwave"
+    )]
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
+    /// What `search --slurm` runs on the nodes
+    #[command(hide = true)]
+    Worker,
+}
+
+impl Command {
+    pub(crate) fn run(self, session: &Session) -> Result<Exit> {
+        match self {
+            Self::Solve(args) => solve::run(&args, session),
+            Self::Batch(args) => batch::batch(&args, session),
+            Self::Verify(args) => batch::verify(&args, session),
+            Self::Validate(args) => validate::run(&args, session),
+            Self::Search(args) => search::run(&args, session),
+            Self::Merge(args) => merge::run(&args),
+            Self::Generate(args) => generate::run(&args, session),
+            Self::Judge(args) => judge::run(&args, session),
+            Self::Stress(args) => stress::run(&args, session),
+            Self::Show(args) => show::run(&args, session),
+            Self::Completions { shell } => {
+                // clap_complete panics on a failed write, so it is not given standard output.
+                let mut script = Vec::new();
+                clap_complete::generate(shell, &mut crate::Cli::command(), "gridwave", &mut script);
+                console::print(String::from_utf8_lossy(&script)).map(|()| Exit::Success)
+            }
+            Self::Worker => {
+                gridwave_search::internal::serve(io::stdin().lock(), io::stdout().lock(), session.settings.clone())?;
+                Ok(Exit::Success)
+            }
+        }
+    }
+}

@@ -1,0 +1,245 @@
+//! `gridwave search`.
+
+use std::ffi::OsString;
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, anyhow, bail};
+use gridwave_batch::internal::path_name;
+use gridwave_core::Problem;
+use gridwave_core::internal::plural;
+use gridwave_search::internal::{Cluster, ClusterEvent};
+use gridwave_search::{Findings, Search, Shard};
+
+use super::merge::{print_findings, read_saved};
+use crate::exit::Exit;
+use crate::flags::{self, Limit, Reading, Solving};
+use crate::progress::Bar;
+use crate::results::Destination;
+use crate::session::Session;
+use crate::{console, input, words};
+
+const HEURISTIC_TIME: Duration = Duration::from_secs(10);
+
+#[derive(Debug, clap::Args)]
+pub(crate) struct Args {
+    /// The garden; - is standard input
+    file: PathBuf,
+    /// Print the result as one JSON object
+    #[arg(long)]
+    json: bool,
+    /// Stop after this long with the best so far; 0 is none [default: none, or 10s with --heuristic]
+    #[arg(long, value_name = "DURATION", value_parser = flags::limit)]
+    time_limit: Option<Limit>,
+    /// Save progress to FILE, and resume from it if it exists
+    #[arg(long, value_name = "FILE")]
+    checkpoint: Option<PathBuf>,
+    /// How often to save
+    #[arg(long, value_name = "DURATION", default_value = "10s", value_parser = flags::duration, requires = "checkpoint")]
+    checkpoint_every: Duration,
+    /// Search only share I of N, from 1, for `gridwave merge` to join
+    #[arg(long, value_name = "I/N", value_parser = shard, requires = "output")]
+    shard: Option<Shard>,
+    /// Write the shard's result to PART
+    #[arg(short, long, value_name = "PART", requires = "shard")]
+    output: Option<PathBuf>,
+    /// Run only the local search: a good placement quickly, with no proof
+    #[arg(long, conflicts_with_all = ["checkpoint", "shard", "slurm", "engine"])]
+    heuristic: bool,
+    /// Decides the local search's random choices
+    #[arg(long, default_value_t = 1, value_name = "N")]
+    seed: u64,
+    /// Search on N Slurm workers, each started with srun
+    #[arg(long, value_name = "N", value_parser = flags::jobs)]
+    slurm: Option<NonZeroUsize>,
+    /// Copy gridwave to the nodes, into DIR [default: /tmp]
+    #[arg(long, value_name = "DIR", num_args = 0..=1, require_equals = true, default_missing_value = "/tmp", requires = "slurm")]
+    bcast: Option<PathBuf>,
+    /// More arguments for srun, such as --partition=long
+    #[arg(last = true, value_name = "SRUN_ARGS", requires = "slurm")]
+    srun_args: Vec<OsString>,
+    /// For the benchmark: print the pieces' times on standard error
+    #[arg(long, hide = true)]
+    stats: bool,
+    #[command(flatten)]
+    reading: Reading,
+    #[command(flatten)]
+    solving: Solving,
+}
+
+fn shard(text: &str) -> Result<Shard, String> {
+    let shard = text.split_once('/').and_then(|(index, count)| Shard::new(index.parse().ok()?, count.parse().ok()?));
+    shard.ok_or_else(|| format!("write I/N, such as 2/8, with I from 1 to N and N at most {}", Shard::MAX_COUNT))
+}
+
+pub(crate) fn run(args: &Args, session: &Session) -> Result<Exit> {
+    let batch = args.reading.batch(session, Some(&args.solving));
+    let garden = match input::one_case(session, &args.file, &batch)? {
+        Some(Problem::Garden(garden)) => garden,
+        Some(Problem::Lake(_)) => {
+            bail!("{} is a lake, which needs no search: use `gridwave solve`", path_name(&args.file))
+        }
+        None => return Ok(Exit::FoundWrong),
+    };
+    let time_limit = args.time_limit.map_or(args.heuristic.then_some(HEURISTIC_TIME), |limit| limit.0);
+    let mut search = Search::new(&garden)
+        .seed(args.seed)
+        .settings(batch.settings.clone().with_stop(batch.settings.stop.within(time_limit)));
+    search = batch.jobs.into_iter().fold(search, Search::threads);
+    search = args.shard.into_iter().fold(search, Search::shard);
+    if let Some(path) = args.checkpoint.as_deref().filter(|path| path.exists()) {
+        let refuse = |cause| {
+            anyhow!(
+                "cannot resume from {}: {cause}; it is untouched: delete it or name another to start afresh",
+                path_name(path)
+            )
+        };
+        search = read_saved(path).and_then(|saved| Ok(search.resume(saved)?)).map_err(refuse)?;
+    }
+    let destination = |path: &Option<PathBuf>| {
+        path.as_deref().map(|path| Destination::check(path, [args.file.as_path()])).transpose()
+    };
+    let (checkpoint, part) = (destination(&args.checkpoint)?, destination(&args.output)?);
+    let (before, assigned) = (search.so_far().decided(), search.so_far().assigned());
+    announce(args, session, &search.so_far());
+
+    session.defer_interrupts();
+    let mut watcher = Watcher {
+        session,
+        args,
+        bar: Bar::or_lines(session),
+        checkpoint: checkpoint.as_ref(),
+        saved: None,
+        before,
+        assigned,
+        time_limit,
+    };
+    let (findings, outcome) = match args.slurm {
+        Some(workers) => search.run_on(&cluster(args, workers)?, |event| watcher.hear(event)),
+        None if args.heuristic => (search.heuristic().run_watched(|so_far| watcher.see_climb(so_far)), Ok(())),
+        None => (search.run_watched(|so_far| watcher.see(so_far, "")), Ok(())),
+    };
+    drop(watcher);
+
+    let saved: Vec<Result<()>> = checkpoint.iter().chain(&part).map(|file| save(session, file, &findings)).collect();
+    outcome?;
+    let is_finished = findings.decided() == assigned && !args.heuristic;
+    account(args, session, &findings, before);
+    print_findings(&findings, args.json, !session.quiet, &doubt(args, &findings, is_finished))?;
+    saved.into_iter().collect::<Result<()>>()?;
+    Ok(Exit::Unproved.when(!is_finished))
+}
+
+fn cluster(args: &Args, workers: NonZeroUsize) -> Result<Cluster> {
+    let program = vec![std::env::current_exe()?.into(), "worker".into()];
+    Ok(Cluster { workers, program, broadcast_to: args.bcast.clone(), srun_args: args.srun_args.clone() })
+}
+
+fn save(session: &Session, file: &Destination, findings: &Findings) -> Result<()> {
+    file.write(session, |out| write!(out, "{}", findings.save()))
+}
+
+struct Watcher<'a> {
+    session: &'a Session,
+    args: &'a Args,
+    bar: Bar,
+    checkpoint: Option<&'a Destination>,
+    saved: Option<Instant>,
+    before: u128,
+    assigned: u128,
+    time_limit: Option<Duration>,
+}
+
+impl Watcher<'_> {
+    fn see(&mut self, so_far: &Findings, more: &str) {
+        self.bar.search(so_far, self.before, self.assigned, more);
+        if let Some(file) =
+            self.checkpoint.filter(|_| self.saved.is_none_or(|saved| saved.elapsed() >= self.args.checkpoint_every))
+        {
+            // A full disk may yet be cleared, and stopping would lose more than going on.
+            if let Err(error) = save(self.session, file, so_far) {
+                self.bar.aside(|| console::warning(format_args!("{error:#}; the search goes on")));
+            }
+            self.saved = Some(Instant::now());
+        }
+    }
+
+    fn see_climb(&mut self, so_far: &Findings) {
+        let elapsed = self.bar.elapsed();
+        let share = self.time_limit.map_or(0.0, |limit| elapsed.div_duration_f64(limit));
+        let left = self.time_limit.map_or("Ctrl-C stops".into(), |limit| {
+            format!("{} left", words::time(limit.saturating_sub(elapsed).as_secs_f64()))
+        });
+        let rate = so_far.effort().simulated as f64 / elapsed.as_secs_f64();
+        self.bar.set(share, || format!("best so far {}, {left}, {} subsets/s", so_far.flowers(), words::roughly(rate)));
+    }
+
+    fn hear(&mut self, event: ClusterEvent) {
+        match event {
+            ClusterEvent::Progress(so_far, running) => {
+                self.see(so_far, &format!(", {} running", plural(running, "worker")))
+            }
+            ClusterEvent::Lost(why) => {
+                self.bar.aside(|| self.session.warn(format_args!("a worker {why}; its work will be done again")))
+            }
+        }
+    }
+}
+
+fn announce(args: &Args, session: &Session, so_far: &Findings) {
+    let garden = so_far.garden();
+    let (sites, placements) = (garden.sites().len(), words::grouped(garden.placements()));
+    let shard = args
+        .shard
+        .map(|shard| format!("; shard {shard} has {}", words::grouped(so_far.assigned())))
+        .unwrap_or_default();
+    session.say(format_args!(
+        "{} green and {} red on {sites} sites: {placements} placements{shard}",
+        garden.green(),
+        garden.red()
+    ));
+    if let Some(path) = args.checkpoint.as_deref().filter(|_| so_far.decided() > 0) {
+        let done = if so_far.decided() == so_far.assigned() { "100%".into() } else { share_decided(so_far) };
+        session.say(format_args!("resuming from {} at {done}", path_name(path)));
+    }
+}
+
+/// Says what this run did.
+fn account(args: &Args, session: &Session, findings: &Findings, before: u128) {
+    let effort = findings.effort();
+    let (seconds, simulated) = (effort.elapsed.as_secs_f64(), words::grouped(effort.simulated.into()));
+    let decided = format!(
+        "{} placements decided, counting those that a bound ruled out; ",
+        words::grouped(findings.decided() - before)
+    );
+    session.say(format_args!(
+        "{}{simulated} subsets simulated in {}",
+        if args.heuristic { "" } else { &decided },
+        words::time(seconds)
+    ));
+    if args.stats {
+        let [preparing, busy, longest] = [effort.preparing, effort.busy, effort.longest].map(|time| time.as_secs_f64());
+        let stats = serde_json::json!({ "simulated": effort.simulated, "pieces": effort.pieces, "preparing": preparing, "busy": busy, "longest": longest });
+        console::remark(stats);
+    }
+}
+
+/// Why the maximum is not proved, and the next step.
+fn doubt(args: &Args, findings: &Findings, is_finished: bool) -> String {
+    let next_step = match args.checkpoint {
+        Some(_) => "run the same command to resume",
+        None => "add --checkpoint FILE to be able to resume",
+    };
+    match args.shard {
+        _ if args.heuristic => "only the local search ran".into(),
+        Some(shard) if is_finished => {
+            format!("this is shard {shard}, now finished; join all the parts with `gridwave merge`")
+        }
+        _ => format!("stopped at {}; {next_step}", share_decided(findings)),
+    }
+}
+
+fn share_decided(findings: &Findings) -> String {
+    words::percent(findings.decided() as f64 / findings.assigned() as f64)
+}

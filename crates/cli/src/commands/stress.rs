@@ -1,0 +1,165 @@
+//! `gridwave stress`.
+
+use std::fmt::Write;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use gridwave_batch::Verdict;
+use gridwave_batch::internal::{path_name, printable};
+use gridwave_core::internal::plural;
+use gridwave_core::{Problem, Recipe};
+use gridwave_judge::internal::{Counterexample, Failure, Program, SHORTCOMINGS, Stress};
+use gridwave_render::internal::draw;
+
+use super::judge::{cannot_start, program};
+use crate::console;
+use crate::exit::Exit;
+use crate::flags::{self, Limit, ProblemName, ProgramLimits, Solving};
+use crate::progress::Bar;
+use crate::results::{Destination, solved_scene};
+use crate::session::Session;
+use crate::words::{self, quoted};
+
+/// The most cells of an input that is printed.
+const MOST_CELLS_PRINTED: usize = 2500;
+
+#[derive(Debug, clap::Args)]
+pub(crate) struct Args {
+    /// The problem that the program solves, by name or as 3197 or 18809
+    problem: ProblemName,
+    /// The command that runs the program, which reads a case on standard input
+    #[arg(long, value_name = "CMD", value_parser = program)]
+    run: Program,
+    /// How long to look for a failure; 0 is until Ctrl-C
+    #[arg(long, value_name = "DURATION", default_value = "30s", value_parser = flags::limit)]
+    budget: Limit,
+    /// Decides the cases
+    #[arg(long, default_value_t = 1, value_name = "N")]
+    seed: u64,
+    /// Save counterexample.in and counterexample.out in DIR
+    #[arg(short, long, value_name = "DIR")]
+    output: Option<PathBuf>,
+    #[command(flatten)]
+    limits: ProgramLimits,
+    #[command(flatten)]
+    solving: Solving,
+}
+
+pub(crate) fn run(args: &Args, session: &Session) -> Result<Exit> {
+    SHORTCOMINGS.iter().for_each(|shortcoming| session.warn(shortcoming));
+    let files = args.output.as_deref().map(check_files).transpose()?;
+    let (budget, settings, jobs) = (args.budget.0, args.solving.settings(session), args.solving.threads.jobs);
+    let stress = Stress {
+        kind: args.problem.0,
+        program: args.run.clone(),
+        limits: args.limits.limits(),
+        settings,
+        jobs,
+        seed: args.seed,
+        budget,
+    };
+
+    session.defer_interrupts();
+    let mut bar = Bar::new(session);
+    let watch = |passed| {
+        bar.set(budget.map_or(0.0, |budget| bar.elapsed().div_duration_f64(budget)), || {
+            format!("{} passed", plural(passed, "case"))
+        })
+    };
+    let report = stress.run(watch).map_err(cannot_start)?;
+    let took = words::time(bar.elapsed().as_secs_f64());
+    drop(bar);
+
+    let Some(failure) = report.failure else {
+        let (cases, full) = (plural(report.passed, "case"), report.passed_at_full_size);
+        let text = format!(
+            "No failure in {cases}, {full} of them at the contest's full size ({took}). That does not prove the program right.\n"
+        );
+        return console::unless_unread(console::print(text)).map(|()| Exit::Success);
+    };
+    let Counterexample { problem, answer, .. } = &failure.example;
+    let saved = files.map_or(Ok(()), |[input, output]| {
+        input.write(session, |out| write!(out, "{problem}"))?;
+        output.write(session, |out| writeln!(out, "{answer}"))
+    });
+    let heading = format!(
+        "{} after {} passed ({took})\n",
+        console::coloured(failure.example.trial.verdict, 0),
+        plural(report.passed, "case")
+    );
+    console::unless_unread(console::print(
+        heading + &describe(args, session, &failure) + &next_steps(args, saved.is_ok()),
+    ))?;
+    saved.map(|()| Exit::FoundWrong)
+}
+
+fn check_files(folder: &Path) -> Result<[Destination; 2]> {
+    std::fs::create_dir_all(folder).with_context(|| format!("cannot make the folder {}", path_name(folder)))?;
+    let check = |name| Destination::check(&folder.join(name), []);
+    Ok([check("counterexample.in")?, check("counterexample.out")?])
+}
+
+fn describe(args: &Args, session: &Session, Failure { example, hangs, mistake }: &Failure) -> String {
+    let Counterexample { problem, answer, trial, recipe } = example;
+    let (rows, cols) = problem.size();
+    let mut text = if rows * cols <= MOST_CELLS_PRINTED {
+        format!("\nInput:\n{problem}\n{}", picture(session, problem).unwrap_or_default())
+    } else {
+        let source =
+            recipe.map_or("-o DIR saves it".into(), |recipe| format!("this makes it: {}", remade_by(args, &recipe)));
+        format!("\nThe input is {rows} x {cols}, too large to print; {source}\n\n")
+    };
+    let output = Some(&trial.output).filter(|output| !output.is_empty());
+    let said: Vec<&str> = output.into_iter().chain(&trial.cause).map(String::as_str).collect();
+    let _ = writeln!(text, "Right answer: {answer}\nYour program: {}", printable(&said.join("; ")));
+    if !trial.stderr.is_empty() {
+        text += "Its standard error ends:\n";
+        let lines: Vec<&str> = trial.stderr.lines().collect();
+        lines[lines.len().saturating_sub(8)..].iter().for_each(|line| _ = writeln!(text, "  {}", printable(line)));
+    }
+    if trial.verdict == Verdict::TimeLimit {
+        text += match hangs {
+            true => "It hangs: the input is tiny, so speed is not the cause. Look for a loop that never ends.\n",
+            false => {
+                "It is too slow on a large input, though it passed the smaller ones. Look for work that is repeated.\n"
+            }
+        };
+    }
+    mistake.iter().for_each(|mistake| _ = writeln!(text, "Diagnosis: {mistake}."));
+    text
+}
+
+fn picture(session: &Session, problem: &Problem) -> Option<String> {
+    let (scene, window) = (solved_scene(problem, &session.settings)?, console::window());
+    window.fits(&scene).then(|| draw(&scene, scene.last_step(), window) + "\n")
+}
+
+fn remade_by(args: &Args, recipe: &Recipe) -> String {
+    let sizes = [("rows", recipe.rows), ("cols", recipe.cols)]
+        .into_iter()
+        .filter_map(|(flag, size)| Some(format!(" --{flag} {}", size?)));
+    format!(
+        "gridwave gen {} --shape {} --seed {}{}",
+        args.problem.0,
+        recipe.shape.name(),
+        recipe.seed,
+        sizes.collect::<String>()
+    )
+}
+
+fn next_steps(args: &Args, is_saved: bool) -> String {
+    let flags = format!("--run {}{}", quoted(args.run.text()), args.limits.retyped());
+    let budget = args.budget.0.unwrap_or_default().as_secs_f64();
+    let mut text = format!(
+        "\nTo repeat this run: gridwave stress {} {flags} --seed {} --budget {budget}s\n",
+        args.problem.0, args.seed
+    );
+    if let Some(folder) = args.output.as_ref().filter(|_| is_saved) {
+        let _ = writeln!(
+            text,
+            "To try the saved input again: gridwave judge {} {flags}",
+            quoted(&path_name(folder.join("counterexample.in")))
+        );
+    }
+    text
+}

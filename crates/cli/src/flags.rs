@@ -1,0 +1,163 @@
+//! Flags that several commands share, so that each means the same everywhere.
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+use clap::{Args, ValueEnum};
+use gridwave_batch::Batch;
+use gridwave_core::{Engine, Kind, Settings};
+use gridwave_judge::internal::Limits;
+
+use crate::session::Session;
+
+const MOST_JOBS: usize = 4096;
+
+/// A problem, by its name or its number on Baekjoon.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct ProblemName(pub(crate) Kind);
+
+impl ValueEnum for ProblemName {
+    fn value_variants<'a>() -> &'a [Self] {
+        &[Self(Kind::Lake), Self(Kind::Garden)]
+    }
+
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        Some(PossibleValue::new(self.0.to_string()).alias(if self.0 == Kind::Lake { "3197" } else { "18809" }))
+    }
+}
+
+/// A length of time, where 0 is no limit.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Limit(pub(crate) Option<Duration>);
+
+pub(crate) fn limit(text: &str) -> Result<Limit, String> {
+    duration(text).map(|duration| Limit((!duration.is_zero()).then_some(duration)))
+}
+
+pub(crate) fn duration(text: &str) -> Result<Duration, String> {
+    let parsed = match text.parse() {
+        Ok(seconds) => Duration::try_from_secs_f64(seconds).ok(),
+        Err(_) => humantime::parse_duration(text).ok(),
+    };
+    parsed.ok_or_else(|| "write a time such as 500ms, 2s or 10m".into())
+}
+
+pub(crate) fn jobs(text: &str) -> Result<NonZeroUsize, String> {
+    text.parse()
+        .ok()
+        .filter(|jobs: &NonZeroUsize| jobs.get() <= MOST_JOBS)
+        .ok_or_else(|| format!("give a number from 1 to {MOST_JOBS}"))
+}
+
+/// Kilobytes, from `256`, `64MB` or `1G`.
+fn memory(text: &str) -> Result<u64, String> {
+    let (number, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
+    let kilobytes = match unit.to_ascii_lowercase().trim_end_matches(['i', 'b']) {
+        "k" => Some(1.0),
+        "m" => Some(1024.0),
+        "g" => Some(1024.0 * 1024.0),
+        _ => unit.is_empty().then_some(1024.0),
+    };
+    let amount = number.trim().parse::<f64>().ok().filter(|&number| number >= 0.0).zip(kilobytes);
+    amount
+        .map(|(number, kilobytes)| (number * kilobytes).ceil() as u64)
+        .ok_or_else(|| "write an amount such as 256MB or 1GB".into())
+}
+
+#[derive(Debug, Args)]
+pub(crate) struct Reading {
+    /// Accept this problem only, by name or as 3197 or 18809 [default: the size line decides]
+    #[arg(long, display_order = 50)]
+    problem: Option<ProblemName>,
+}
+
+#[derive(Debug, Args)]
+pub(crate) struct Threads {
+    /// How many threads to use [default: one a core]
+    #[arg(short, long, value_name = "N", value_parser = jobs, display_order = 51)]
+    pub(crate) jobs: Option<NonZeroUsize>,
+}
+
+#[derive(Debug, Args)]
+pub(crate) struct Solving {
+    #[command(flatten)]
+    pub(crate) threads: Threads,
+    /// gridwave's method. All give the same results; bits is the fastest
+    #[arg(long, default_value = "bits", display_order = 52,
+          value_parser = PossibleValuesParser::new(Engine::ALL.iter().map(|engine| engine.name())).map(|name| Engine::named(&name).unwrap_or_default()))]
+    engine: Engine,
+}
+
+impl Solving {
+    pub(crate) fn settings(&self, session: &Session) -> Settings {
+        session.settings.clone().with_engine(self.engine)
+    }
+}
+
+impl Reading {
+    /// A batch that reads as these flags say, and solves as `solving` does.
+    pub(crate) fn batch(&self, session: &Session, solving: Option<&Solving>) -> Batch {
+        let mut batch = Batch::default();
+        batch.settings = solving.map_or_else(|| session.settings.clone(), |solving| solving.settings(session));
+        (batch.problem, batch.jobs) =
+            (self.problem.map(|name| name.0), solving.and_then(|solving| solving.threads.jobs));
+        batch
+    }
+}
+
+#[derive(Debug, Args)]
+pub(crate) struct Paths {
+    /// Files, folders and zips. Folders are searched recursively
+    #[arg(required = true, value_name = "PATH")]
+    pub(crate) paths: Vec<PathBuf>,
+}
+
+#[derive(Debug, Args)]
+pub(crate) struct ProgramLimits {
+    /// Time for each run of the program; 0 is none [default: 1s for a lake, 2s for a garden]
+    #[arg(long, value_name = "DURATION", value_parser = limit)]
+    time_limit: Option<Limit>,
+    /// Memory for each run, such as 64MB; 0 is none [default: 256MB for a lake, 512MB for a garden]
+    #[arg(long, value_name = "SIZE", value_parser = memory)]
+    memory_limit: Option<u64>,
+}
+
+impl ProgramLimits {
+    pub(crate) fn limits(&self) -> Limits {
+        Limits {
+            time: self.time_limit.map(|limit| limit.0),
+            memory_kb: self.memory_limit.map(|kb| (kb > 0).then_some(kb)),
+        }
+    }
+
+    /// These flags as they could be typed again.
+    pub(crate) fn retyped(&self) -> String {
+        let time = self.time_limit.map(|limit| format!(" --time-limit {}", limit.0.unwrap_or_default().as_secs_f64()));
+        time.into_iter().chain(self.memory_limit.map(|kb| format!(" --memory-limit {}", kb as f64 / 1024.0))).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn times_and_sizes_are_read_as_documented() {
+        let millis = |text| limit(text).ok().map(|limit| limit.0.map(|limit| limit.as_millis()));
+        assert_eq!(
+            ["500ms", "2s", "10m", "1.5", "0.25s"].map(millis),
+            [500, 2000, 600_000, 1500, 250].map(|ms| Some(Some(ms)))
+        );
+        assert_eq!(
+            ["0", "0s", "-1", "nan", "1e99", "soon"].map(millis),
+            [Some(None), Some(None), None, None, None, None]
+        );
+        assert_eq!(
+            ["256", "64MB", "1g", "512KiB", "0"].map(|text| memory(text).ok()),
+            [256 << 10, 64 << 10, 1 << 20, 512, 0].map(Some)
+        );
+        assert!(["", "-1", "5b", "lots"].iter().all(|text| memory(text).is_err()));
+    }
+}

@@ -1,0 +1,59 @@
+//! The `gridwave` program: arguments, progress, messages and exit codes.
+
+mod commands;
+mod console;
+mod exit;
+mod flags;
+mod input;
+mod json;
+mod progress;
+mod results;
+mod session;
+mod words;
+
+use std::process::ExitCode;
+
+use clap::{CommandFactory, FromArgMatches, Parser};
+
+use commands::Command;
+use exit::Exit;
+use session::Session;
+
+/// Solves Swan Lake (Baekjoon 3197) and the garden (Baekjoon 18809), in bulk and far past the contest's sizes
+#[derive(Debug, Parser)]
+#[command(
+    name = "gridwave",
+    max_term_width = 110,
+    after_help = "\
+Examples:
+  gridwave gen lake --count 20 -o cases    make some cases to try
+  gridwave verify cases                    solve them, and check their answers
+  gridwave stress lake --run ./mine        find an input that your program gets wrong"
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    /// Print results and errors only: no progress, warnings or summary on standard error
+    #[arg(short, long, global = true, display_order = 100)]
+    quiet: bool,
+}
+
+fn main() -> ExitCode {
+    let exit = run().unwrap_or_else(|error| {
+        if error.downcast_ref().is_some_and(console::is_closed_pipe) {
+            return Exit::Success;
+        }
+        console::error(format_args!("{error:#}"));
+        Exit::CouldNotRun
+    });
+    exit.into()
+}
+
+fn run() -> anyhow::Result<Exit> {
+    let instructions = session::chosen_instructions()?;
+    let version = format!("{} ({})", env!("CARGO_PKG_VERSION"), instructions.name());
+    let cli = Cli::from_arg_matches(&Cli::command().version(version).get_matches())?;
+    let session = Session::start(instructions, cli.quiet)?;
+    let exit = cli.command.run(&session)?;
+    Ok(if session.is_interrupted() { exit.max(Exit::Interrupted) } else { exit })
+}

@@ -1,0 +1,81 @@
+//! What every command has: the instruction set, Ctrl-C, and a voice on standard error.
+
+use std::fmt::Display;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use anyhow::{Context, Result};
+use gridwave_core::{InstructionSet, Settings};
+use signal_hook::consts::{SIGINT, SIGTERM};
+
+use crate::console;
+use crate::exit::Exit;
+
+pub(crate) struct Session {
+    /// The default engine, stopped by Ctrl-C.
+    pub(crate) settings: Settings,
+    pub(crate) quiet: bool,
+    /// While there is nothing to save, Ctrl-C ends the program at once, even in a blocked read.
+    exits_at_once: Arc<AtomicBool>,
+}
+
+impl Session {
+    pub(crate) fn start(instructions: InstructionSet, quiet: bool) -> Result<Self> {
+        let (settings, exits_at_once) =
+            (Settings::default().with_instructions(instructions), Arc::new(AtomicBool::new(true)));
+        // A scheduler asks with SIGTERM, and deserves a saved checkpoint too.
+        for signal in [SIGINT, SIGTERM] {
+            signal_hook::flag::register_conditional_shutdown(
+                signal,
+                Exit::Interrupted.code().into(),
+                exits_at_once.clone(),
+            )?;
+            signal_hook::flag::register(signal, gridwave_core::internal::cancel_flag(&settings.stop))?;
+        }
+        Ok(Self { settings, quiet, exits_at_once })
+    }
+
+    /// From now on, Ctrl-C stops the work and leaves the command to save and report it.
+    pub(crate) fn defer_interrupts(&self) {
+        self.exits_at_once.store(false, Ordering::SeqCst);
+    }
+
+    /// Runs `wait`, which may block for ever, so that Ctrl-C ends the program.
+    pub(crate) fn interruptible<T>(&self, wait: impl FnOnce() -> T) -> T {
+        let before = self.exits_at_once.swap(true, Ordering::SeqCst);
+        let result = wait();
+        self.exits_at_once.store(before, Ordering::SeqCst);
+        result
+    }
+
+    pub(crate) fn is_interrupted(&self) -> bool {
+        self.settings.stop.is_cancelled()
+    }
+
+    pub(crate) fn say(&self, message: impl Display) {
+        if !self.quiet {
+            console::remark(message);
+        }
+    }
+
+    pub(crate) fn warn(&self, message: impl Display) {
+        if !self.quiet {
+            console::warning(message);
+        }
+    }
+}
+
+/// The set that `GRIDWAVE_SIMD` forces, or else the widest.
+pub(crate) fn chosen_instructions() -> Result<InstructionSet> {
+    let Some(name) = std::env::var_os("GRIDWAVE_SIMD").filter(|name| !name.is_empty()) else {
+        return Ok(InstructionSet::default());
+    };
+    let name = name.to_string_lossy();
+    InstructionSet::named(&name).with_context(|| {
+        let available: Vec<_> = InstructionSet::available().map(InstructionSet::name).collect();
+        format!(
+            "GRIDWAVE_SIMD is `{name}`, which this CPU does not have: unset it, or choose from {}",
+            available.join(", ")
+        )
+    })
+}

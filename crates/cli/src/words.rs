@@ -1,0 +1,91 @@
+//! Numbers and results, for people.
+
+use std::fmt::Write;
+use std::time::Duration;
+
+use gridwave_batch::internal::{listed, printable, tally};
+use gridwave_batch::{Record, Suite, Verdict};
+use gridwave_core::internal::plural;
+use gridwave_search::Findings;
+
+use crate::console::coloured;
+
+/// `1,234,567`.
+pub(crate) fn grouped(number: u128) -> String {
+    if number < 1000 { number.to_string() } else { format!("{},{:03}", grouped(number / 1000), number % 1000) }
+}
+
+/// `4.5 billion`.
+pub(crate) fn roughly(number: f64) -> String {
+    match [(1e12, "trillion"), (1e9, "billion"), (1e6, "million")].into_iter().find(|&(unit, _)| number >= unit) {
+        _ if number >= 1e15 => format!("{number:.1e}"),
+        Some((unit, name)) => format!("{:.1} {name}", number / unit),
+        None => grouped(number.round() as u128),
+    }
+}
+
+pub(crate) fn time(seconds: f64) -> String {
+    match seconds {
+        ..0.01 => format!("{:.1} ms", seconds * 1e3),
+        ..1.0 => format!("{:.0} ms", seconds * 1e3),
+        ..100.0 => format!("{seconds:.1} s"),
+        ..6000.0 => format!("{:.0} min", seconds / 60.0),
+        ..200_000.0 => format!("{:.1} hours", seconds / 3600.0),
+        ..63e6 => format!("{:.0} days", seconds / 86_400.0),
+        _ => format!("{} years", roughly(seconds / 31_557_600.0)),
+    }
+}
+
+/// Rounded down, so that only what is finished is 100%.
+pub(crate) fn percent(share: f64) -> String {
+    format!("{:.1}%", (share * 1000.0).floor().min(999.0) / 10.0)
+}
+
+/// `text` as a shell would need it.
+pub(crate) fn quoted(text: &str) -> String {
+    printable(&shlex::try_quote(text).unwrap_or(text.into())).into_owned()
+}
+
+/// `20 cases: 19 AC, 1 WA in 12 ms; 1 with a warning; 2 other files passed over`.
+pub(crate) fn summary(records: &[Record], suite: &Suite, took: Duration) -> String {
+    let counts: Vec<String> =
+        tally(records).iter().rev().map(|(verdict, count)| format!("{count} {verdict}")).collect();
+    let mut line = format!("{} in {}: {}", plural(records.len(), "case"), time(took.as_secs_f64()), counts.join(", "));
+    let warned = records.iter().filter(|record| !record.warnings.is_empty()).count();
+    if warned > 0 {
+        let _ = write!(line, "; {warned} with a warning");
+    }
+    line + &passed_over(suite)
+}
+
+pub(crate) fn passed_over(suite: &Suite) -> String {
+    if suite.passed_over() == 0 {
+        String::new()
+    } else {
+        format!("; {} passed over", plural(suite.passed_over(), "other file"))
+    }
+}
+
+/// One line for a case that is not AC.
+pub(crate) fn finding(record: &Record) -> String {
+    let answers = match (record.verdict, &record.answer, record.expected) {
+        (Verdict::WrongAnswer, Some(answer), Some(expected)) => Some(format!("expected {expected}, got {answer}")),
+        (Verdict::WrongAnswer, None, Some(expected)) => Some(format!("expected {expected}")),
+        (Verdict::Unchecked, Some(answer), _) => Some(format!("got {answer}, with no answer to check it against")),
+        _ => None,
+    };
+    let details = answers.into_iter().chain(record.cause.clone()).reduce(|first, more| format!("{first}; {more}"));
+    let line = details.map_or(record.case.clone(), |details| format!("{}: {details}", record.case));
+    format!("{} {}\n", coloured(record.verdict, 9), printable(&line))
+}
+
+/// The end of a search, with `doubt` saying why its maximum is not proved, if it is not.
+pub(crate) fn findings(findings: &Findings, doubt: &str) -> String {
+    let (placement, placements) = (findings.placement(), grouped(findings.garden().placements()));
+    let (green, red, flowers) = (listed(placement.green()), listed(placement.red()), findings.flowers());
+    let (flowers, optimal, proved) = match findings.optimal() {
+        Some(count) => (flowers.to_string(), format!("{} of {placements} placements", grouped(count)), "yes".into()),
+        None => (format!("at least {flowers}, not proved"), "unknown".into(), format!("no: {doubt}")),
+    };
+    format!("flowers  {flowers}\ngreen    {green}\nred      {red}\noptimal  {optimal}\nproved   {proved}\n")
+}

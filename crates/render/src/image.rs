@@ -1,0 +1,47 @@
+//! PNG and GIF files.
+
+use std::io::{self, Write};
+
+use crate::canvas::{CLEAR, Canvas, palette};
+use crate::picture::Layout;
+use crate::scene::Scene;
+
+/// The longest side of the grid, in pixels.
+const SIDE: usize = 800;
+const MOST_FRAMES: u32 = 60;
+
+/// Writes `scene` at `step`.
+pub fn write_png(out: impl Write, scene: &Scene, step: u32) -> io::Result<()> {
+    encode_png(out, &Layout::new(scene, SIDE).paint(step))
+}
+
+pub(crate) fn encode_png(out: impl Write, canvas: &Canvas) -> io::Result<()> {
+    let mut encoder = png::Encoder::new(out, canvas.width as u32, canvas.height as u32);
+    encoder.set_color(png::ColorType::Indexed);
+    encoder.set_palette(palette());
+    // Filters predict shades, which a palette's numbers are not.
+    encoder.set_filter(png::Filter::NoFilter);
+    let mut writer = encoder.write_header()?;
+    writer.write_image_data(&canvas.pixels)?;
+    Ok(writer.finish()?)
+}
+
+/// Writes `scene` from step 0 to `last`, over and over. A long one is sampled.
+pub fn write_gif(out: impl Write, scene: &Scene, last: u32) -> io::Result<()> {
+    let layout = Layout::new(scene, SIDE);
+    let [width, height] = layout.size.map(|pixels| pixels as u16);
+    let mut encoder = gif::Encoder::new(out, width, height, &palette()).map_err(io::Error::other)?;
+    encoder.set_repeat(gif::Repeat::Infinite).map_err(io::Error::other)?;
+    let hundredths = (500 / last.clamp(1, MOST_FRAMES)).min(60) as u16;
+    let mut shown = vec![CLEAR; layout.size[0] * layout.size[1]];
+    for step in Scene::steps(last, MOST_FRAMES) {
+        let pixels = layout.paint(step).pixels;
+        let changes = pixels.iter().zip(&shown).map(|(&new, &old)| if new == old { CLEAR } else { new }).collect();
+        let delay = if step == last { 250 } else { hundredths };
+        let frame =
+            gif::Frame { width, height, delay, transparent: Some(CLEAR), buffer: changes, ..gif::Frame::default() };
+        encoder.write_frame(&frame).map_err(io::Error::other)?;
+        shown = pixels;
+    }
+    encoder.into_inner().map(drop).map_err(io::Error::other)
+}

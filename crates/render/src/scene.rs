@@ -1,0 +1,116 @@
+//! A thaw or a bloom, step by step.
+//!
+//! A grid is shrunk by sampling, which would lose whatever is thin. So swans, routes, fluids and
+//! flowers are *marks*, drawn over the ground at any scale.
+
+use gridwave_core::internal::plural;
+use gridwave_core::{Bloom, Cell, Garden, Growth, Lake, Placement, Soil, Thaw};
+
+use crate::tile::Tile;
+
+/// What happens in one case, from step 0 to the answer. A step is a day or a second.
+#[derive(Debug)]
+pub struct Scene {
+    pub(crate) rows: usize,
+    pub(crate) cols: usize,
+    ground: Ground,
+    /// Each with the step that it appears in. Later ones are drawn on top.
+    marks: Vec<(Cell, Tile, u32)>,
+    last_step: u32,
+}
+
+#[derive(Debug)]
+enum Ground {
+    Lake(Thaw),
+    Garden(Garden, Bloom),
+}
+
+impl Scene {
+    /// The thaw of `lake` until `day`, on which the swans meet.
+    pub fn of_lake(lake: &Lake, day: u32) -> Self {
+        let thaw = Thaw::new(lake);
+        let route = thaw.route(day).unwrap_or_default().into_iter().map(|cell| (cell, Tile::Route, day));
+        let marks = route.chain(lake.swans().map(|swan| (swan, Tile::Swan, 0))).collect();
+        Self { rows: lake.rows(), cols: lake.cols(), ground: Ground::Lake(thaw), marks, last_step: day }
+    }
+
+    /// The spread of `placement`, which must be one of `garden`'s.
+    pub fn of_garden(garden: &Garden, placement: &Placement) -> Self {
+        let (rows, cols, bloom) = (garden.rows(), garden.cols(), Bloom::new(garden, placement));
+        let flowers = Cell::all(rows, cols).filter_map(|cell| match bloom.at(cell) {
+            Some((Growth::Flower, second)) => Some((cell, Tile::Flower, second)),
+            _ => None,
+        });
+        let fluids = [(placement.green(), Tile::GreenFluid), (placement.red(), Tile::RedFluid)];
+        let marks = flowers
+            .chain(fluids.into_iter().flat_map(|(cells, tile)| cells.iter().map(move |&cell| (cell, tile, 0))))
+            .collect();
+        Self { rows, cols, last_step: bloom.seconds(), ground: Ground::Garden(garden.clone(), bloom), marks }
+    }
+
+    /// The day on which the swans meet, or the last second in which anything spreads.
+    pub fn last_step(&self) -> u32 {
+        self.last_step
+    }
+
+    /// At most `frames` steps, evenly spread from 0 to `last`.
+    pub fn steps(last: u32, frames: u32) -> impl Iterator<Item = u32> {
+        let gaps = last.min(frames - 1);
+        (0..=gaps).map(move |frame| (u64::from(last) * u64::from(frame) / u64::from(gaps.max(1))) as u32)
+    }
+
+    pub(crate) fn caption(&self, step: u32) -> String {
+        let last = self.last_step;
+        let flowers = || plural(self.marks(step).filter(|&(_, tile)| tile == Tile::Flower).count(), "flower");
+        match self.ground {
+            Ground::Lake(_) if step == last => format!("Day {step}: the swans meet"),
+            Ground::Lake(_) if step < last => format!("Day {step}: the swans will meet on day {last}"),
+            Ground::Lake(_) => format!("Day {step}: the swans met on day {last}"),
+            Ground::Garden(..) if step < last => format!("Second {step} of {last}: {} so far", flowers()),
+            Ground::Garden(..) => format!("{} after {}", flowers(), plural(last as usize, "second")),
+        }
+    }
+
+    pub(crate) fn legend(&self) -> &'static [Tile] {
+        match self.ground {
+            Ground::Lake(_) => Tile::OF_LAKE,
+            Ground::Garden(..) => Tile::OF_GARDEN,
+        }
+    }
+
+    pub(crate) fn marks(&self, step: u32) -> impl Iterator<Item = (Cell, Tile)> {
+        self.marks.iter().filter(move |&&(.., from)| from <= step).map(|&(cell, tile, _)| (cell, tile))
+    }
+
+    /// The ground at `step`, stretched or shrunk to `height` rows of `width` tiles.
+    pub(crate) fn ground(&self, step: u32, height: usize, width: usize) -> Vec<Tile> {
+        let cols: Vec<usize> = (0..width).map(|at| rescale(at, width, self.cols)).collect();
+        let rows = (0..height).map(|at| rescale(at, height, self.rows));
+        rows.flat_map(|row| cols.iter().map(move |&col| self.tile(Cell::new(row, col), step))).collect()
+    }
+
+    fn tile(&self, cell: Cell, step: u32) -> Tile {
+        match &self.ground {
+            Ground::Lake(thaw) => match thaw.melts_on(cell) {
+                0 => Tile::FirstWater,
+                day if day <= step => Tile::Melted,
+                _ => Tile::Ice,
+            },
+            Ground::Garden(garden, bloom) => {
+                match (bloom.at(cell).filter(|&(_, second)| second <= step), garden.soil(cell)) {
+                    (Some((Growth::Green, _)), _) => Tile::Green,
+                    (Some((Growth::Red, _)), _) => Tile::Red,
+                    (Some((Growth::Flower, _)), _) => Tile::Flower,
+                    (None, Soil::Site) => Tile::Site,
+                    (None, Soil::Land) => Tile::Land,
+                    (None, Soil::Lake) => Tile::Lake,
+                }
+            }
+        }
+    }
+}
+
+/// Where the middle of place `at` of `len` falls among `of` places.
+pub(crate) fn rescale(at: usize, len: usize, of: usize) -> usize {
+    ((2 * at as u64 + 1) * of as u64 / (2 * len as u64)) as usize
+}

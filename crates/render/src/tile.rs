@@ -1,0 +1,62 @@
+//! What a cell can look like. Each tile differs from its neighbours in letter and in lightness,
+//! so that no picture depends on telling red from green.
+
+/// In the order of the legend.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Tile {
+    Swan,
+    Route,
+    FirstWater,
+    Melted,
+    Ice,
+    Flower,
+    GreenFluid,
+    Green,
+    RedFluid,
+    Red,
+    Site,
+    Land,
+    Lake,
+}
+
+pub(crate) type Rgb = [u8; 3];
+
+pub(crate) struct Look {
+    pub(crate) name: &'static str,
+    pub(crate) letter: char,
+    pub(crate) colour: Rgb,
+    /// The nearest of a terminal's 256 colours.
+    pub(crate) terminal_colour: u8,
+}
+
+impl Tile {
+    pub(crate) const OF_LAKE: &[Self] = &[Self::Swan, Self::Route, Self::FirstWater, Self::Melted, Self::Ice];
+    pub(crate) const OF_GARDEN: &[Self] =
+        &[Self::Flower, Self::GreenFluid, Self::Green, Self::RedFluid, Self::Red, Self::Site, Self::Land, Self::Lake];
+
+    pub(crate) fn look(self) -> Look {
+        let (name, letter, colour, terminal_colour) = match self {
+            Self::Swan => ("swan", 'L', [255, 221, 51], 220),
+            Self::Route => ("route", 'o', [226, 88, 0], 166),
+            Self::FirstWater => ("first water", '.', [16, 82, 156], 25),
+            Self::Melted => ("melted", '~', [122, 189, 240], 117),
+            Self::Ice => ("ice", 'X', [228, 236, 242], 254),
+            Self::Flower => ("flower", '*', [255, 221, 51], 220),
+            Self::GreenFluid => ("green fluid", 'G', [0, 104, 74], 29),
+            Self::Green => ("green", '-', [140, 216, 184], 115),
+            Self::RedFluid => ("red fluid", 'R', [124, 24, 8], 88),
+            Self::Red => ("red", '+', [212, 92, 64], 167),
+            Self::Site => ("unused site", 'o', [150, 134, 104], 137),
+            Self::Land => ("dry land", '.', [240, 232, 214], 230),
+            Self::Lake => ("lake", '#', [38, 56, 88], 237),
+        };
+        Look { name, letter, colour, terminal_colour }
+    }
+}
+
+impl Look {
+    pub(crate) fn is_dark(&self) -> bool {
+        let [red, green, blue] = self.colour.map(u32::from);
+        3 * red + 6 * green + blue < 1300
+    }
+}
