@@ -17,7 +17,7 @@ enum Sites {
     Anywhere,
     /// As many as the contest allows, with the fluids that have the most placements.
     MostPlacements,
-    /// Side by side on a diagonal, where each two tie out to the border, with as many fluids as the contest allows.
+    /// Every other cell of the middle row, where each two tie from border to border, with as many fluids as the contest allows.
     MostTies,
 }
 
@@ -32,7 +32,7 @@ pub(super) const SHAPES: &[Shape] = &[
     shape("spiral", winding, Sites::Anywhere, "one path that winds to the middle: the longest spread"),
     shape("cut-off", cut_off, Sites::Anywhere, "islands, some of which no fluid reaches"),
     shape("most-placements", open, Sites::MostPlacements, "all land, ten sites, seven fluids: the slowest to search"),
-    shape("most-flowers", open, Sites::MostTies, "all land, ten fluids side by side on a diagonal"),
+    shape("most-flowers", open, Sites::MostTies, "all land, ten fluids in a row, with a line of flowers between each two"),
 ];
 
 impl Maker {
@@ -46,11 +46,11 @@ impl Maker {
         let mut cells: Vec<Cell> = Cell::all(rows, cols).collect();
         canvas.random.draw(&mut cells, rows * cols);
         // Other cells are used only when the shape has too few of the right ones.
-        let off_diagonal = |cell: &Cell| {
-            let (down, across) = (cell.row as isize - rows as isize / 2, cell.col as isize - cols as isize / 2);
-            (self.sites == Sites::MostTies).then(|| ((down + across) % 2 != 0, down.abs_diff(across), down.abs()))
+        let off_the_line = |cell: &Cell| {
+            let (down, across) = (cell.row.abs_diff(rows / 2), cell.col.abs_diff(cols / 2));
+            (self.sites == Sites::MostTies).then_some(((down + across) % 2, down, across))
         };
-        cells.sort_by_key(|cell| (!land[cell.row * cols + cell.col], off_diagonal(cell)));
+        cells.sort_by_key(|cell| (!land[cell.row * cols + cell.col], off_the_line(cell)));
         let mut soil: Vec<Soil> = land.iter().map(|&land| if land { Soil::Land } else { Soil::Lake }).collect();
         for cell in &cells[..sites] {
             soil[cell.row * cols + cell.col] = Soil::Site;

@@ -43,6 +43,12 @@ impl BitGrid {
         (row + 1) * self.stride
     }
 
+    /// `count` vectors from the word at `start`, which need not start a row.
+    #[inline(always)]
+    pub(super) fn vectors(&self, start: usize, count: usize) -> &[[u64; VECTOR_WORDS]] {
+        &self.words[start..].as_chunks().0[..count]
+    }
+
     /// The index of the word that holds `cell`, and its bit there.
     #[inline]
     pub(super) fn locate(&self, cell: Cell) -> (usize, u64) {

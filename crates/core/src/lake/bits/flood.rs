@@ -1,10 +1,9 @@
 //! A flood fill whose work items are words: fill along a word, then seed the four words around it.
 
-use fearless_simd::prelude::*;
+use fearless_simd::{prelude::*, u64x8};
 
 use super::Waters;
-use super::grow::load;
-use crate::lake::bit_grid::VECTOR_WORDS;
+use crate::lake::bit_grid::{BitGrid, VECTOR_WORDS};
 use crate::{Cell, Stop, Stopped};
 
 /// Moves water from `beyond` to `reached`, and stops as soon as the partner is reached.
@@ -37,14 +36,18 @@ impl<'a> Flood<'a> {
         let (start, end) = (waters.reached.row_start(0), waters.reached.row_start(waters.reached.rows()));
         // From the bottom up: the partner comes second in reading order, so it tends to lie low.
         for at in (start..end).step_by(VECTOR_WORDS).rev() {
-            let reached = &waters.reached;
-            let here = load(simd, reached, at);
+            let load = |grid: &BitGrid, word| u64x8::load_array_ref(simd, &grid.vectors(word, 1)[0]);
+            let (reached, beyond) = (&waters.reached, load(&waters.beyond, at));
+            if !beyond.simd_ne(0).any_true() {
+                continue;
+            }
+            let here = load(reached, at);
             let near = here
-                | (here << 1 | load(simd, reached, at - 1) >> 63)
-                | (here >> 1 | load(simd, reached, at + 1) << 63)
-                | load(simd, reached, at - stride)
-                | load(simd, reached, at + stride);
-            let touched = near & load(simd, &waters.beyond, at);
+                | (here << 1 | load(reached, at - 1) >> 63)
+                | (here >> 1 | load(reached, at + 1) << 63)
+                | load(reached, at - stride)
+                | load(reached, at + stride);
+            let touched = near & beyond;
             if touched.simd_ne(0).any_true() {
                 self.seeds.extend((at..).zip(touched.to_array()).filter(|&(_, bits)| bits != 0));
                 if self.drain(waters)? {

@@ -17,6 +17,7 @@
 
 use fearless_simd::{prelude::*, u64x8};
 
+use crate::Cell;
 use crate::lake::bit_grid::{BitGrid, VECTOR_WORDS};
 
 /// The shifts for one number of days on one size of lake.
@@ -29,68 +30,58 @@ pub(super) struct Leap {
 
 /// Masks for one vector of a row.
 struct Columns {
-    in_lake: [u64; VECTOR_WORDS],
-    /// Columns whose source on the left lies in the lake.
-    fed_from_left: [u64; VECTOR_WORDS],
-    fed_from_right: [u64; VECTOR_WORDS],
+    in_lake: Vector,
+    /// Columns of the lake whose source on the left lies in it too.
+    fed_from_left: Vector,
+    fed_from_right: Vector,
 }
+
+type Vector = [u64; VECTOR_WORDS];
 
 impl Leap {
     pub(super) fn new(lake: &BitGrid, days: usize) -> Self {
         let sideways = days.min(lake.cols() - 1);
-        let columns = (0..lake.stride()).step_by(VECTOR_WORDS).map(|word| Columns {
-            in_lake: columns_before(lake.cols(), word),
-            fed_from_left: columns_before(sideways, word).map(|bits| !bits),
-            fed_from_right: columns_before(lake.cols() - sideways, word),
+        let columns = (0..lake.stride()).step_by(VECTOR_WORDS).map(|word| {
+            let (in_lake, cut_off) = (columns_before(lake.cols(), word), columns_before(sideways, word));
+            let fed_from_left = std::array::from_fn(|at| in_lake[at] & !cut_off[at]);
+            Columns { in_lake, fed_from_left, fed_from_right: columns_before(lake.cols() - sideways, word) }
         });
         Self { days, sideways, columns: columns.collect() }
     }
 
     #[inline(always)]
     pub(super) fn grow<S: Simd>(&self, simd: S, from: &BitGrid, to: &mut BitGrid) {
+        // A shift is by whole words and then by 0 to 63 bits, which a second word makes up.
         let (words, bits) = (self.sideways / 64, (self.sideways % 64) as u32);
+        let (second_word, rest) = if bits == 0 { (0, 0) } else { (1, 64 - bits) };
+        let (load, len) = (|vector: &Vector| u64x8::load_array_ref(simd, vector), self.columns.len());
         for row in 0..from.rows() {
             let start = from.row_start(row);
-            let above = from.row_start(row.saturating_sub(self.days));
-            let below = from.row_start((row + self.days).min(from.rows() - 1));
-            let left_edge = edge(simd, from, row, 0);
-            let right_edge = edge(simd, from, row, from.cols() - 1);
-            for (vector, columns) in self.columns.iter().enumerate() {
-                let offset = vector * VECTOR_WORDS;
-                let at = start + offset;
-                // Shifting in two steps keeps each below 64 when `bits` is 0.
-                let left = load(simd, from, at - words) << bits | load(simd, from, at - words - 1) >> 1 >> (63 - bits);
-                let right = load(simd, from, at + words) >> bits | load(simd, from, at + words + 1) << 1 << (63 - bits);
-                let grown = load(simd, from, at)
-                    | load(simd, from, above + offset)
-                    | load(simd, from, below + offset)
-                    | blend(u64x8::load_array_ref(simd, &columns.fed_from_left), left, left_edge)
-                    | blend(u64x8::load_array_ref(simd, &columns.fed_from_right), right, right_edge);
-                (grown & u64x8::load_array_ref(simd, &columns.in_lake))
-                    .store_slice(&mut to.words[at..at + VECTOR_WORDS]);
+            let here = from.vectors(start, len);
+            let above = from.vectors(from.row_start(row.saturating_sub(self.days)), len);
+            let below = from.vectors(from.row_start((row + self.days).min(from.rows() - 1)), len);
+            let left = [from.vectors(start - words, len), from.vectors(start - words - second_word, len)];
+            let right = [from.vectors(start + words, len), from.vectors(start + words + second_word, len)];
+            let grown = &mut to.words[start..].as_chunks_mut::<VECTOR_WORDS>().0[..len];
+            for (at, columns) in self.columns.iter().enumerate() {
+                let left = (load(&left[0][at]) << bits | load(&left[1][at]) >> rest) & load(&columns.fed_from_left);
+                let right = (load(&right[0][at]) >> bits | load(&right[1][at]) << rest) & load(&columns.fed_from_right);
+                grown[at] = (load(&here[at]) | load(&above[at]) | load(&below[at]) | left | right).to_array();
+            }
+            for (col, is_left) in [(0, true), (from.cols() - 1, false)] {
+                if from.get(Cell::new(row, col)) {
+                    for (grown, columns) in grown.iter_mut().zip(&self.columns) {
+                        let fed = if is_left { &columns.fed_from_left } else { &columns.fed_from_right };
+                        *grown = (load(grown) | load(&columns.in_lake) & !load(fed)).to_array();
+                    }
+                }
             }
         }
     }
 }
 
-#[inline(always)]
-pub(super) fn load<S: Simd>(simd: S, grid: &BitGrid, word: usize) -> u64x8<S> {
-    u64x8::from_slice(simd, &grid.words[word..word + VECTOR_WORDS])
-}
-
-/// One cell's bit, in every bit of a vector.
-#[inline(always)]
-fn edge<S: Simd>(simd: S, grid: &BitGrid, row: usize, col: usize) -> u64x8<S> {
-    u64x8::splat(simd, u64::from(grid.get(crate::Cell::new(row, col))).wrapping_neg())
-}
-
-#[inline(always)]
-fn blend<S: Simd>(mask: u64x8<S>, inside: u64x8<S>, outside: u64x8<S>) -> u64x8<S> {
-    inside & mask | outside & !mask
-}
-
 /// The columns before `end`, within the vector that starts at `first_word` of a row.
-fn columns_before(end: usize, first_word: usize) -> [u64; VECTOR_WORDS] {
+fn columns_before(end: usize, first_word: usize) -> Vector {
     std::array::from_fn(|word| match end.saturating_sub((first_word + word) * 64) {
         64.. => u64::MAX,
         count => (1 << count) - 1,
