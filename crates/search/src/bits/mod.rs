@@ -11,6 +11,7 @@
 mod climb;
 mod colourings;
 mod cut;
+mod gains;
 mod land;
 mod lanes;
 mod pairs;
@@ -20,6 +21,7 @@ mod territory;
 mod tests;
 mod ties;
 mod tree;
+mod waves;
 
 use std::ops::Range;
 use std::sync::OnceLock;
@@ -32,11 +34,13 @@ use crate::pace::Pace;
 use crate::partial::Best;
 use crate::plan::Worker;
 use climb::Climber;
+use gains::BranchBound;
 use land::Land;
 use pairs::PairTable;
 use scorer::Scorer;
-use territory::Distances;
+use territory::{Distances, MOST_LOOKED_UP};
 use tree::Tree;
+use waves::Shore;
 
 /// Bytes that the tables may take.
 #[derive(Clone, Copy, Debug)]
@@ -62,21 +66,22 @@ pub(crate) struct Tables {
     stop: Stop,
     budget: Budget,
     land: Land,
+    shore: Option<Shore>,
     distances: Option<Distances>,
     /// Made on first use, since the local search has no need of it.
-    pairs: OnceLock<Option<PairTable>>,
+    pairs: OnceLock<Option<(PairTable, BranchBound)>>,
 }
 
 impl Tables {
     /// If `settings` stops it first, this goes without the tables that it has not made.
     pub(crate) fn new(garden: &Garden, order: Order, settings: &Settings, budget: Budget) -> Self {
         let (land, stop) = (Land::of(garden), settings.stop.clone());
-        // A table costs a flood a site and saves one a subset, unless there are many tables to compare.
-        let pays = order.subsets > 2 * order.sites as u128 && order.fluids <= 64;
-        let wanted = (pays || !budget.must_pay) && Distances::bytes(&land) <= budget.distances;
+        // A table costs a flood a site and saves one a subset.
+        let pays = order.subsets > order.sites as u128;
+        let wanted = (pays || !budget.must_pay) && order.fluids <= MOST_LOOKED_UP && Distances::bytes(&land) <= budget.distances;
         let distances = wanted.then(|| Distances::new(&land, &stop)).flatten();
         let level = gridwave_core::internal::level(settings.instructions);
-        Self { order, level, stop, budget, land, distances, pairs: OnceLock::new() }
+        Self { order, level, stop, budget, land, shore: Shore::of(garden), distances, pairs: OnceLock::new() }
     }
 
     pub(crate) fn worker(&self, seed: u64) -> Box<dyn Worker + '_> {
@@ -87,7 +92,7 @@ impl Tables {
         }
     }
 
-    fn pairs(&self) -> Option<&PairTable> {
+    fn pairs(&self) -> Option<&(PairTable, BranchBound)> {
         let make = || {
             let Order { sites, fluids, subsets, colourings, .. } = self.order;
             let distances = self.distances.as_ref()?;
@@ -96,7 +101,10 @@ impl Tables {
             let fits = PairTable::bytes(&self.land) <= self.budget.pairs
                 && Tree::bytes(&self.land, &self.order) <= self.budget.thread;
             let wanted = fits && (pays || !self.budget.must_pay);
-            wanted.then(|| dispatch!(self.level, simd => PairTable::new(simd, &self.land, distances, &self.stop)))?
+            wanted.then_some(())?;
+            let pairs = dispatch!(self.level, simd => PairTable::new(simd, &self.land, distances, &self.stop))?;
+            let branches = dispatch!(self.level, simd => BranchBound::new(simd, &pairs));
+            Some((pairs, branches))
         };
         self.pairs.get_or_init(make).as_ref()
     }
@@ -121,7 +129,7 @@ impl<'t, const W: usize> Bits<'t, W> {
         let mut subset = order.subset(steps.start / order.colourings);
         let mut first_step = steps.start - steps.start % order.colourings;
         while first_step < steps.end {
-            if let Some(reached) = self.scorer.decide(&subset.members, first_step, &steps, best, pace) {
+            if let Some(reached) = self.scorer.decide(&subset.members, first_step, &steps, None, best, pace) {
                 return reached;
             }
             subset.advance();
@@ -133,8 +141,8 @@ impl<'t, const W: usize> Bits<'t, W> {
 
 impl<const W: usize> Worker for Bits<'_, W> {
     fn search(&mut self, steps: Range<u128>, best: &mut Best, pace: &mut Pace) -> u128 {
-        let Some(pairs) = self.tables.pairs() else { return self.search_without_bounds(steps, best, pace) };
-        let tree = self.tree.get_or_insert_with(|| Tree::new(pairs, self.tables.order));
+        let Some((pairs, branches)) = self.tables.pairs() else { return self.search_without_bounds(steps, best, pace) };
+        let tree = self.tree.get_or_insert_with(|| Tree::new(pairs, branches, self.tables.order));
         dispatch!(self.tables.level, simd => tree.search(simd, steps, &mut self.scorer, best, pace))
     }
 

@@ -89,6 +89,16 @@ impl<T: Copy + BitAnd<Output = T> + BitOr<Output = T> + Not<Output = T>> Standin
         !(self.high | self.low)
     }
 
+    #[inline(always)]
+    pub(super) fn counted_ties(self) -> T {
+        self.high & !self.low
+    }
+
+    #[inline(always)]
+    pub(super) fn quiet_ties(self) -> T {
+        self.low & !self.high
+    }
+
     /// The counted cells once the newcomer is chosen, given those `before`.
     #[inline(always)]
     pub(super) fn counted(self, before: T) -> T {
@@ -134,11 +144,6 @@ impl PairTable {
     #[inline(always)]
     pub(super) fn after(&self, site: usize) -> &[Standing] {
         &self.rows[site]
-    }
-
-    #[inline(always)]
-    pub(super) fn standing(&self, site: usize, newcomer: usize) -> &[Standing] {
-        &self.rows[site][(newcomer - site - 1) * self.chunks..][..self.chunks]
     }
 }
 

@@ -9,14 +9,20 @@ use super::colourings::Colourings;
 use super::lanes::Lanes;
 use super::territory::Territory;
 use super::ties::Simulation;
+use super::waves::Waves;
 use crate::pace::Pace;
 use crate::partial::{Best, Coloured};
+
+/// Up to this many colourings of a subset, waves are quicker than finding its ties.
+const FEW_COLOURINGS: u128 = 8;
 
 pub(super) struct Scorer<'t, const W: usize> {
     tables: &'t Tables,
     territory: Territory,
     simulation: Simulation<W>,
     colourings: Colourings<W>,
+    /// Absent where the garden is too large for them, or has proved too winding.
+    waves: Option<Waves<'t>>,
     coloured: Coloured,
     pub(super) simulated: u64,
 }
@@ -28,24 +34,31 @@ impl<'t, const W: usize> Scorer<'t, W> {
             tables,
             territory,
             colourings,
+            waves: tables.shore.as_ref().map(Waves::new),
             simulation: Simulation::default(),
             coloured: Coloured::default(),
             simulated: 0,
         }
     }
 
-    /// Decides the colourings of `subset`, which start at `first_step`, that lie within `steps`.
+    /// Decides the colourings of `subset`, which start at `first_step`, that lie within `steps`. Where
+    /// a bound has left only some `hopeful`, the rest may go untried.
     /// If `pace` is then over, or ends it sooner, returns the first step not done.
-    pub(super) fn decide(
-        &mut self,
-        subset: &[usize],
-        first_step: u128,
-        steps: &Range<u128>,
-        best: &mut Best,
-        pace: &mut Pace,
-    ) -> Option<u128> {
+    pub(super) fn decide(&mut self, subset: &[usize], first_step: u128, steps: &Range<u128>, hopeful: Option<&[usize]>, best: &mut Best, pace: &mut Pace) -> Option<u128> {
         let order = &self.tables.order;
         let (mut next, end) = (steps.start.saturating_sub(first_step), order.colourings.min(steps.end - first_step));
+        if hopeful.map_or(order.colourings, |hopeful| hopeful.len() as u128) <= FEW_COLOURINGS {
+            let all: [usize; FEW_COLOURINGS as usize] = std::array::from_fn(|rank| rank);
+            for &rank in hopeful.unwrap_or(&all) {
+                if (next..end).contains(&(rank as u128)) && self.decide_one(subset, rank, best, pace).is_some() {
+                    next = rank as u128 + 1;
+                }
+            }
+            if self.waves.is_some() {
+                self.simulated += 1;
+                return pace.is_over().then_some(first_step + end);
+            }
+        }
         if !self.load(subset, best.floor(), pace) {
             return pace.is_over().then_some(first_step + end);
         }
@@ -67,6 +80,17 @@ impl<'t, const W: usize> Scorer<'t, W> {
             }
         }
         None
+    }
+
+    /// Decides one colouring by waves, unless they give up.
+    fn decide_one(&mut self, subset: &[usize], rank: usize, best: &mut Best, pace: &mut Pace) -> Option<()> {
+        let waves = self.waves.as_mut()?;
+        let green = self.colourings.block((rank / Lanes::<W>::COUNT) as u128);
+        let Coloured { green, red } = self.coloured.split(subset, |position| green[position].has(rank % Lanes::<W>::COUNT));
+        let flowers = dispatch!(self.tables.level, simd => waves.flowers(simd, green, red));
+        self.waves.take_if(|_| flowers.is_none());
+        pace.spend(self.tables.land.cells());
+        flowers.map(|flowers| best.offer(flowers, self.tables.order.placements_per_step(), green, red))
     }
 
     /// The most flowers among `lanes` of a block that `green` gives, and the first lane with as many,

@@ -15,8 +15,10 @@ use gridwave_core::Stop;
 
 use super::land::Land;
 
-/// The distance to a cell that cannot be reached. A few seconds can be added to it.
-pub(super) const NEVER: u32 = 1 << 30;
+/// The distance to a cell that cannot be reached: more than any garden has cells.
+pub(super) const NEVER: u32 = 1 << 23;
+/// The most sites that [`Territory::look_up`] takes. With many more, a flood is quicker.
+pub(super) const MOST_LOOKED_UP: usize = 64;
 const TIED: u32 = u32::MAX;
 
 /// The distance from each site to each cell. In a large maze it exceeds 16 bits.
@@ -106,25 +108,24 @@ impl Territory {
     #[inline(always)]
     pub(super) fn look_up<S: Simd>(&mut self, simd: S, distances: &Distances, subset: &[usize]) {
         self.tied.clear();
-        let words = self.seconds.as_chunks_mut::<64>().0.iter_mut().zip(self.owners.as_chunks_mut::<64>().0);
+        let words = self.seconds.as_chunks_mut::<32>().0.iter_mut().zip(self.owners.as_chunks_mut::<32>().0);
         for (word, (seconds, owners)) in words.enumerate() {
-            let mut nearest = [(u32x16::splat(simd, NEVER), u32x16::splat(simd, 0)); 4];
+            // With the position below the distance, the least key is the owner's, and the next shows a tie.
+            let mut least_keys = [[u32x16::splat(simd, u32::MAX); 2]; 2];
             for (position, &site) in subset.iter().enumerate() {
-                for ((least, owner), distance) in nearest.iter_mut().zip(&distances.of(site)[4 * word..][..4]) {
-                    let distance = u32x16::load_array_ref(simd, distance);
-                    *owner = distance.simd_lt(*least).select(u32x16::splat(simd, position as u32), *owner);
-                    *owner = distance.simd_eq(*least).select(u32x16::splat(simd, TIED), *owner);
-                    *least = least.min(distance);
+                for ([least, next], distance) in least_keys.iter_mut().zip(&distances.of(site)[2 * word..][..2]) {
+                    let key = u32x16::load_array_ref(simd, distance) << 8 | position as u32;
+                    (*least, *next) = (least.min(key), next.min(least.max(key)));
                 }
             }
             let mut tied = 0;
-            for (quarter, (least, owner)) in nearest.into_iter().enumerate() {
-                least.store_slice(&mut seconds[16 * quarter..][..16]);
-                owner.store_slice(&mut owners[16 * quarter..][..16]);
-                tied |= (owner.simd_eq(TIED) & least.simd_lt(NEVER)).to_bitmask() << (16 * quarter);
+            for (half, [least, next]) in least_keys.into_iter().enumerate() {
+                (least >> 8).store_slice(&mut seconds[16 * half..][..16]);
+                (least & 0xff).store_slice(&mut owners[16 * half..][..16]);
+                tied |= (least >> 8).min(u32x16::splat(simd, NEVER - 1)).simd_eq(next >> 8).to_bitmask() << (16 * half);
             }
             while tied != 0 {
-                self.tied.push(64 * word as u32 + tied.trailing_zeros());
+                self.tied.push(32 * word as u32 + tied.trailing_zeros());
                 tied &= tied - 1;
             }
         }

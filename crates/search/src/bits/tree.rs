@@ -5,9 +5,11 @@ use std::ops::{ControlFlow, Range};
 use fearless_simd::{prelude::*, u64x8};
 
 use super::cut::CutBound;
+use super::gains::{BranchBound, Gain, MOST_AHEAD};
 use super::land::Land;
 use super::pairs::{Chunk, PairTable, Standing};
 use super::scorer::Scorer;
+use super::territory::MOST_LOOKED_UP;
 use crate::order::{Order, ways};
 use crate::pace::Pace;
 use crate::partial::Best;
@@ -16,8 +18,12 @@ use crate::partial::Best;
 #[derive(Clone, Debug)]
 struct Node {
     counted: Vec<Chunk>,
+    /// The number of counted cells.
+    total: u32,
     /// The standing of each later site to those chosen, at `site * chunks`.
     standings: Vec<Standing>,
+    /// The same as numbers, where the branch bound has a chance.
+    gains: Vec<Gain>,
     /// For each site that can be chosen next, the steps that follow from choosing it.
     steps_under: Vec<u128>,
 }
@@ -25,7 +31,9 @@ struct Node {
 #[derive(Debug)]
 pub(super) struct Tree<'t> {
     pairs: &'t PairTable,
+    branches: &'t BranchBound,
     order: Order,
+    /// The node at each depth, down to a whole subset.
     path: Vec<Node>,
     subset: Vec<usize>,
     cut: Option<CutBound>,
@@ -36,55 +44,33 @@ impl<'t> Tree<'t> {
         (order.fluids + 1).saturating_mul(order.sites).saturating_mul(Chunk::needed_for(land) * size_of::<Standing>())
     }
 
-    pub(super) fn new(pairs: &'t PairTable, order: Order) -> Self {
+    pub(super) fn new(pairs: &'t PairTable, branches: &'t BranchBound, order: Order) -> Self {
         let Order { sites, fluids, colourings, .. } = order;
+        let steps_under = |depth, site| if site < depth || depth == fluids { 0 } else { ways(sites - site - 1, fluids - depth - 1) * colourings };
         let node = |depth: usize| Node {
             counted: vec![Chunk::default(); pairs.chunks],
-            standings: vec![Standing::default(); if depth + 1 < fluids { sites * pairs.chunks } else { 0 }],
-            steps_under: (0..sites)
-                .map(|site| {
-                    if site < depth || depth == fluids {
-                        0
-                    } else {
-                        ways(sites - site - 1, fluids - depth - 1) * colourings
-                    }
-                })
-                .collect(),
+            total: 0,
+            standings: vec![Standing::default(); if depth < fluids { sites * pairs.chunks } else { 0 }],
+            gains: vec![Gain::default(); sites],
+            steps_under: (0..sites).map(|site| steps_under(depth, site)).collect(),
         };
-        Self {
-            pairs,
-            order,
-            path: (0..=fluids).map(node).collect(),
-            subset: vec![0; fluids],
-            cut: CutBound::new(pairs, &order),
-        }
+        Self { pairs, branches, order, path: (0..=fluids).map(node).collect(), subset: vec![0; fluids], cut: CutBound::new(pairs, &order) }
     }
 
     /// Searches `steps` until `pace` is over, and returns the first step not done.
     #[inline(always)]
-    pub(super) fn search<S: Simd, const W: usize>(
-        &mut self,
-        simd: S,
-        steps: Range<u128>,
-        scorer: &mut Scorer<W>,
-        best: &mut Best,
-        pace: &mut Pace,
-    ) -> u128 {
-        let Self { pairs, order, path, subset, cut } = self;
+    pub(super) fn search<S: Simd, const W: usize>(&mut self, simd: S, steps: Range<u128>, scorer: &mut Scorer<W>, best: &mut Best, pace: &mut Pace) -> u128 {
         let end = steps.end;
-        let mut walk = Walk { simd, pairs, order: *order, subset, cut, steps, scorer, best, pace };
-        walk.descend(path, 0, 0).break_value().map_or(end, |reached| reached.min(end))
+        let mut walk = Walk { simd, tree: self, steps, scorer, best, pace };
+        walk.descend(0, 0, 0).break_value().map_or(end, |reached| reached.min(end))
     }
 }
 
-struct Walk<'a, 't, S, const W: usize> {
+struct Walk<'a, 't, 's, S, const W: usize> {
     simd: S,
-    pairs: &'a PairTable,
-    order: Order,
-    subset: &'a mut [usize],
-    cut: &'a mut Option<CutBound>,
+    tree: &'a mut Tree<'t>,
     steps: Range<u128>,
-    scorer: &'a mut Scorer<'t, W>,
+    scorer: &'a mut Scorer<'s, W>,
     best: &'a mut Best,
     pace: &'a mut Pace,
 }
@@ -92,32 +78,25 @@ struct Walk<'a, 't, S, const W: usize> {
 /// Breaks with the first step not done.
 type Flow = ControlFlow<u128>;
 
-impl<S: Simd, const W: usize> Walk<'_, '_, S, W> {
-    /// Visits the children of `path[0]`, which start at `first_site` and at `step`.
-    fn descend(&mut self, path: &mut [Node], first_site: usize, mut step: u128) -> Flow {
+impl<S: Simd, const W: usize> Walk<'_, '_, '_, S, W> {
+    /// Visits the children of the node at `depth`, which start at `first_site` and at `step`.
+    fn descend(&mut self, depth: usize, first_site: usize, mut step: u128) -> Flow {
         self.simd.vectorize(
             #[inline(always)]
             || {
-                let (node, below) = path.split_first_mut().expect("the path ends at a leaf");
-                let (depth, chunks) = (self.order.fluids - below.len(), self.pairs.chunks);
-                for site in first_site..=self.order.sites - below.len() {
-                    let end = step + node.steps_under[site];
+                let ahead = self.tree.order.fluids - depth - 1;
+                let has_gains = ahead <= MOST_AHEAD && self.measure_gains(depth, first_site, ahead);
+                for site in first_site..self.tree.order.sites - ahead {
+                    let end = step + self.tree.path[depth].steps_under[site];
                     if end > self.steps.start {
-                        self.subset[depth] = site;
-                        let (own, later) = node.standings[site * chunks..].split_at(chunks);
-                        for ((after, before), standing) in below[0].counted.iter_mut().zip(&node.counted).zip(own) {
-                            *after = Chunk::of(standing.load(self.simd).counted(before.load(self.simd)));
+                        let needed = self.best.floor().saturating_sub(self.choose(depth, site));
+                        if ahead == 1 {
+                            self.visit_leaves(depth, site, has_gains.then_some(needed), step)?;
+                        } else if !has_gains || self.tree.branches.of_rest(&self.tree.path[depth].gains, site, ahead) >= needed {
+                            self.join(depth, site, site + 1..self.tree.order.sites);
+                            self.descend(depth + 1, site + 1, step)?;
                         }
-                        self.pace.spend(later.len());
-                        if let [parent, leaf] = below {
-                            self.visit_leaves(&parent.counted, later, site, &mut leaf.counted, step)?;
-                        } else {
-                            let joined = below[0].standings[(site + 1) * chunks..].iter_mut();
-                            for ((joined, before), to_site) in joined.zip(later).zip(self.pairs.after(site)) {
-                                *joined = Standing::of(before.load(self.simd).and(to_site.load(self.simd)));
-                            }
-                            self.descend(below, site + 1, step)?;
-                        }
+                        self.pace.spend((self.tree.order.sites - site) * self.tree.pairs.chunks);
                         if end >= self.steps.end || self.pace.is_over() {
                             return ControlFlow::Break(end);
                         }
@@ -129,46 +108,96 @@ impl<S: Simd, const W: usize> Walk<'_, '_, S, W> {
         )
     }
 
-    /// Visits the subsets that add one more site after `site`. `later` has their standings to the sites before it.
+    /// Measures the gains at `depth`, if the node is so far behind the best that they may end it.
     #[inline(always)]
-    fn visit_leaves(
-        &mut self,
-        parent: &[Chunk],
-        later: &[Standing],
-        site: usize,
-        counted: &mut [Chunk],
-        mut step: u128,
-    ) -> Flow {
-        let (simd, chunks) = (self.simd, self.pairs.chunks);
-        let standings = later.chunks_exact(chunks).zip(self.pairs.after(site).chunks_exact(chunks));
-        for (last, (to_earlier, to_site)) in (site + 1..).zip(standings) {
-            let mut total = u64x8::splat(simd, 0);
-            for (((after, before), to_earlier), to_site) in counted.iter_mut().zip(parent).zip(to_earlier).zip(to_site)
-            {
-                let cells = to_earlier.load(simd).and(to_site.load(simd)).counted(before.load(simd));
-                total += cells.count_ones();
-                *after = Chunk::of(cells);
+    fn measure_gains(&mut self, depth: usize, first_site: usize, ahead: usize) -> bool {
+        let (node, chunks) = (&mut self.tree.path[depth], self.tree.pairs.chunks);
+        let is_far_behind = node.total * GATE[ahead - 1] < self.best.floor() * 8;
+        if is_far_behind {
+            for (gain, standings) in node.gains.iter_mut().zip(node.standings.chunks_exact(chunks)).skip(first_site) {
+                *gain = Gain::of(self.simd, standings);
             }
-            let (total, end) = (total.reduce_sum() as u32, step + self.order.colourings);
-            if total >= self.best.floor() && end > self.steps.start && step < self.steps.end {
-                self.subset[self.order.fluids - 1] = last;
-                self.visit_survivor(counted, total, step)?;
+        }
+        is_far_behind
+    }
+
+    /// Makes `site` the choice at `depth`, and returns the counted cells with it.
+    #[inline(always)]
+    fn choose(&mut self, depth: usize, site: usize) -> u32 {
+        let [node, child, ..] = &mut self.tree.path[depth..] else { unreachable!("only a whole subset has no child") };
+        let mut total = u64x8::splat(self.simd, 0);
+        let standings = &node.standings[site * self.tree.pairs.chunks..];
+        for ((after, before), standing) in child.counted.iter_mut().zip(&node.counted).zip(standings) {
+            let cells = standing.load(self.simd).counted(before.load(self.simd));
+            total += cells.count_ones();
+            *after = Chunk::of(cells);
+        }
+        (self.tree.subset[depth], child.total) = (site, total.reduce_sum() as u32);
+        child.total
+    }
+
+    /// Works out how `newcomers` stand to the sites chosen, up to `site` at `depth`.
+    #[inline(always)]
+    fn join(&mut self, depth: usize, site: usize, newcomers: Range<usize>) {
+        let [node, child, ..] = &mut self.tree.path[depth..] else { unreachable!("only a whole subset has no child") };
+        let chunks = self.tree.pairs.chunks;
+        let own = newcomers.start * chunks..newcomers.end * chunks;
+        let to_site = &self.tree.pairs.after(site)[own.start - (site + 1) * chunks..];
+        for ((joined, before), to_site) in child.standings[own.clone()].iter_mut().zip(&node.standings[own]).zip(to_site) {
+            *joined = Standing::of(before.load(self.simd).and(to_site.load(self.simd)));
+        }
+    }
+
+    /// Visits the subsets that end with `site`, at `depth`, and one more. With gains, that must add `needed` cells.
+    #[inline(always)]
+    fn visit_leaves(&mut self, depth: usize, site: usize, needed: Option<u32>, first_step: u128) -> Flow {
+        for last in site + 1..self.tree.order.sites {
+            if needed.is_some_and(|needed| self.tree.branches.of_last(&self.tree.path[depth].gains, site, last) < needed) {
+                continue;
             }
-            step = end;
+            if self.count_leaf(depth, site, last) >= self.best.floor() {
+                let step = first_step + (last - site - 1) as u128 * self.tree.order.colourings;
+                if step + self.tree.order.colourings > self.steps.start && step < self.steps.end {
+                    self.join(depth, site, last..last + 1);
+                    self.choose(depth + 1, last);
+                    self.visit_subset(step)?;
+                }
+            }
         }
         ControlFlow::Continue(())
     }
 
+    /// What `join` and `choose` would count, without storing anything. Most of a search is spent here.
     #[inline(always)]
-    fn visit_survivor(&mut self, counted: &[Chunk], total: u32, step: u128) -> Flow {
-        if let Some(cut) = self.cut {
-            self.pace.spend(self.subset.len().pow(2) * counted.len());
-            if cut.bound(self.simd, self.pairs, self.subset, counted, total) < self.best.floor() {
-                return ControlFlow::Continue(());
+    fn count_leaf(&self, depth: usize, site: usize, last: usize) -> u32 {
+        let (simd, Tree { pairs, path, .. }) = (self.simd, &*self.tree);
+        let to_earlier = &path[depth].standings[last * pairs.chunks..];
+        let to_site = &pairs.after(site)[(last - site - 1) * pairs.chunks..];
+        let mut total = u64x8::splat(simd, 0);
+        for ((before, to_earlier), to_site) in path[depth + 1].counted.iter().zip(to_earlier).zip(to_site) {
+            total += to_earlier.load(simd).and(to_site.load(simd)).counted(before.load(simd)).count_ones();
+        }
+        total.reduce_sum() as u32
+    }
+
+    /// Decides the subset at the end of the path, which has enough counted cells and starts at `step`.
+    #[inline(always)]
+    fn visit_subset(&mut self, step: u128) -> Flow {
+        let Tree { pairs, path, subset, cut, .. } = self.tree;
+        let mut hopeful = None;
+        if let Some(cut) = cut {
+            let (leaf, mut standings) = (&path[subset.len()], [&[][..]; MOST_LOOKED_UP]);
+            for ((standing, node), site) in standings.iter_mut().zip(&*path).zip(&*subset) {
+                *standing = &node.standings[site * pairs.chunks..];
+            }
+            cut.share_out(self.simd, &standings[..subset.len()], &leaf.counted);
+            self.pace.spend(subset.len().pow(2) * pairs.chunks);
+            match cut.hopeful(self.simd, pairs, subset, leaf.total - self.best.floor()) {
+                [] => return ControlFlow::Continue(()),
+                some => hopeful = Some(some),
             }
         }
-        self.scorer
-            .decide(self.subset, step, &self.steps, self.best, self.pace)
-            .map_or(ControlFlow::Continue(()), ControlFlow::Break)
+        self.scorer.decide(subset, step, &self.steps, hopeful, self.best, self.pace).map_or(ControlFlow::Continue(()), ControlFlow::Break)
     }
 }
+const GATE: [u32; 3] = [12, 16, 24];
