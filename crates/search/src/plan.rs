@@ -36,8 +36,11 @@ pub(crate) struct Plan<'g> {
 impl<'g> Plan<'g> {
     pub(crate) fn new(garden: &'g Garden, settings: &Settings) -> Self {
         let order = Order::of(garden);
-        let tables = (settings.engine == Engine::Bits).then(|| Tables::new(garden, order, settings, Budget::default()));
-        Self { garden, order, engine: settings.engine, tables }
+        // For a handful of placements in a large garden, even mapping the land costs more than trying them.
+        let is_not_worth_it = garden.placements() <= 8 && garden.rows() * garden.cols() > 10_000;
+        let engine = if settings.engine == Engine::Bits && is_not_worth_it { Engine::Queue } else { settings.engine };
+        let tables = (engine == Engine::Bits).then(|| Tables::new(garden, order, settings, Budget::default()));
+        Self { garden, order, engine, tables }
     }
 
     /// An engine for one thread. `seed` decides its local search.

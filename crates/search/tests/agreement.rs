@@ -167,3 +167,11 @@ fn says_which_instruction_sets_went_untested() {
     }
     assert_eq!(InstructionSet::available().last().map(InstructionSet::name), Some("baseline"));
 }
+
+#[test]
+fn a_garden_too_winding_for_waves_agrees_with_queue() {
+    for (seed, shape) in ["spiral", "maze"].into_iter().cycle().take(6).enumerate() {
+        let garden = make(Shape::named(Kind::Garden, shape).unwrap(), seed as u64, [64, 64, 9, 2, 1 + seed % 3]);
+        assert_eq!(result(&Search::new(&garden).run()), result(&search(&garden, Engine::Queue, 2).run()));
+    }
+}

@@ -32,7 +32,12 @@ pub(super) const SHAPES: &[Shape] = &[
     shape("spiral", winding, Sites::Anywhere, "one path that winds to the middle: the longest spread"),
     shape("cut-off", cut_off, Sites::Anywhere, "islands, some of which no fluid reaches"),
     shape("most-placements", open, Sites::MostPlacements, "all land, ten sites, seven fluids: the slowest to search"),
-    shape("most-flowers", open, Sites::MostTies, "all land, ten fluids in a row, with a line of flowers between each two"),
+    shape(
+        "most-flowers",
+        open,
+        Sites::MostTies,
+        "all land, ten fluids in a row, with a line of flowers between each two",
+    ),
 ];
 
 impl Maker {

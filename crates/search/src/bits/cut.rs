@@ -30,7 +30,10 @@ impl CutBound {
         let mut green = vec![[0; 32]; colourings.div_ceil(32) * order.fluids];
         let mut colouring = order.colouring(0);
         for rank in 0..colourings {
-            colouring.members.iter().for_each(|position| green[rank / 32 * order.fluids + position][rank % 32] = u16::MAX);
+            colouring
+                .members
+                .iter()
+                .for_each(|position| green[rank / 32 * order.fluids + position][rank % 32] = u16::MAX);
             colouring.advance();
         }
         let shares = vec![Chunk::default(); order.fluids * pairs.chunks];

@@ -26,7 +26,8 @@ impl Gain {
     pub(super) fn of<S: Simd>(simd: S, standings: &[Standing]) -> Self {
         let mut both = u64x8::splat(simd, 0);
         for standing in standings {
-            both += standing.load(simd).counted_ties().count_ones() | standing.load(simd).quiet_ties().count_ones() << 32;
+            both +=
+                standing.load(simd).counted_ties().count_ones() | standing.load(simd).quiet_ties().count_ones() << 32;
         }
         let both = both.reduce_sum();
         Self { counted: both as u32, quiet: (both >> 32) as u32 }

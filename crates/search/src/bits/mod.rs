@@ -2,9 +2,11 @@
 //!
 //! Each stage is dearer than the one before it, and sees fewer subsets:
 //!
-//! 1. [`tree`] walks the subsets, and drops those whose [`pairs`] cannot bloom enough.
-//! 2. [`cut`] drops those in which no colouring sets enough of the pairs against each other.
-//! 3. [`territory`] finds the tied cells of what is left, and [`ties`] simulates them, one colouring a lane.
+//! 1. [`tree`] walks the subsets. It drops the branches whose [`gains`] are too small, and the subsets
+//!    whose [`pairs`] cannot bloom enough.
+//! 2. [`cut`] drops the colourings that set too few of the pairs against each other.
+//! 3. [`territory`] finds the tied cells of what is left, and [`ties`] simulates them, one colouring a
+//!    lane. Where only a few colourings are left, [`waves`] tries them one by one.
 //!
 //! The first two need tables. Where those would not pay or not fit, every subset goes to the third.
 
@@ -40,7 +42,7 @@ use pairs::PairTable;
 use scorer::Scorer;
 use territory::{Distances, MOST_LOOKED_UP};
 use tree::Tree;
-use waves::Shore;
+use waves::Waves;
 
 /// Bytes that the tables may take.
 #[derive(Clone, Copy, Debug)]
@@ -66,7 +68,7 @@ pub(crate) struct Tables {
     stop: Stop,
     budget: Budget,
     land: Land,
-    shore: Option<Shore>,
+    waves: Option<Waves>,
     distances: Option<Distances>,
     /// Made on first use, since the local search has no need of it.
     pairs: OnceLock<Option<(PairTable, BranchBound)>>,
@@ -78,10 +80,11 @@ impl Tables {
         let (land, stop) = (Land::of(garden), settings.stop.clone());
         // A table costs a flood a site and saves one a subset.
         let pays = order.subsets > order.sites as u128;
-        let wanted = (pays || !budget.must_pay) && order.fluids <= MOST_LOOKED_UP && Distances::bytes(&land) <= budget.distances;
+        let wanted =
+            (pays || !budget.must_pay) && order.fluids <= MOST_LOOKED_UP && Distances::bytes(&land) <= budget.distances;
         let distances = wanted.then(|| Distances::new(&land, &stop)).flatten();
         let level = gridwave_core::internal::level(settings.instructions);
-        Self { order, level, stop, budget, land, shore: Shore::of(garden), distances, pairs: OnceLock::new() }
+        Self { order, level, stop, budget, land, waves: Waves::of(garden), distances, pairs: OnceLock::new() }
     }
 
     pub(crate) fn worker(&self, seed: u64) -> Box<dyn Worker + '_> {

@@ -22,7 +22,7 @@ pub(super) struct Scorer<'t, const W: usize> {
     simulation: Simulation<W>,
     colourings: Colourings<W>,
     /// Absent where the garden is too large for them, or has proved too winding.
-    waves: Option<Waves<'t>>,
+    waves: Option<&'t Waves>,
     coloured: Coloured,
     pub(super) simulated: u64,
 }
@@ -34,7 +34,7 @@ impl<'t, const W: usize> Scorer<'t, W> {
             tables,
             territory,
             colourings,
-            waves: tables.shore.as_ref().map(Waves::new),
+            waves: tables.waves.as_ref(),
             simulation: Simulation::default(),
             coloured: Coloured::default(),
             simulated: 0,
@@ -44,9 +44,22 @@ impl<'t, const W: usize> Scorer<'t, W> {
     /// Decides the colourings of `subset`, which start at `first_step`, that lie within `steps`. Where
     /// a bound has left only some `hopeful`, the rest may go untried.
     /// If `pace` is then over, or ends it sooner, returns the first step not done.
-    pub(super) fn decide(&mut self, subset: &[usize], first_step: u128, steps: &Range<u128>, hopeful: Option<&[usize]>, best: &mut Best, pace: &mut Pace) -> Option<u128> {
+    pub(super) fn decide(
+        &mut self,
+        subset: &[usize],
+        first_step: u128,
+        steps: &Range<u128>,
+        hopeful: Option<&[usize]>,
+        best: &mut Best,
+        pace: &mut Pace,
+    ) -> Option<u128> {
         let order = &self.tables.order;
         let (mut next, end) = (steps.start.saturating_sub(first_step), order.colourings.min(steps.end - first_step));
+        let square = |position: usize| self.tables.land.on_dark_square[subset[position]];
+        if subset.len() == 2 && square(0) != square(1) {
+            pace.spend(10);
+            return pace.is_over().then_some(first_step + end);
+        }
         if hopeful.map_or(order.colourings, |hopeful| hopeful.len() as u128) <= FEW_COLOURINGS {
             let all: [usize; FEW_COLOURINGS as usize] = std::array::from_fn(|rank| rank);
             for &rank in hopeful.unwrap_or(&all) {
@@ -84,9 +97,10 @@ impl<'t, const W: usize> Scorer<'t, W> {
 
     /// Decides one colouring by waves, unless they give up.
     fn decide_one(&mut self, subset: &[usize], rank: usize, best: &mut Best, pace: &mut Pace) -> Option<()> {
-        let waves = self.waves.as_mut()?;
+        let waves = self.waves?;
         let green = self.colourings.block((rank / Lanes::<W>::COUNT) as u128);
-        let Coloured { green, red } = self.coloured.split(subset, |position| green[position].has(rank % Lanes::<W>::COUNT));
+        let Coloured { green, red } =
+            self.coloured.split(subset, |position| green[position].has(rank % Lanes::<W>::COUNT));
         let flowers = dispatch!(self.tables.level, simd => waves.flowers(simd, green, red));
         self.waves.take_if(|_| flowers.is_none());
         pace.spend(self.tables.land.cells());
@@ -112,11 +126,6 @@ impl<'t, const W: usize> Scorer<'t, W> {
     /// Gets ready to simulate `subset`, if it has as many as `floor` tied cells.
     fn load(&mut self, subset: &[usize], floor: u32, pace: &mut Pace) -> bool {
         let Tables { land, distances, level, .. } = self.tables;
-        let square = |&site: &usize| land.on_dark_square[site];
-        if floor > 0 && subset.len() == 2 && square(&subset[0]) != square(&subset[1]) {
-            pace.spend(10);
-            return false;
-        }
         match distances {
             Some(distances) => dispatch!(*level, simd => self.territory.look_up(simd, distances, subset)),
             None => self.territory.flood(land, subset),

@@ -46,7 +46,9 @@ impl<'t> Tree<'t> {
 
     pub(super) fn new(pairs: &'t PairTable, branches: &'t BranchBound, order: Order) -> Self {
         let Order { sites, fluids, colourings, .. } = order;
-        let steps_under = |depth, site| if site < depth || depth == fluids { 0 } else { ways(sites - site - 1, fluids - depth - 1) * colourings };
+        let steps_under = |depth, site| {
+            if site < depth || depth == fluids { 0 } else { ways(sites - site - 1, fluids - depth - 1) * colourings }
+        };
         let node = |depth: usize| Node {
             counted: vec![Chunk::default(); pairs.chunks],
             total: 0,
@@ -54,12 +56,26 @@ impl<'t> Tree<'t> {
             gains: vec![Gain::default(); sites],
             steps_under: (0..sites).map(|site| steps_under(depth, site)).collect(),
         };
-        Self { pairs, branches, order, path: (0..=fluids).map(node).collect(), subset: vec![0; fluids], cut: CutBound::new(pairs, &order) }
+        Self {
+            pairs,
+            branches,
+            order,
+            path: (0..=fluids).map(node).collect(),
+            subset: vec![0; fluids],
+            cut: CutBound::new(pairs, &order),
+        }
     }
 
     /// Searches `steps` until `pace` is over, and returns the first step not done.
     #[inline(always)]
-    pub(super) fn search<S: Simd, const W: usize>(&mut self, simd: S, steps: Range<u128>, scorer: &mut Scorer<W>, best: &mut Best, pace: &mut Pace) -> u128 {
+    pub(super) fn search<S: Simd, const W: usize>(
+        &mut self,
+        simd: S,
+        steps: Range<u128>,
+        scorer: &mut Scorer<W>,
+        best: &mut Best,
+        pace: &mut Pace,
+    ) -> u128 {
         let end = steps.end;
         let mut walk = Walk { simd, tree: self, steps, scorer, best, pace };
         walk.descend(0, 0, 0).break_value().map_or(end, |reached| reached.min(end))
@@ -92,7 +108,9 @@ impl<S: Simd, const W: usize> Walk<'_, '_, '_, S, W> {
                         let needed = self.best.floor().saturating_sub(self.choose(depth, site));
                         if ahead == 1 {
                             self.visit_leaves(depth, site, has_gains.then_some(needed), step)?;
-                        } else if !has_gains || self.tree.branches.of_rest(&self.tree.path[depth].gains, site, ahead) >= needed {
+                        } else if !has_gains
+                            || self.tree.branches.of_rest(&self.tree.path[depth].gains, site, ahead) >= needed
+                        {
                             self.join(depth, site, site + 1..self.tree.order.sites);
                             self.descend(depth + 1, site + 1, step)?;
                         }
@@ -112,7 +130,7 @@ impl<S: Simd, const W: usize> Walk<'_, '_, '_, S, W> {
     #[inline(always)]
     fn measure_gains(&mut self, depth: usize, first_site: usize, ahead: usize) -> bool {
         let (node, chunks) = (&mut self.tree.path[depth], self.tree.pairs.chunks);
-        let is_far_behind = node.total * GATE[ahead - 1] < self.best.floor() * 8;
+        let is_far_behind = node.total * (ahead as u32 + 2) < self.best.floor() * 2;
         if is_far_behind {
             for (gain, standings) in node.gains.iter_mut().zip(node.standings.chunks_exact(chunks)).skip(first_site) {
                 *gain = Gain::of(self.simd, standings);
@@ -143,7 +161,9 @@ impl<S: Simd, const W: usize> Walk<'_, '_, '_, S, W> {
         let chunks = self.tree.pairs.chunks;
         let own = newcomers.start * chunks..newcomers.end * chunks;
         let to_site = &self.tree.pairs.after(site)[own.start - (site + 1) * chunks..];
-        for ((joined, before), to_site) in child.standings[own.clone()].iter_mut().zip(&node.standings[own]).zip(to_site) {
+        for ((joined, before), to_site) in
+            child.standings[own.clone()].iter_mut().zip(&node.standings[own]).zip(to_site)
+        {
             *joined = Standing::of(before.load(self.simd).and(to_site.load(self.simd)));
         }
     }
@@ -152,7 +172,9 @@ impl<S: Simd, const W: usize> Walk<'_, '_, '_, S, W> {
     #[inline(always)]
     fn visit_leaves(&mut self, depth: usize, site: usize, needed: Option<u32>, first_step: u128) -> Flow {
         for last in site + 1..self.tree.order.sites {
-            if needed.is_some_and(|needed| self.tree.branches.of_last(&self.tree.path[depth].gains, site, last) < needed) {
+            if needed
+                .is_some_and(|needed| self.tree.branches.of_last(&self.tree.path[depth].gains, site, last) < needed)
+            {
                 continue;
             }
             if self.count_leaf(depth, site, last) >= self.best.floor() {
@@ -197,7 +219,8 @@ impl<S: Simd, const W: usize> Walk<'_, '_, '_, S, W> {
                 some => hopeful = Some(some),
             }
         }
-        self.scorer.decide(subset, step, &self.steps, hopeful, self.best, self.pace).map_or(ControlFlow::Continue(()), ControlFlow::Break)
+        self.scorer
+            .decide(subset, step, &self.steps, hopeful, self.best, self.pace)
+            .map_or(ControlFlow::Continue(()), ControlFlow::Break)
     }
 }
-const GATE: [u32; 3] = [12, 16, 24];

@@ -40,45 +40,36 @@ impl Rows {
 
 /// A garden's land, as bits.
 #[derive(Debug)]
-pub(super) struct Shore {
+pub(super) struct Waves {
     land: Rows,
     rows: usize,
     sites: Vec<Cell>,
 }
 
-impl Shore {
+impl Waves {
     pub(super) fn of(garden: &Garden) -> Option<Self> {
         (garden.rows() <= MOST_ROWS && garden.cols() <= 64).then(|| {
             let mut land = Rows::EMPTY;
-            Cell::all(garden.rows(), garden.cols()).filter(|&cell| garden.soil(cell) != Soil::Lake).for_each(|cell| land.set(cell));
+            Cell::all(garden.rows(), garden.cols())
+                .filter(|&cell| garden.soil(cell) != Soil::Lake)
+                .for_each(|cell| land.set(cell));
             Self { land, rows: garden.rows(), sites: garden.sites().to_vec() }
         })
-    }
-}
-
-#[derive(Debug)]
-pub(super) struct Waves<'t> {
-    shore: &'t Shore,
-}
-
-impl<'t> Waves<'t> {
-    pub(super) fn new(shore: &'t Shore) -> Self {
-        Self { shore }
     }
 
     /// The flowers that these sites grow, unless that takes too many seconds.
     #[inline(always)]
-    pub(super) fn flowers<S: Simd>(&mut self, simd: S, green: &[usize], red: &[usize]) -> Option<u32> {
-        let (mut free, mut flowers) = (self.shore.land, Rows::EMPTY);
+    pub(super) fn flowers<S: Simd>(&self, simd: S, green: &[usize], red: &[usize]) -> Option<u32> {
+        let (mut free, mut flowers) = (self.land, Rows::EMPTY);
         let mut fronts = [[Rows::EMPTY; 2]; 2];
         let [mut fronts, mut next] = fronts.each_mut();
         for (front, sites) in fronts.iter_mut().zip([green, red]) {
-            for cell in sites.iter().map(|&site| self.shore.sites[site]) {
+            for cell in sites.iter().map(|&site| self.sites[site]) {
                 front.set(cell);
                 free.0[8 + cell.row] ^= 1 << cell.col;
             }
         }
-        let vectors = (1..=self.shore.rows.div_ceil(8).min(MOST_ROWS / 8)).map(|vector| 8 * vector);
+        let vectors = (1..=self.rows.div_ceil(8).min(MOST_ROWS / 8)).map(|vector| 8 * vector);
         for _ in 0..PATIENCE {
             let [mut any_green, mut any_red] = [u64x8::splat(simd, 0); 2];
             for at in vectors.clone() {
