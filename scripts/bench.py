@@ -27,8 +27,8 @@ FAULTS = {
 }
 
 
-def stats_of(search: Run) -> Any:
-    return json.loads(search.stderr.splitlines()[-1])
+def stats_of(search: Run) -> dict[str, float]:
+    return dict(json.loads(search.stderr.splitlines()[-1]))
 
 
 class Bench:
@@ -88,7 +88,7 @@ class Bench:
         row(name, f"{placements:,}", duration(seconds), duration(ours.seconds), f"{simulated:,}", times(ratio))
         return ratio
 
-    def replay(self, path: Path, result: Any) -> None:
+    def replay(self, path: Path, result: dict[str, Any]) -> None:
         """The baseline cannot finish, so it searches the colourings of the winning sites alone."""
         size, *rows = path.read_text().splitlines()
         grid = [line.replace("2", "1").split() for line in rows]

@@ -143,7 +143,10 @@ fn all_words_of(name: &str) -> Vec<Word> {
         };
         let whole = |role, is_weak| word(0..text.len(), role, is_weak);
         let inside = || {
-            LONG_WORDS.iter().filter(|(long, _)| long.len() <= text.len()).find_map(|&(long, role)| text.find(long).map(|at| word(at..at + long.len(), role, false)))
+            LONG_WORDS
+                .iter()
+                .filter(|(long, _)| long.len() <= text.len())
+                .find_map(|&(long, role)| text.find(long).map(|at| word(at..at + long.len(), role, false)))
         };
         let after = |other: &&str| Some(word(other.len()..text.len(), short_word(text.strip_prefix(other)?)?, false));
         let before = |other: &&str| {

@@ -46,7 +46,8 @@ fn search(worker: &mut dyn Worker, order: &Order, size: u128) -> Best {
 
 /// The standing of `newcomer` to `chosen`, from the pairs alone.
 fn standing<S: Simd>(simd: S, pairs: &PairTable, chosen: &[usize], newcomer: usize) -> Vec<Standing> {
-    let to_site = |site: usize, chunk: usize| pairs.after(site)[(newcomer - site - 1) * pairs.chunks + chunk].load(simd);
+    let to_site =
+        |site: usize, chunk: usize| pairs.after(site)[(newcomer - site - 1) * pairs.chunks + chunk].load(simd);
     let to_all = |chunk| chosen.iter().fold(Standing::default().load(simd), |all, &site| all.and(to_site(site, chunk)));
     (0..pairs.chunks).map(|chunk| Standing::of(to_all(chunk))).collect()
 }

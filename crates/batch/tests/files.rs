@@ -1,0 +1,157 @@
+//! One file, saved or pasted in an ordinary way.
+
+use gridwave_batch::internal::{Input, Source, departures};
+use gridwave_batch::{Batch, Suite};
+use gridwave_core::{Kind, Problem, Reader, Recipe, Shape};
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+const GARDEN: &str = "4 5 1 2\n2 1 1 0 2\n1 1 1 1 1\n1 0 2 1 1\n1 1 1 1 2\n";
+const LAKE: &str = "3 6\nLXXX..\nXXXXXX\n..XXXL\n";
+
+fn input(bytes: impl Into<Vec<u8>>) -> Input {
+    Input::new("case".into(), Source::Kept(Ok(bytes.into())))
+}
+
+fn utf16(text: &str, to_bytes: fn(u16) -> [u8; 2]) -> Vec<u8> {
+    text.encode_utf16().flat_map(to_bytes).collect()
+}
+
+/// Each case's answer, verdict and note.
+fn outcome(bytes: impl AsRef<[u8]>) -> String {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, bytes).unwrap();
+    let records = Batch::default().run(&Suite::find([file.path()])).unwrap();
+    let line = |record: &gridwave_batch::Record| {
+        format!("{} {} {}", record.answer.as_deref().unwrap_or(""), record.verdict, record.note())
+    };
+    records.iter().map(|record| line(record).trim().to_owned()).collect::<Vec<_>>().join(" / ")
+}
+
+#[test]
+fn ordinary_forms_are_read() {
+    let lakes = [
+        format!("\u{feff}{}", LAKE.trim_end().replace('\n', "\r\n")),
+        format!("\n  {}", LAKE.replace('\n', " \n\n  ")),
+        LAKE.to_lowercase(),
+        "3 6\nL X X X . .\nX X X X X X\n. . X X X L\n".into(),
+        "## 5\n```\n1 6\nLXXXXL\n```\n".into(),
+    ];
+    lakes.iter().for_each(|text| assert_eq!(outcome(text), "2 UNCHECKED", "{text:?}"));
+    let gardens: [Vec<u8>; 8] = [
+        utf16(&format!("\u{feff}{}", GARDEN.replace('\n', "\r\n")), u16::to_le_bytes),
+        [b"\xb9\xdd\xb7\xca\n", GARDEN.as_bytes()].concat(),
+        GARDEN.replace(' ', "\u{a0}").into(),
+        GARDEN.bytes().map(|byte| if byte == b' ' { 0xa0 } else { byte }).collect(),
+        GARDEN.replace(' ', "\t").into(),
+        GARDEN.replace(' ', ",").replacen('\n', ",\n", 1).into(),
+        "4 5 1 2\n21102\n11111\n10211\n11112\n".into(),
+        GARDEN.replace('\n', " ").into(),
+    ];
+    gardens.iter().for_each(|bytes| assert_eq!(outcome(bytes), "5 UNCHECKED", "{bytes:?}"));
+}
+
+#[test]
+fn answers_and_further_cases_are_found_by_structure() {
+    assert_eq!(
+        outcome(format!("예제 입력 1 \n{LAKE}예제 출력 1 \n2\n\n예제 입력 2 \n1 6\nLXXXXL\n예제 출력 2 \n2\n")),
+        "2 AC / 2 AC"
+    );
+    assert_eq!(outcome(format!("[Input]\n{GARDEN}\n[Output]\n5\n")), "5 AC");
+    assert_eq!(outcome(format!("-----\n{LAKE}\n2\n-----\n1 6\nLXXXXL\n3\n")), "2 AC / 2 WA");
+    assert_eq!(
+        outcome(format!("{LAKE}\n2 4\nLXX\nXXXL\n\n{GARDEN}")),
+        "2 UNCHECKED / INVALID line 7 has 3 columns, not 4 / 5 UNCHECKED"
+    );
+}
+
+#[test]
+fn faults_name_their_line_and_cause() {
+    let table = [
+        ("2 4\nLXXXX\nXXXL\n", "2 UNCHECKED line 2 was cut to 4 columns"),
+        ("2 4\nLXXX\nXXXXL\n", "INVALID line 3 has 5 columns, not 4, and a swan lies beyond them"),
+        ("2 4\nLXX\nXXXL\n", "INVALID line 2 has 3 columns, not 4"),
+        ("2 4\nLXXX\nXXXL\nXXXX\n", "INVALID line 4 is a third row, of 2 declared"),
+        ("4 2\nLXXX\nXXXL\n", "INVALID line 1: the size looks swapped: the grid has 2 rows of 4 columns"),
+        ("2 4\nLXXL\nXXXL\n", "INVALID line 1: the lake has 3 swans, not 2: at r1c1, r1c4 and r2c4"),
+        ("LXXX\nXXXL\n", "INVALID line 1: the size line is missing"),
+        ("2 2 2 1\n2 1\n1 2\n", "INVALID line 1: 3 fluids but 2 sites"),
+        ("30000 30000\nLL\n", "INVALID line 1: 30000 x 30000 is over the limit of 400 million cells for a lake"),
+        ("", "INVALID line 1: the input is empty"),
+        ("\0\x01\x02", "INVALID the file is binary, not text"),
+    ];
+    table.iter().for_each(|(text, expected)| assert_eq!(outcome(text), *expected));
+    let uncountable = format!("20 20 100 100\n{}", format!("{}\n", "2 ".repeat(20)).repeat(20));
+    assert!(outcome(uncountable).ends_with("over the limit of 2^128 - 1 placements"));
+}
+
+#[test]
+fn validation_reports_what_reading_forgives() {
+    let found = |text: &str| departures(&input(text), &Reader::default()).join("; ");
+    assert_eq!([found(LAKE), found(GARDEN)], ["", ""]);
+    let table = [
+        (format!("\u{feff}{LAKE}"), "byte-order mark"),
+        (LAKE.replace('\n', "\r\n"), "line 1 ends with a carriage return"),
+        (LAKE.trim_end().into(), "line 4 has no final newline"),
+        (LAKE.to_lowercase(), "line 2 has lower-case cells"),
+        (format!("{LAKE}2\n"), "line 5 is not part of the case"),
+        (format!("{LAKE}{LAKE}"), "line 5 starts another case"),
+        ("2 4\nLXXXX\nXXXL\n".into(), "line 2 is longer than the size line declares"),
+        (GARDEN.replace(' ', "\t"), "line 1 is not numbers with single spaces"),
+        ("1 2 1 1\n2 2\n".into(), "the contest allows 2 to 50 rows, not 1"),
+    ];
+    table.iter().for_each(|(text, expected)| assert!(found(text).contains(expected), "{text:?}: {}", found(text)));
+}
+
+fn problems() -> impl Strategy<Value = Problem> {
+    (prop::sample::select(&[Kind::Lake, Kind::Garden][..]), any::<u64>(), 0..100usize).prop_map(
+        |(kind, seed, index)| {
+            Recipe::new(Shape::all(kind)[0], seed).variation(Shape::all(kind), index, 9).make().unwrap()
+        },
+    )
+}
+
+fn one_of(texts: &'static [&'static str]) -> impl Strategy<Value = &'static str> {
+    prop::sample::select(texts)
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 3000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn saving_a_case_again_in_any_ordinary_way_changes_nothing(
+        problem in problems(),
+        space in one_of(&[" ", "\t", ",", ", ", ";", "\u{a0}", "  ", "\u{3000}"]),
+        ending in one_of(&["\n", "\r\n", "\r", " \n", "\n\n", "\u{200b}\n", "\n    ", "\r\r\n"]),
+        before in one_of(&["", "\u{feff}", "Input\n", "예제 입력 1\n", "```\n", "# case 3\n", "-----\n"]),
+        after in one_of(&["", "\n", "\n```\n", "\n\nthanks!"]),
+        lower_case: bool,
+        encoding in 0..3,
+    ) {
+        let text = format!("{before}{}{after}", problem.to_string().trim_end().replace(' ', space).replace('\n', ending));
+        let text = if lower_case { text.to_lowercase() } else { text };
+        let bytes = match encoding {
+            0 => text.clone().into_bytes(),
+            1 => utf16(&format!("\u{feff}{text}"), u16::to_le_bytes),
+            _ => utf16(&format!("\u{feff}{text}"), u16::to_be_bytes),
+        };
+        let cases = input(bytes).load(&Reader::default());
+        prop_assert_eq!(cases.len(), 1, "{:?}", text);
+        prop_assert_eq!(cases[0].problem.as_ref().ok(), Some(&problem), "{:?}", text);
+    }
+
+    #[test]
+    fn no_damage_makes_the_reader_panic(
+        problem in problems(),
+        edits in prop::collection::vec((any::<prop::sample::Index>(), prop_oneof![any::<u8>(), prop::sample::select(&b"0129 \n\r.XL#:-"[..])], 0..3usize), 1..8),
+    ) {
+        let mut bytes = problem.to_string().into_bytes();
+        for (place, byte, replaced) in edits {
+            let at = place.index(bytes.len());
+            bytes.splice(at..bytes.len().min(at + replaced), [byte]);
+        }
+        let (input, reader) = (input(bytes), Reader::default());
+        let is_read = input.load(&reader).iter().all(|case| case.problem.is_ok());
+        prop_assert!(is_read || !departures(&input, &reader).is_empty());
+    }
+}

@@ -1,0 +1,177 @@
+//! Folders as people keep them.
+
+use std::fs;
+use std::io::Write;
+use std::path::Path;
+
+use gridwave_batch::internal::write_answers;
+use gridwave_batch::{Batch, Suite};
+use tempfile::TempDir;
+
+/// An input's path and its answer's, with `#` for the case's number.
+const LAYOUTS: &[(&str, &str)] = &[
+    ("#.in", "#.out"),
+    ("data/secret/#.in", "data/secret/#.ans"),
+    ("in#", "out#"),
+    ("input/input#.txt", "output/output#.txt"),
+    ("task.in.#", "task.out.#"),
+    ("task.in#", "task.ou#"),
+    ("input_#.txt", "output_#.txt"),
+    ("testcases/#/input.txt", "testcases/#/output.txt"),
+    ("i0#.txt", "o0#.txt"),
+    ("tests/0#", "tests/0#.a"),
+    ("in/#.txt", "out/#.txt"),
+    ("TEST00#/task.INP", "TEST00#/task.OUT"),
+    ("Inputs/#.txt", "Answers/#.txt"),
+    ("case#_input.txt", "case#_expected.txt"),
+    ("sampleInput#.txt", "sampleOutput#.txt"),
+    ("test_in/#.in", "test_out/#.out"),
+    ("입력#.txt", "출력#.txt"),
+    ("a#.txt", "a#.ans"),
+    ("no-answer-#.in", "no-answer-#.out"),
+    ("C++/백준 [3197]/a,b#.in", "C++/백준 [3197]/a,b#.out"),
+];
+
+/// The lake whose answer is `number`.
+fn lake(number: usize) -> String {
+    format!("1 {}\nL{}L\n", 2 * number + 2, "X".repeat(2 * number))
+}
+
+fn folder(files: impl IntoIterator<Item = (impl AsRef<Path>, impl AsRef<[u8]>)>) -> TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, content) in files {
+        let path = folder.path().join(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, content).unwrap();
+    }
+    folder
+}
+
+fn two_cases(&(input, answer): &(&str, &str)) -> Vec<(String, String)> {
+    let named = |pattern: &str, number: usize| pattern.replace('#', &number.to_string());
+    (1..=2)
+        .flat_map(|number| [(named(input, number), lake(number)), (named(answer, number), format!(" {number}\r\n"))])
+        .collect()
+}
+
+fn verdicts(root: &TempDir, paths: &[&str]) -> Vec<String> {
+    let records = Batch::default().run(&Suite::find(paths.iter().map(|path| root.path().join(path)))).unwrap();
+    let start = root.path().as_os_str().len() + 1;
+    records.iter().map(|record| format!("{} {}", &record.case[start..], record.verdict)).collect()
+}
+
+#[test]
+fn every_layout_pairs_in_a_folder_in_a_zip_and_from_a_named_input() {
+    for layout in LAYOUTS {
+        let files = two_cases(layout);
+        let root = folder(files.clone());
+        let expected = [format!("{} AC", files[0].0), format!("{} AC", files[2].0)];
+        assert_eq!(verdicts(&root, &[""]), expected);
+        assert_eq!(verdicts(&root, &[&files[0].0]), expected[..1]);
+
+        let mut zip = zip::ZipWriter::new(fs::File::create(root.path().join("all.zip")).unwrap());
+        for (name, content) in files.iter().chain([&("__MACOSX/._1.in".into(), "junk".into())]) {
+            zip.start_file(name.as_str(), zip::write::SimpleFileOptions::default()).unwrap();
+            zip.write_all(content.as_bytes()).unwrap();
+        }
+        zip.finish().unwrap();
+        assert_eq!(verdicts(&root, &["all.zip"]), expected.map(|line| format!("all.zip/{line}")));
+    }
+}
+
+#[test]
+fn missing_answers_are_written_as_the_layout_would_have_them() {
+    for layout in LAYOUTS {
+        let mut files = two_cases(layout);
+        let (missing, _) = files.pop().unwrap();
+        let root = folder(files.clone());
+        let suite = Suite::find([root.path()]);
+        let written = write_answers(&suite, &Batch::default().run(&suite).unwrap());
+        assert_eq!(
+            written.into_iter().map(|(_, path)| path.unwrap()).collect::<Vec<_>>(),
+            [root.path().join(&missing)]
+        );
+        assert_eq!(fs::read_to_string(root.path().join(missing)).unwrap(), "2\n");
+        assert_eq!(fs::read_to_string(root.path().join(&files[1].0)).unwrap(), files[1].1);
+    }
+}
+
+#[test]
+fn answers_written_with_no_example_are_found_again() {
+    for layout in LAYOUTS {
+        let root = folder(two_cases(layout).into_iter().step_by(2));
+        let suite = Suite::find([root.path()]);
+        assert_eq!(write_answers(&suite, &Batch::default().run(&suite).unwrap()).len(), 2, "{layout:?}");
+        assert!(verdicts(&root, &[""]).iter().all(|line| line.ends_with(" AC")), "{layout:?}");
+    }
+}
+
+#[test]
+fn clutter_is_passed_over_and_doubts_are_told() {
+    let (one, two) = (lake(1), lake(2));
+    let inline = format!("{one}7\n");
+    let root = folder([
+        ("10.in", &*inline),
+        ("10.ans", "1"),
+        ("10.out", "7"),
+        ("2.in", "oops"),
+        ("3.in", &*one),
+        ("3.out", "one"),
+        ("4.out", "4"),
+        ("mine.txt", &*two),
+        ("notes.md", &*two),
+        ("todo.txt", "try 2 swans"),
+        ("2.in.bak", &*two),
+        (".hidden/1.in", &*two),
+        ("input.cpp", "int main() {}"),
+        ("a.out", "\x7fELF\0\0\0"),
+    ]);
+    assert_eq!(verdicts(&root, &[""]), ["2.in INVALID", "3.in INVALID", "10.in AC", "mine.txt UNCHECKED"]);
+    assert_eq!(verdicts(&root, &["notes.md"]), ["notes.md UNCHECKED"]);
+    let suite = Suite::find([root.path()]);
+    assert_eq!(suite.passed_over(), 7);
+    assert!(matches!(suite.warnings(), [only] if only.ends_with("4.out: this answer has no input")));
+}
+
+#[test]
+fn names_that_look_alike_keep_their_own_answers() {
+    let stems = ["1-2", "1_2", "a", "i", "o", "ok", "ans", "out", "sample/1", "secret/1", "01", "1"];
+    let files = stems
+        .iter()
+        .zip(1..)
+        .flat_map(|(stem, number)| [(format!("{stem}.in"), lake(number)), (format!("{stem}.out"), number.to_string())]);
+    let found = verdicts(&folder(files), &[""]);
+    assert!(found.len() == stems.len() && found.iter().all(|line| line.ends_with(" AC")), "{found:?}");
+}
+
+#[test]
+fn overlapping_arguments_give_each_case_once() {
+    let root = folder(two_cases(&("t/#.in", "t/#.out")));
+    assert_eq!(verdicts(&root, &["t/1.in", "t", "t/../t", "", "t/1.out"]), ["t/1.in AC", "t/2.in AC"]);
+}
+
+#[test]
+fn a_zip_is_not_believed() {
+    let mut zip = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
+    zip.start_file("1.in", zip::write::SimpleFileOptions::default()).unwrap();
+    zip.write_all((lake(1) + &"\n".repeat(1 << 20)).as_bytes()).unwrap();
+    let honest = zip.finish().unwrap().into_inner();
+    let size_at = honest.windows(4).rposition(|magic| magic == b"PK\x01\x02").unwrap() + 24;
+    let claiming = |size: u32| [&honest[..size_at], &size.to_le_bytes(), &honest[size_at + 4..]].concat();
+    let root =
+        folder([("cut.zip", honest[..60].to_vec()), ("large.zip", claiming(3 << 30)), ("small.zip", claiming(9))]);
+    assert_eq!(verdicts(&root, &[""]), ["cut.zip INVALID", "large.zip/1.in INVALID", "small.zip/1.in INVALID"]);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn odd_files_neither_stop_nor_hang_a_run() {
+    use std::os::unix::{ffi::OsStrExt, fs::symlink};
+    let root = folder([(std::ffi::OsStr::from_bytes(b"t/\xff.in"), lake(1))]);
+    symlink("..", root.path().join("t/up")).unwrap();
+    symlink("self.in", root.path().join("t/self.in")).unwrap();
+    symlink("t", root.path().join("alias")).unwrap();
+    assert!(std::process::Command::new("mkfifo").arg(root.path().join("t/pipe.in")).status().unwrap().success());
+    assert_eq!(verdicts(&root, &[""]), ["t/\\xFF.in UNCHECKED", "t/self.in INVALID"]);
+    assert_eq!(verdicts(&root, &["t/pipe.in"]), ["t/pipe.in INVALID"]);
+}

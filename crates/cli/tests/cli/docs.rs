@@ -1,0 +1,51 @@
+//! The `console` examples in the README and the manual, run as they are written.
+
+use crate::support::{Shell, checkout};
+
+/// Whether `text` is `pattern`, in which `…` stands for anything.
+fn matches(pattern: &str, text: &str) -> bool {
+    match pattern.split_once('…') {
+        Some((start, rest)) => text
+            .strip_prefix(start)
+            .is_some_and(|text| (0..=text.len()).any(|at| text.get(at..).is_some_and(|text| matches(rest, text)))),
+        None => pattern == text,
+    }
+}
+
+/// Without the times, which vary, and the spaces at the ends of lines.
+fn steady(text: &str) -> String {
+    let line = |line: &str| {
+        let words: Vec<&str> = line.trim_end().split(' ').collect();
+        let is_unit = |word: &&str| matches!(word.trim_end_matches([':', ')', '.']), "ms" | "s");
+        let kept = (0..words.len()).filter(|&at| !words[at..].iter().take(2).any(is_unit));
+        kept.map(|at| words[at]).collect::<Vec<_>>().join(" ")
+    };
+    text.trim_end().lines().map(line).collect::<Vec<_>>().join("\n")
+}
+
+#[test]
+fn the_examples_print_what_they_show() {
+    let pages = std::fs::read_dir(checkout().join("docs")).unwrap().map(|entry| entry.unwrap().path());
+    let mut examples = 0;
+    for page in pages
+        .filter(|path| path.extension().is_some_and(|extension| extension == "md"))
+        .chain([checkout().join("README.md")])
+    {
+        let (shell, text) = (Shell::new(), std::fs::read_to_string(&page).unwrap());
+        for block in text.split("```console").skip(1).map(|rest| rest.split_once("```").unwrap().0) {
+            for (command, shown) in
+                block.split("\n$ ").skip(1).map(|example| example.split_once('\n').unwrap_or((example, "")))
+            {
+                let printed =
+                    shell.run(&format!("exec 2>&1; {}", command.replace("cargo run --release --", "gridwave"))).out;
+                assert!(
+                    matches(&steady(shown), &steady(&printed)),
+                    "{}: `{command}` printed:\n{printed}",
+                    page.display()
+                );
+                examples += 1;
+            }
+        }
+    }
+    assert!(examples > 10);
+}

@@ -1,0 +1,121 @@
+//! Running gridwave as a user would, from a shell in a scratch folder.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Stdio};
+use std::time::{Duration, Instant};
+
+use tempfile::TempDir;
+
+pub(crate) struct Shell(TempDir);
+
+#[derive(Debug)]
+pub(crate) struct Ran {
+    pub(crate) code: i32,
+    pub(crate) out: String,
+    pub(crate) err: String,
+}
+
+pub(crate) fn checkout() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")
+}
+
+impl Shell {
+    /// Its folder has links to `datasets`, `scripts` and `fixtures`.
+    pub(crate) fn new() -> Self {
+        let shell = Self(tempfile::tempdir().unwrap());
+        for folder in ["datasets", "scripts", "crates/cli/tests/fixtures"].map(|folder| checkout().join(folder)) {
+            std::os::unix::fs::symlink(&folder, shell.0.path().join(folder.file_name().unwrap())).unwrap();
+        }
+        shell
+    }
+
+    pub(crate) fn write(&self, name: &str, content: impl AsRef<[u8]>) {
+        let path = self.0.path().join(name);
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        std::fs::write(path, content).unwrap();
+    }
+
+    /// Nothing, if there is no such file.
+    pub(crate) fn read(&self, name: &str) -> Vec<u8> {
+        std::fs::read(self.0.path().join(name)).unwrap_or_default()
+    }
+
+    /// Start `script` with `exec` to be able to signal it.
+    pub(crate) fn start(&self, script: &str) -> Child {
+        let programs = Path::new(env!("CARGO_BIN_EXE_gridwave")).parent().unwrap();
+        let mut shell = Command::new("sh");
+        shell
+            .args(["-c", script])
+            .current_dir(&self.0)
+            .env("PATH", format!("{}:{}", programs.display(), std::env::var("PATH").unwrap()));
+        for name in ["COLUMNS", "LINES", "CLICOLOR_FORCE", "NO_COLOR"] {
+            shell.env_remove(name);
+        }
+        shell.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
+    }
+
+    pub(crate) fn run(&self, script: &str) -> Ran {
+        finish(self.start(script))
+    }
+
+    /// The standard output of `script`, which must exit with `code`.
+    #[track_caller]
+    pub(crate) fn out(&self, code: i32, script: &str) -> String {
+        let ran = self.run(script);
+        assert_eq!(ran.code, code, "{script}: {ran:#?}");
+        ran.out
+    }
+
+    /// Checks that `script` exits with `code`, and says `words` on either stream.
+    #[track_caller]
+    pub(crate) fn says(&self, code: i32, script: &str, words: &str) {
+        let ran = self.run(script);
+        assert!(
+            ran.code == code && (ran.out.contains(words) || ran.err.contains(words)),
+            "{script} should say {words:?}: {ran:#?}"
+        );
+    }
+
+    /// Writes a garden of open land with 5 green and 5 red.
+    pub(crate) fn garden(&self, name: &str, sites: usize) {
+        self.out(0, &format!("gridwave gen garden --shape open --sites {sites} --green 5 --red 5 > {name}"));
+    }
+}
+
+pub(crate) fn finish(child: Child) -> Ran {
+    let output = child.wait_with_output().unwrap();
+    let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
+    Ran { code: output.status.code().unwrap_or(-1), out, err }
+}
+
+pub(crate) fn interrupt(child: Child) -> Ran {
+    assert!(Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap().success());
+    finish(child)
+}
+
+#[track_caller]
+pub(crate) fn wait_until(mut is_so: impl FnMut() -> bool) {
+    let started = Instant::now();
+    while !is_so() {
+        assert!(started.elapsed() < Duration::from_secs(90), "it never came to pass");
+        std::thread::sleep(Duration::from_millis(10));
+    }
+}
+
+/// Whether a test must be skipped for want of `what`, which it then says. CI names what may not be missing.
+pub(crate) fn skips(what: &str, is_present: bool) -> bool {
+    if !is_present {
+        let is_required =
+            std::env::var("GRIDWAVE_TEST_REQUIRE").is_ok_and(|required| required.split(' ').any(|name| name == what));
+        assert!(!is_required, "{what} is missing");
+        // Written past the test harness, which would swallow it.
+        writeln!(std::io::stderr(), "skipped {}: it needs {what}", std::thread::current().name().unwrap_or("a test"))
+            .unwrap();
+    }
+    !is_present
+}
+
+pub(crate) fn lacks(program: &str) -> bool {
+    skips(program, Shell::new().run(&format!("command -v {program}")).code == 0)
+}
