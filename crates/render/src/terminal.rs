@@ -3,6 +3,7 @@
 use std::fmt::Write;
 
 use anstyle::{Ansi256Color, Style};
+use gridwave_core::Cell;
 
 use crate::scene::{Scene, rescale};
 use crate::tile::Tile;
@@ -42,12 +43,12 @@ pub fn draw(scene: &Scene, step: u32, window: Window) -> String {
     let (height, width) = window.size_for(scene);
     let mut tiles = scene.ground(step, height, width);
     for (cell, tile) in scene.marks(step) {
-        let at = rescale(cell.row, scene.rows, height) * width + rescale(cell.col, scene.cols, width);
-        // Two swans or fluids that fall on one tile stand side by side.
-        let is_figure = |tile: Tile| matches!(tile, Tile::Swan | Tile::GreenFluid | Tile::RedFluid);
-        let here = gridwave_core::Cell::new(at / width, at % width);
-        let mut beside = here.neighbours(height, width).map(|next| next.row * width + next.col);
-        let at = if is_figure(tiles[at]) { beside.find(|&next| !is_figure(tiles[next])).unwrap_or(at) } else { at };
+        let place = Cell::new(rescale(cell.row, scene.rows, height), rescale(cell.col, scene.cols, width));
+        // Swans or fluids that fall on one tile stand side by side.
+        let index = |cell: Cell| cell.row * width + cell.col;
+        let is_free = |cell: &Cell| !matches!(tiles[index(*cell)], Tile::Swan | Tile::GreenFluid | Tile::RedFluid);
+        let near = |cell: Cell| [cell].into_iter().chain(cell.neighbours(height, width));
+        let at = index(near(place).chain(near(place).flat_map(near).flat_map(near)).find(is_free).unwrap_or(place));
         tiles[at] = tile;
     }
 

@@ -71,12 +71,12 @@ fn like_example(path: &Path, other: &Path, answer: &Path) -> Option<PathBuf> {
 fn like_part(name: &str, from: &str, to: &str) -> Option<String> {
     let (words, new_words) = (words_of(name), words_of(to));
     let (stem, old_stem) = (without_neutral_extension(name), without_neutral_extension(from));
-    if words.len() == new_words.len() && words.len() == words_of(from).len() {
-        Some(swapped(stem, &words, new_words.into_iter().map(|word| to[word.span].to_owned())) + extension(to))
-    } else {
+    if let Some(ending) = to.strip_prefix(old_stem) {
         // As `01` becomes `01.a`.
-        Some(format!("{stem}{}", to.strip_prefix(old_stem)?))
+        return Some(format!("{stem}{ending}"));
     }
+    (words.len() == new_words.len() && words.len() == words_of(from).len())
+        .then(|| swapped(stem, &words, new_words.into_iter().map(|word| to[word.span].to_owned())) + extension(to))
 }
 
 /// `in` becomes `out`. So does a folder of that name, if it is below the argument or the twin exists.

@@ -17,7 +17,7 @@ fn each_modelled_mistake_is_caught_shrunk_and_named_and_no_other_is() {
         ("lake", "melts-before-looking", Some("melts before looking")),
         ("lake", "melts-in-place", Some("melts the grid in place")),
         ("lake", "moves-diagonally", Some("the swans move diagonally.")),
-        ("lake", "other-ponds-melt-nothing", Some("other ponds melt no ice")),
+        ("lake", "other-ponds-melt-nothing", Some("only the swans' own water")),
         ("lake", "swan-cell-is-not-water", Some("the swans' own cells melt no ice")),
         ("lake", "one-late-from-3", None),
         ("garden", "compares-two-separate-searches", Some("two separate searches")),

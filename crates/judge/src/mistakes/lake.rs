@@ -27,16 +27,15 @@ pub(super) const MODELS: [Model; 11] = [
     model("that melts before looking whether the swans can meet, and so never answers 0", |lake| {
         Some(meeting(lake, &EDGES, &thaw(lake, &EDGES, water(lake)))?.max(1))
     }),
-    model("that halves the ice on a path between the swans", |lake| {
-        Some(ice_crossed(lake, &lake.swans()[..1]).at(lake.swans()[1])?.div_ceil(2))
-    }),
+    // The same as melting outwards from the water that each swan has reached.
+    model(
+        "that halves the ice on a path between the swans, as if other ponds melt no ice until a swan reaches them",
+        |lake| Some(ice_crossed(lake, &lake.swans()[..1]).at(lake.swans()[1])?.div_ceil(2)),
+    ),
     model(SWAN_CELLS, |lake| meeting(lake, &EDGES, &thaw(lake, &EDGES, open_water(lake)))),
     model(SWAN_CELLS, |lake| meeting(lake, &EDGES, &thaw_through_ice(lake, open_water(lake)))),
-    model(OTHER_PONDS, |lake| meeting(lake, &EDGES, &ice_crossed(lake, &lake.swans()))),
-    model(OTHER_PONDS, |lake| {
-        let reached = ice_crossed(lake, &lake.swans());
-        meeting(lake, &EDGES, &thaw_through_ice(lake, water(lake).filter(|&cell| reached.at(cell) == Some(0))))
-    }),
+    model(OTHER_PONDS, |lake| meeting(lake, &EDGES, &thaw(lake, &EDGES, swans_water(lake)))),
+    model(OTHER_PONDS, |lake| meeting(lake, &EDGES, &thaw_through_ice(lake, swans_water(lake)))),
     model(IN_PLACE, |lake| {
         // Each ice cell, in reading order, looks for water around it.
         let step = |from, to, day| Some(day + u32::from(day == 0 || to < from));
@@ -88,6 +87,11 @@ fn water(lake: &Lake) -> impl Iterator<Item = Cell> {
 
 fn open_water(lake: &Lake) -> impl Iterator<Item = Cell> {
     water(lake).filter(|cell| !lake.swans().contains(cell))
+}
+
+fn swans_water(lake: &Lake) -> impl Iterator<Item = Cell> {
+    let ice = ice_crossed(lake, &lake.swans());
+    water(lake).filter(move |&cell| ice.at(cell) == Some(0))
 }
 
 fn thaw(lake: &Lake, moves: &Moves, sources: impl Iterator<Item = Cell>) -> Days {

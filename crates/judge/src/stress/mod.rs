@@ -173,12 +173,13 @@ impl Hunt<'_> {
             && asked < 5 * FEWEST
             && (asked < FEWEST || self.suspects.culprit().is_none())
         {
-            // One in three is any case at all, since a model must also be right where the program is.
+            // One in three just has a fair-sized answer, since a model must also be right where the program is.
             let mut is_telling = |problem: &Problem| {
-                let answer = stop.check().and_then(|()| solve(problem, settings.clone(), |_| ())).ok();
-                let is_telling = answer
-                    .and_then(|right| self.suspects.would_fail(problem, right.answer.into()))
-                    .is_some_and(|fails| fails || asked % 3 == 2);
+                let Ok(right) = stop.check().and_then(|()| solve(problem, settings.clone(), |_| ())) else {
+                    return false;
+                };
+                let would_fail = self.suspects.would_fail(problem, right.answer.into());
+                let is_telling = would_fail.is_some_and(|fails| if asked % 3 == 2 { right.answer > 1 } else { fails });
                 asked += usize::from(is_telling);
                 is_telling
             };
