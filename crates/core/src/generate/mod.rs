@@ -99,14 +99,15 @@ impl Recipe {
         let cells_needed = self.sites.unwrap_or(0).max(fluids);
         let shortest = *shape.kind().contest_sides().start();
         let ceiling = (2usize << random.between(1, longest.max(2).ilog2() as usize)).min(longest).max(shortest);
-        let rows = self.rows.unwrap_or_else(|| random.between(shortest, ceiling));
+        // The longer of two draws, since the very smallest grids are few and much alike.
+        let mut side = || random.between(shortest, ceiling).max(random.between(shortest, ceiling));
+        let rows = self.rows.unwrap_or_else(&mut side);
         let rows = if self.rows.is_none() {
             rows.max(cells_needed.div_ceil(self.cols.unwrap_or(longest).max(1)))
         } else {
             rows
         };
-        let cols =
-            self.cols.unwrap_or_else(|| random.between(shortest, ceiling).max(cells_needed.div_ceil(rows.max(1))));
+        let cols = self.cols.unwrap_or_else(|| side().max(cells_needed.div_ceil(rows.max(1))));
         Self { shape, seed: random.seed(), rows: Some(rows), cols: Some(cols), ..*self }
     }
 

@@ -20,10 +20,9 @@ const fn model(description: &'static str, answer: fn(&Lake) -> Option<u32>) -> M
 
 const SWAN_CELLS: &str = "in which the swans' own cells melt no ice";
 const OTHER_PONDS: &str = "in which other ponds melt no ice, only the swans' own water";
-const IN_PLACE: &str = "that melts the grid in place, so that new water melts more ice on the same day";
 const DIAGONALLY: &str = "in which the swans move diagonally";
 
-pub(super) const MODELS: [Model; 11] = [
+pub(super) const MODELS: [Model; 10] = [
     model("that melts before looking whether the swans can meet, and so never answers 0", |lake| {
         Some(meeting(lake, &EDGES, &thaw(lake, &EDGES, water(lake)))?.max(1))
     }),
@@ -36,25 +35,9 @@ pub(super) const MODELS: [Model; 11] = [
     model(SWAN_CELLS, |lake| meeting(lake, &EDGES, &thaw_through_ice(lake, open_water(lake)))),
     model(OTHER_PONDS, |lake| meeting(lake, &EDGES, &thaw(lake, &EDGES, swans_water(lake)))),
     model(OTHER_PONDS, |lake| meeting(lake, &EDGES, &thaw_through_ice(lake, swans_water(lake)))),
-    model(IN_PLACE, |lake| {
-        // Each ice cell, in reading order, looks for water around it.
-        let step = |from, to, day| Some(day + u32::from(day == 0 || to < from));
-        meeting(lake, &EDGES, &spread(lake, &EDGES, water(lake), step))
-    }),
-    model(IN_PLACE, |lake| {
-        // Each water cell, in reading order, melts the ice around it, a day after these.
-        let turns = spread(lake, &EDGES, water(lake), |from, to, day| Some(day + u32::from(to < from)));
-        let melts = |cell: Cell| {
-            cell.neighbours(lake.rows(), lake.cols())
-                .filter_map(|next| turns.at(next))
-                .min()
-                .map_or(NEVER, |day| day + 1)
-        };
-        meeting(
-            lake,
-            &EDGES,
-            &Days { cols: lake.cols(), days: Cell::all(lake.rows(), lake.cols()).map(melts).collect() },
-        )
+    // In one scan each swan's water runs to the right and the bottom edges, and those runs always cross.
+    model("that melts the grid in place, so that new water melts more ice on the same day", |lake| {
+        Some(ice_crossed(lake, &lake.swans()[..1]).at(lake.swans()[1])?.min(1))
     }),
     model(DIAGONALLY, |lake| meeting(lake, &EDGES_AND_CORNERS, &thaw(lake, &EDGES, water(lake)))),
     model("in which the swans move diagonally, and the ice melts diagonally too", |lake| {
@@ -95,23 +78,23 @@ fn swans_water(lake: &Lake) -> impl Iterator<Item = Cell> {
 }
 
 fn thaw(lake: &Lake, moves: &Moves, sources: impl Iterator<Item = Cell>) -> Days {
-    spread(lake, moves, sources, |_, _, day| Some(day + 1))
+    spread(lake, moves, sources, |_, day| Some(day + 1))
 }
 
 /// Water that is no source stops the thaw.
 fn thaw_through_ice(lake: &Lake, sources: impl Iterator<Item = Cell>) -> Days {
-    spread(lake, &EDGES, sources, |_, to, day| (!lake.is_water(to)).then_some(day + 1))
+    spread(lake, &EDGES, sources, |to, day| (!lake.is_water(to)).then_some(day + 1))
 }
 
 /// The fewest ice cells on a way to each cell.
 fn ice_crossed(lake: &Lake, from: &[Cell]) -> Days {
-    spread(lake, &EDGES, from.iter().copied(), |_, to, ice| Some(ice + u32::from(!lake.is_water(to))))
+    spread(lake, &EDGES, from.iter().copied(), |to, ice| Some(ice + u32::from(!lake.is_water(to))))
 }
 
 /// The first day with a way between the swans, when the ice `melts` on these days.
 fn meeting(lake: &Lake, moves: &Moves, melts: &Days) -> Option<u32> {
     let [swan, partner] = lake.swans();
-    let step = |_, to, day: u32| Some(if lake.is_water(to) { day } else { day.max(melts.at(to)?) });
+    let step = |to, day: u32| Some(if lake.is_water(to) { day } else { day.max(melts.at(to)?) });
     spread(lake, moves, [swan].into_iter(), step).at(partner)
 }
 
@@ -120,7 +103,7 @@ fn spread(
     lake: &Lake,
     moves: &Moves,
     sources: impl Iterator<Item = Cell>,
-    step: impl Fn(Cell, Cell, u32) -> Option<u32>,
+    step: impl Fn(Cell, u32) -> Option<u32>,
 ) -> Days {
     let (rows, cols) = (lake.rows(), lake.cols());
     let mut days = vec![NEVER; rows * cols];
@@ -133,7 +116,7 @@ fn spread(
             .map(|&(down, across)| Cell::new(from.row.wrapping_add_signed(down), from.col.wrapping_add_signed(across)));
         for to in around.filter(|to| to.row < rows && to.col < cols) {
             let index = to.row * cols + to.col;
-            if let Some(day) = step(from, to, day).filter(|&day| day < days[index]) {
+            if let Some(day) = step(to, day).filter(|&day| day < days[index]) {
                 days[index] = day;
                 ahead.push(Reverse((day, index as u32)));
             }

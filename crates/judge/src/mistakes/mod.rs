@@ -14,7 +14,10 @@ use crate::trial::Trial;
 /// Different cases that a program must get wrong, just as a model does, before chance is ruled out.
 pub(crate) const ENOUGH_WRONG: usize = 6;
 /// Different answers that it must give, so that a program which prints one number is no one's match.
-const ENOUGH_VARIETY: usize = 3;
+const ENOUGH_VARIETY: usize = 2;
+
+/// Different cases that a hunt tries at least, before it names a mistake.
+const ENOUGH_CASES: usize = 30;
 
 /// A faulty solver. Several may share a description, where a mistake can be made in several ways.
 #[derive(Clone, Copy, Debug)]
@@ -79,7 +82,7 @@ impl Suspects {
             Kind::Lake => lake::MODELS
                 .into_iter()
                 .map(Model::Lake)
-                .chain([Model::CapsTheDays { least: 1, most: u64::MAX }])
+                .chain([Model::CapsTheDays { least: 2, most: u64::MAX }])
                 .collect(),
             Kind::Garden => garden::models().map(Model::Garden).collect(),
         };
@@ -92,7 +95,8 @@ impl Suspects {
     }
 
     pub(crate) fn observe(&mut self, problem: &Problem, right: u64, trial: &Trial) {
-        if self.is_empty() || trial.verdict == Verdict::Skipped {
+        // A run that was cut off gave no answer, and a slow program can be wrong as well.
+        if self.is_empty() || matches!(trial.verdict, Verdict::Skipped | Verdict::TimeLimit | Verdict::MemoryLimit) {
             return;
         }
         let (said, is_new) = (trial.number(), self.seen.insert(self.hasher.hash_one(problem.to_string())));
@@ -105,21 +109,43 @@ impl Suspects {
         });
     }
 
-    /// Whether some suspect would get `problem` wrong, or `None` if one might never end on it.
-    pub(crate) fn would_fail(&self, problem: &Problem, right: u64) -> Option<bool> {
-        let answer = |&(model, _): &(Model, usize)| match model {
+    /// Whether trying `problem` would bring a verdict nearer. One on which a suspect never ends would only cost time.
+    pub(crate) fn would_learn_from(&self, problem: &Problem, right: u64) -> bool {
+        let forecast = |&(model, _): &(Model, usize)| match model {
             Model::CapsTheDays { least, .. } => Some(right.min(least)),
             _ => model.answer(problem, right, &self.stop).ok()?,
         };
-        self.models.iter().map(answer).try_fold(false, |fails, answer| Some(fails || answer? != right))
+        let Some(forecasts) = self.models.iter().map(forecast).collect::<Option<Vec<u64>>>() else { return false };
+        let is_news = |forecast: &u64| {
+            *forecast != forecasts[0]
+                || *forecast != right && self.most_foretold() < 2 * ENOUGH_WRONG
+                || !self.answers.contains(forecast) && self.answers.len() < ENOUGH_VARIETY
+        };
+        // A model must also be right where the program is, so some cases are taken for their size alone.
+        forecasts.iter().any(is_news) || right > 1 && self.seen.len() < ENOUGH_CASES
+    }
+
+    /// Whether there is nothing more to learn: no suspect is left, or one is amply proved.
+    pub(crate) fn is_settled(&self) -> bool {
+        self.is_empty()
+            || self.culprit().is_some() && self.seen.len() >= ENOUGH_CASES && self.most_foretold() >= 2 * ENOUGH_WRONG
+    }
+
+    /// Whether some suspect would never end on `problem`.
+    pub(crate) fn foresee_a_hang(&self, problem: &Problem) -> bool {
+        let Problem::Lake(lake) = problem else { return false };
+        self.models.iter().any(|(model, _)| matches!(model, Model::Lake(model) if (model.answer)(lake).is_none()))
+    }
+
+    fn most_foretold(&self) -> usize {
+        self.models.iter().map(|&(_, wrong)| wrong).max().unwrap_or(0)
     }
 
     /// The one mistake left, if the evidence for it is enough.
     pub(crate) fn culprit(&self) -> Option<String> {
         let description = self.models.first()?.0.description();
         let is_alone = self.models.iter().all(|(model, _)| model.description() == description);
-        let is_proved =
-            self.models.iter().any(|&(_, wrong)| wrong >= ENOUGH_WRONG) && self.answers.len() >= ENOUGH_VARIETY;
+        let is_proved = self.most_foretold() >= ENOUGH_WRONG && self.answers.len() >= ENOUGH_VARIETY;
         (is_alone && is_proved).then(|| format!("your answers are those of a solver {description}"))
     }
 }

@@ -19,8 +19,9 @@ pub(crate) fn run(mut command: Command, input: File, caps: &Caps, stop: &Stop) -
     system::confine(&mut command, caps.memory_kb);
     // Until it starts its program, a child is a copy of this process, and that counts towards its peak.
     let inherited_kb = procfs::process(std::process::id() as Pid).map_or(0, |own| own.resident_kb);
+    let started = Instant::now();
     let mut child = command.stdin(input).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
-    let (started, pid) = (Instant::now(), child.id() as Pid);
+    let pid = child.id() as Pid;
     let pipes = [child.stdout.take().map(OwnedFd::from), child.stderr.take().map(OwnedFd::from)];
     let mut output = Output { pipes: pipes.map(|pipe| pipe.map(File::from)), bytes: Default::default() };
 

@@ -15,13 +15,11 @@ use rayon::prelude::*;
 use crate::mistakes::Suspects;
 use crate::process::Reaper;
 use crate::program::Program;
-use crate::trial::{Limits, Question, Trial};
+use crate::trial::{Limits, Question, Trial, is_tiny};
 use plan::Stage;
 
 /// The time that questioning the suspects may take, and again shrinking.
 const FOLLOW_UP_TIME: Duration = Duration::from_secs(8);
-/// Cells times placements. No solver that ends needs a second for so few.
-const TINY_WORK: u128 = 2500;
 
 /// How to hunt.
 #[derive(Debug)]
@@ -109,8 +107,7 @@ impl Counterexample {
     }
 
     fn hangs(&self) -> bool {
-        let placements = if let Problem::Garden(garden) = &self.problem { garden.placements() } else { 1 };
-        self.trial.verdict == Verdict::TimeLimit && self.cells() as u128 * placements <= TINY_WORK
+        self.trial.verdict == Verdict::TimeLimit && is_tiny(&self.problem)
     }
 
     /// A wrong answer is quicker to shrink than a hang, and says more.
@@ -161,30 +158,20 @@ impl Hunt<'_> {
 
     /// Tries small cases that tell the suspects from one another and from a right solver. Returns those that failed.
     fn question_suspects(&mut self) -> io::Result<Vec<Counterexample>> {
-        const FEWEST: usize = 36;
         let Stress { kind, seed, ref settings, .. } = *self.stress;
         let stop = settings.stop.within(Some(FOLLOW_UP_TIME));
         let sides = if kind == Kind::Lake { [4, 5, 12, 40] } else { [3, 4, 5, 7] };
-        let mut candidates =
-            (0..4000).filter_map(|index| Stage::small(kind, !seed, sides[index % 4]).recipe(index / 4).make().ok());
-        let (mut failures, mut asked) = (Vec::new(), 0);
-        while stop.check().is_ok()
-            && !self.suspects.is_empty()
-            && asked < 5 * FEWEST
-            && (asked < FEWEST || self.suspects.culprit().is_none())
-        {
-            // One in three just has a fair-sized answer, since a model must also be right where the program is.
-            let mut is_telling = |problem: &Problem| {
-                let Ok(right) = stop.check().and_then(|()| solve(problem, settings.clone(), |_| ())) else {
-                    return false;
-                };
-                let would_fail = self.suspects.would_fail(problem, right.answer.into());
-                let is_telling = would_fail.is_some_and(|fails| if asked % 3 == 2 { right.answer > 1 } else { fails });
-                asked += usize::from(is_telling);
-                is_telling
+        let mut candidates = (0..2000)
+            .filter_map(|index| Stage::small(kind, !seed, sides[index % 4]).recipe(index / 4).make().ok())
+            .filter(is_tiny);
+        let mut failures = Vec::new();
+        while !self.suspects.is_settled() {
+            let is_telling = |problem: &Problem| {
+                let right = stop.check().and_then(|()| solve(problem, settings.clone(), |_| ()));
+                right.is_ok_and(|right| self.suspects.would_learn_from(problem, right.answer.into()))
             };
             let cases: Vec<_> =
-                candidates.by_ref().filter(&mut is_telling).take(self.width()).map(|problem| (problem, None)).collect();
+                candidates.by_ref().filter(is_telling).take(self.width()).map(|problem| (problem, None)).collect();
             if cases.is_empty() {
                 break;
             }
@@ -237,7 +224,7 @@ impl Hunt<'_> {
 
     /// Runs the program on `cases` at once, and shows the suspects what it did.
     fn try_all(&mut self, cases: Vec<(Problem, Option<Recipe>)>) -> io::Result<Vec<Counterexample>> {
-        let Stress { program, settings, kind, .. } = self.stress;
+        let Stress { program, settings, .. } = self.stress;
         let limits = self.limits;
         let ask = |problem: &Problem, answer| Question::new(problem, answer)?.ask(program, &limits, &settings.stop);
         let try_one = |(problem, recipe)| {
@@ -246,7 +233,6 @@ impl Hunt<'_> {
         };
         let mut all: Vec<Counterexample> =
             self.pool.install(|| cases.into_par_iter().filter_map(try_one).collect::<io::Result<_>>())?;
-        let is_cut_short = limits.time_for(*kind) != self.stress.limits.time_for(*kind);
         for tried in &mut all {
             if tried.trial.deserves_rerun {
                 tried.trial = ask(&tried.problem, tried.answer)?;
@@ -254,9 +240,7 @@ impl Hunt<'_> {
             if tried.trial.verdict != Verdict::TimeLimit {
                 self.quickest = self.quickest.into_iter().chain([tried.trial.time]).min();
             }
-            if tried.trial.verdict != Verdict::TimeLimit || !is_cut_short {
-                self.suspects.observe(&tried.problem, tried.answer, &tried.trial);
-            }
+            self.suspects.observe(&tried.problem, tried.answer, &tried.trial);
         }
         Ok(all)
     }
