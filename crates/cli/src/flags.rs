@@ -129,6 +129,7 @@ impl ProgramLimits {
         Limits {
             time: self.time_limit.map(|limit| limit.0),
             memory_kb: self.memory_limit.map(|kb| (kb > 0).then_some(kb)),
+            ..Limits::default()
         }
     }
 

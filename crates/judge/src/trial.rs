@@ -25,6 +25,9 @@ pub struct Limits {
     pub time: Option<Option<Duration>>,
     /// On resident memory, in kilobytes.
     pub memory_kb: Option<Option<u64>>,
+    /// Whether a program is stopped right at its time limit. Otherwise it may run over by half, to show
+    /// whether it was close.
+    pub is_prompt: bool,
 }
 
 impl Limits {
@@ -63,6 +66,12 @@ impl Trial {
     }
 }
 
+/// Whether `problem` is too small for any solver that ends to need a second.
+pub(crate) fn is_tiny(problem: &Problem) -> bool {
+    let placements = if let Problem::Garden(garden) = problem { garden.placements() } else { 1 };
+    placements.saturating_mul((problem.size().0 * problem.size().1) as u128) <= 2500
+}
+
 /// A case in the contest's exact format, in a file that has no name. A program reads that at its own
 /// pace, as on a judge, and none can stall on a full pipe.
 #[derive(Debug)]
@@ -86,8 +95,8 @@ impl Question {
     /// Runs `program`. It fails only if that cannot start.
     pub(crate) fn ask(&self, program: &Program, limits: &Limits, stop: &Stop) -> io::Result<Trial> {
         let (time, memory_kb) = (limits.time_for(self.kind), limits.memory_for(self.kind));
-        // It may run over a little, to show whether it was close.
-        let caps = Caps { time: time.map(|limit| limit.saturating_add(limit / 2)), memory_kb, output: OUTPUT_LIMIT };
+        let with_grace = |limit: Duration| if limits.is_prompt { limit } else { limit.saturating_add(limit / 2) };
+        let caps = Caps { time: time.map(with_grace), memory_kb, output: OUTPUT_LIMIT };
         (&self.input).rewind()?;
         let run = program.started(process::run(program.command(), self.input.try_clone()?, &caps, stop))?;
         Ok(self.judge(run, time, memory_kb))

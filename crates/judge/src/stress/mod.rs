@@ -198,8 +198,9 @@ impl Hunt<'_> {
             let mut simpler =
                 shrink::changes(&problem, answer).into_iter().filter_map(|change| change.apply(&problem)).peekable();
             while stop.check().is_ok() && simpler.peek().is_some() {
-                let tried =
-                    self.try_all(simpler.by_ref().take(self.width()).map(|problem| (problem, None)).collect())?;
+                let is_promising = |problem: &Problem| found.hangs() || !self.suspects.foresee_a_hang(problem);
+                let cases = simpler.by_ref().filter(is_promising).take(self.width()).map(|problem| (problem, None));
+                let tried = self.try_all(cases.collect())?;
                 if let Some(smaller) = tried.into_iter().find(|tried| tried.trial.verdict == verdict) {
                     smallest = smaller;
                     continue 'smaller;
@@ -226,7 +227,13 @@ impl Hunt<'_> {
     fn try_all(&mut self, cases: Vec<(Problem, Option<Recipe>)>) -> io::Result<Vec<Counterexample>> {
         let Stress { program, settings, .. } = self.stress;
         let limits = self.limits;
-        let ask = |problem: &Problem, answer| Question::new(problem, answer)?.ask(program, &limits, &settings.stop);
+        let ask = |problem: &Problem, answer| {
+            Question::new(problem, answer)?.ask(
+                program,
+                &Limits { is_prompt: is_tiny(problem), ..limits },
+                &settings.stop,
+            )
+        };
         let try_one = |(problem, recipe)| {
             let answer = solve(&problem, settings.clone(), |_| ()).ok()?.answer.into();
             Some(ask(&problem, answer).map(|trial| Counterexample { problem, answer, trial, recipe }))
