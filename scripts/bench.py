@@ -113,15 +113,17 @@ class Bench:
         row(duration(theirs.seconds), duration(ours), times(theirs.seconds / ours))
 
     def threads(self) -> None:
-        heading("Threads", "One", "Two", "Ratio", "Pieces", "Longest piece", "Projected efficiency on 64")
-        path = self.generate("garden --shape open --sites 34 --green 5 --red 5")
-        one, two = race([self.search(path), self.search(path, jobs=2)], 3)
+        heading("Threads", "One", "Two", "Ratio", "Ratio for two separate runs", "Longest piece", "Projected on 64")
+        path = self.generate("garden --shape open --sites 36 --green 5 --red 5")
+        # Two runs that share nothing show what the machine's two cores can give.
+        apart = Command(["sh", "-c", '"$@" & "$@"; wait', "sh", *self.search(path).words])
+        one, two, both = race([self.search(path), self.search(path, jobs=2), apart], 3)
         agree(path, one.stdout, two.stdout)
         stats = stats_of(one)
-        # At worst, 63 threads wait for the tables and again for the longest piece.
+        # At worst, all the threads wait for the tables and again for the longest piece.
         efficiency = stats["busy"] / (stats["busy"] + 64 * (stats["preparing"] + stats["longest"]))
-        ratio, longest = f"{one.seconds / two.seconds:.2f}x", duration(stats["longest"])
-        row(duration(one.seconds), duration(two.seconds), ratio, f"{stats['pieces']:,}", longest, f"{efficiency:.0%}")
+        ratios = f"{one.seconds / two.seconds:.2f}x", f"{2 * one.seconds / both.seconds:.2f}x"
+        row(duration(one.seconds), duration(two.seconds), *ratios, duration(stats["longest"]), f"{efficiency:.0%}")
 
     def instructions(self) -> None:
         def has(name: str) -> bool:
@@ -140,13 +142,13 @@ class Bench:
         for path in self.inputs("garden-huge"):
             quick = Command(self.search(path, "--heuristic", "--time-limit=200ms", jobs=2).words, exit_code=3)
             row(path.stem, *(json.loads(one.stdout)["answer"] for one in race([quick, self.search(path, jobs=2)], 1)))
-        heading("Checkpoints, every second", "Without", "With", "Cost")
-        path = self.generate("garden --shape open --sites 33 --green 5 --red 5")
+        heading("Checkpoints", "Without", "With", "Difference")
+        path = self.generate("garden --shape open --sites 36 --green 5 --red 5")
         plain = self.search(path, jobs=2)
         checkpoint = self.folder / "checkpoint"
-        saving = self.search(path, "--checkpoint", checkpoint, "--checkpoint-every=1s", jobs=2)
+        saving = self.search(path, "--checkpoint", checkpoint, jobs=2)
         afresh = Command(["sh", "-c", 'rm -f "$0"; exec "$@"', checkpoint, *saving.words])
-        without, saved = race([plain, afresh], 7)
+        without, saved = race([plain, afresh], 5)
         row(duration(without.seconds), duration(saved.seconds), f"{saved.seconds / without.seconds - 1:.1%}")
 
     def growth(self) -> None:

@@ -22,22 +22,23 @@ impl<'a> Flood<'a> {
 
     /// Floods the pond at `cell`, and says whether the partner is in it.
     pub(super) fn pond_at(&mut self, waters: &mut Waters, cell: Cell) -> Result<bool, Stopped> {
-        self.seeds.push(waters.beyond.locate(cell));
+        self.seeds.push(waters.beyond.bits.locate(cell));
         self.drain(waters)
     }
 
     /// Floods every pond that overlaps or touches the reached water, and says whether the partner is reached.
     #[inline(always)]
     pub(super) fn touched_ponds<S: Simd>(&mut self, simd: S, waters: &mut Waters) -> Result<bool, Stopped> {
-        if waters.reached.get(self.partner) {
+        if waters.reached.bits.get(self.partner) {
             return Ok(true);
         }
-        let stride = waters.reached.stride();
-        let (start, end) = (waters.reached.row_start(0), waters.reached.row_start(waters.reached.rows()));
+        let stride = waters.reached.bits.stride();
+        let rows = waters.reached.rows_within(1);
+        let (start, end) = (waters.reached.bits.row_start(rows.start), waters.reached.bits.row_start(rows.end));
         // From the bottom up: the partner comes second in reading order, so it tends to lie low.
         for at in (start..end).step_by(VECTOR_WORDS).rev() {
             let load = |grid: &BitGrid, word| u64x8::load_array_ref(simd, &grid.vectors(word, 1)[0]);
-            let (reached, beyond) = (&waters.reached, load(&waters.beyond, at));
+            let (reached, beyond) = (&waters.reached.bits, load(&waters.beyond.bits, at));
             if !beyond.simd_ne(0).any_true() {
                 continue;
             }
@@ -59,9 +60,10 @@ impl<'a> Flood<'a> {
     }
 
     fn drain(&mut self, waters: &mut Waters) -> Result<bool, Stopped> {
-        let stride = waters.beyond.stride();
-        let (partner_word, partner_bit) = waters.beyond.locate(self.partner);
-        let (reached, beyond) = (&mut waters.reached.words, &mut waters.beyond.words);
+        let stride = waters.beyond.bits.stride();
+        let (partner_word, partner_bit) = waters.beyond.bits.locate(self.partner);
+        let (reached, beyond) = (&mut waters.reached.bits.words, &mut waters.beyond.bits.words);
+        let (mut first, mut last) = (usize::MAX, 0);
         while let Some((mut word, mut seeds)) = self.seeds.pop() {
             loop {
                 self.steps += 1;
@@ -69,10 +71,12 @@ impl<'a> Flood<'a> {
                 let filled = fill(seeds & beyond[word], beyond[word]);
                 if word == partner_word && filled & partner_bit != 0 {
                     self.seeds.clear();
+                    waters.reached.wet_rows = 0..waters.reached.bits.rows();
                     return Ok(true);
                 }
                 beyond[word] ^= filled;
                 reached[word] |= filled;
+                (first, last) = (first.min(word), last.max(word));
                 for (next, bits) in [(word - 1, filled << 63), (word + 1, filled >> 63)] {
                     if bits & beyond[next] != 0 {
                         self.seeds.push((next, bits));
@@ -91,6 +95,9 @@ impl<'a> Flood<'a> {
                 };
             }
         }
+        // The grid's first row follows a clear one.
+        let wet_rows = &mut waters.reached.wet_rows;
+        *wet_rows = wet_rows.start.min(first / stride - 1)..wet_rows.end.max(last / stride);
         Ok(false)
     }
 }

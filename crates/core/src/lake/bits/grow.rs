@@ -17,6 +17,7 @@
 
 use fearless_simd::{prelude::*, u64x8};
 
+use super::Part;
 use crate::Cell;
 use crate::lake::bit_grid::{BitGrid, VECTOR_WORDS};
 
@@ -50,12 +51,17 @@ impl Leap {
     }
 
     #[inline(always)]
-    pub(super) fn grow<S: Simd>(&self, simd: S, from: &BitGrid, to: &mut BitGrid) {
+    pub(super) fn grow<S: Simd>(&self, simd: S, from: &Part, to: &mut Part) {
+        let rows = from.rows_within(self.days);
+        for stale in std::mem::replace(&mut to.wet_rows, rows.clone()).filter(|row| !rows.contains(row)) {
+            to.bits.words[from.bits.row_start(stale)..from.bits.row_start(stale + 1)].fill(0);
+        }
+        let (from, to) = (&from.bits, &mut to.bits);
         // A shift is by whole words and then by 0 to 63 bits, which a second word makes up.
         let (words, bits) = (self.sideways / 64, (self.sideways % 64) as u32);
         let (second_word, rest) = if bits == 0 { (0, 0) } else { (1, 64 - bits) };
         let (load, len) = (|vector: &Vector| u64x8::load_array_ref(simd, vector), self.columns.len());
-        for row in 0..from.rows() {
+        for row in rows {
             let start = from.row_start(row);
             let here = from.vectors(start, len);
             let above = from.vectors(from.row_start(row.saturating_sub(self.days)), len);

@@ -12,6 +12,7 @@ mod flood;
 mod grow;
 
 use std::mem;
+use std::ops::Range;
 
 use fearless_simd::dispatch;
 
@@ -20,18 +21,38 @@ use crate::{Cell, Settings, Stopped};
 use flood::Flood;
 use grow::Leap;
 
+/// Some of the water. Passes skip the rows that it has not come to, whose memory is then never touched.
+struct Part {
+    bits: BitGrid,
+    /// No other row has water.
+    wet_rows: Range<usize>,
+}
+
+impl Part {
+    fn dry(rows: usize, cols: usize) -> Self {
+        Self { bits: BitGrid::new(rows, cols), wet_rows: 0..0 }
+    }
+
+    /// The wet rows and `more` on each side.
+    fn rows_within(&self, more: usize) -> Range<usize> {
+        self.wet_rows.start.saturating_sub(more)..(self.wet_rows.end + more).min(self.bits.rows())
+    }
+
+    fn trim(&mut self) {
+        let is_wet = |&row: &usize| {
+            self.bits.words[self.bits.row_start(row)..self.bits.row_start(row + 1)].iter().any(|&word| word != 0)
+        };
+        let start = self.wet_rows.clone().find(is_wet).unwrap_or(0);
+        self.wet_rows = start..self.wet_rows.clone().rfind(is_wet).map_or(0, |last| last + 1);
+    }
+}
+
 /// The water on one day.
 struct Waters {
     /// Where the first swan can swim.
-    reached: BitGrid,
+    reached: Part,
     /// All other water.
-    beyond: BitGrid,
-}
-
-impl Waters {
-    fn dry(rows: usize, cols: usize) -> Self {
-        Self { reached: BitGrid::new(rows, cols), beyond: BitGrid::new(rows, cols) }
-    }
+    beyond: Part,
 }
 
 pub(super) fn meeting_day(water: &BitGrid, [swan, partner]: [Cell; 2], settings: &Settings) -> Result<u32, Stopped> {
@@ -39,12 +60,14 @@ pub(super) fn meeting_day(water: &BitGrid, [swan, partner]: [Cell; 2], settings:
     let level = settings.instructions.level;
     let mut flood = Flood::towards(partner, &settings.stop);
 
-    let mut apart = Waters { reached: BitGrid::new(rows, cols), beyond: water.clone() };
+    let mut apart = Waters { reached: Part::dry(rows, cols), beyond: Part { bits: water.clone(), wet_rows: 0..rows } };
+    apart.reached.wet_rows = swan.row..swan.row + 1;
     if flood.pond_at(&mut apart, swan)? {
         return Ok(0);
     }
 
-    let mut trial = Waters::dry(rows, cols);
+    apart.beyond.trim();
+    let mut trial = Waters { reached: Part::dry(rows, cols), beyond: Part::dry(rows, cols) };
     // By `met`, the swans' own cells alone have melted a way between them.
     let (mut day, mut met) = (0, swan.steps_to(partner) / 2);
     while met - day > 1 {
