@@ -1,5 +1,6 @@
 //! Showing work that lasts. Only the thread that started the work draws.
 
+use std::collections::VecDeque;
 use std::io::{self, IsTerminal};
 use std::time::{Duration, Instant};
 
@@ -21,6 +22,8 @@ pub(crate) struct Bar {
     bar: Option<ProgressBar>,
     /// Off a terminal, when the next plain line is due, if there are to be any.
     next_line: Option<Duration>,
+    /// Seconds and files done, over the last moments.
+    recent: VecDeque<(f64, f64)>,
 }
 
 impl Bar {
@@ -30,6 +33,7 @@ impl Bar {
             is_wanted: !session.quiet && io::stderr().is_terminal(),
             bar: None,
             next_line: None,
+            recent: VecDeque::from([(0.0, 0.0)]),
         }
     }
 
@@ -69,7 +73,13 @@ impl Bar {
     }
 
     pub(crate) fn files(&mut self, Progress { done, total, .. }: Progress) {
-        let rate = done / self.elapsed().as_secs_f64();
+        // Only the recent rate counts: a huge garden that is left when the tiny cases are done sets the pace.
+        let now = self.elapsed().as_secs_f64();
+        self.recent.push_back((now, done));
+        while self.recent[1].0 < now - (now / 4.0).clamp(0.5, 30.0) {
+            self.recent.pop_front();
+        }
+        let rate = (done - self.recent[0].1) / (now - self.recent[0].0);
         let speed = if rate >= 10.0 { words::roughly(rate) } else { format!("{rate:.2}") };
         let share = done / total as f64;
         self.set(share, || {
