@@ -110,8 +110,8 @@ pub(crate) fn skips(what: &str, is_present: bool) -> bool {
             std::env::var("GRIDWAVE_TEST_REQUIRE").is_ok_and(|required| required.split(' ').any(|name| name == what));
         assert!(!is_required, "{what} is missing");
         // Written past the test harness, which would swallow it.
-        writeln!(std::io::stderr(), "skipped {}: it needs {what}", std::thread::current().name().unwrap_or("a test"))
-            .unwrap();
+        let line = format!("skipped {}: it needs {what}\n", std::thread::current().name().unwrap_or("a test"));
+        std::io::stderr().write_all(line.as_bytes()).unwrap();
     }
     !is_present
 }
