@@ -2,7 +2,8 @@
 
 use gridwave_batch::internal::{Input, Source, departures};
 use gridwave_batch::{Batch, Suite};
-use gridwave_core::{Kind, Problem, Reader, Recipe, Shape};
+use gridwave_core::internal::{Recipe, Shape};
+use gridwave_core::{Kind, Problem, Reader};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 

@@ -23,8 +23,7 @@ mod stop;
 
 pub use cell::Cell;
 pub use garden::{Bloom, Garden, Growth, Placement, Soil};
-pub use generate::{Recipe, Shape};
-pub use lake::{Lake, Thaw};
+pub use lake::Lake;
 pub use problem::{Invalid, Kind, Problem};
 pub use read::{Entry, ReadError, Reader};
 pub use settings::{Engine, Settings};
@@ -36,6 +35,8 @@ pub use stop::{Stop, Stopped};
 pub mod internal {
     pub use crate::counting::{binomial, plural, scale};
     pub use crate::garden::QueueEngine;
+    pub use crate::generate::{Recipe, Shape};
+    pub use crate::lake::Thaw;
     pub use crate::random::Random;
     pub use crate::read::{departures, is_filler, over_the_limit};
 

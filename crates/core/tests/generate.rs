@@ -1,7 +1,7 @@
 //! Generated cases are valid for the contest, and never change.
 
-use gridwave_core::internal::departures;
-use gridwave_core::{Kind, Reader, Recipe, Shape};
+use gridwave_core::internal::{Recipe, Shape, departures};
+use gridwave_core::{Kind, Reader};
 
 #[test]
 fn every_shape_is_valid_at_full_size_and_in_a_suite() {

@@ -1,8 +1,7 @@
 //! The lake's engines agree with the literal one, on every instruction set.
 
-use gridwave_core::{
-    Cell, Engine, InstructionSet, Kind, Lake, Problem, Reader, Recipe, Settings, Shape, Stop, Stopped, Thaw,
-};
+use gridwave_core::internal::{Recipe, Shape, Thaw};
+use gridwave_core::{Cell, Engine, InstructionSet, Kind, Lake, Problem, Reader, Settings, Stop, Stopped};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -31,7 +30,9 @@ proptest! {
     #[test]
     fn engines_agree(lake in lakes()) {
         let expected = day(&lake, Engine::Naive);
-        prop_assert_eq!(day(&lake, Engine::Queue), expected);
+        for &engine in Engine::ALL {
+            prop_assert_eq!(day(&lake, engine), expected, "{:?}", engine);
+        }
         for instructions in InstructionSet::available() {
             prop_assert_eq!(lake.meeting_day(&Settings::default().with_instructions(instructions)), Ok(expected));
         }

@@ -3,8 +3,8 @@
 //! A grid is shrunk by sampling, which would lose whatever is thin. So swans, routes, fluids and
 //! flowers are *marks*, drawn over the ground at any scale.
 
-use gridwave_core::internal::plural;
-use gridwave_core::{Bloom, Cell, Garden, Growth, Lake, Placement, Soil, Thaw};
+use gridwave_core::internal::{Thaw, plural};
+use gridwave_core::{Bloom, Cell, Garden, Growth, Lake, Placement, Soil};
 
 use crate::tile::Tile;
 

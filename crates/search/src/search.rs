@@ -18,12 +18,11 @@ use crate::{Findings, Saved, Shard, Unusable};
 /// 100 MB and 200 bytes a cell.
 ///
 /// ```
-/// use gridwave_core::{Kind, Problem, Recipe, Settings, Shape, Stop};
+/// use gridwave_core::{Garden, Settings, Soil, Stop};
 /// use gridwave_search::Search;
 ///
-/// let mut recipe = Recipe::new(Shape::all(Kind::Garden)[0], 1);
-/// (recipe.sites, recipe.green, recipe.red) = (Some(60), Some(5), Some(5));
-/// let Problem::Garden(garden) = recipe.make()? else { unreachable!() };
+/// // Far too many placements to finish.
+/// let garden = Garden::new(20, 20, 5, 5, vec![Soil::Site; 400])?;
 ///
 /// let stop = Stop::default();
 /// let search = Search::new(&garden).settings(Settings::default().with_stop(stop.clone()));

@@ -2,9 +2,8 @@
 
 use std::time::Duration;
 
-use gridwave_core::{
-    Bloom, Cell, Engine, Garden, InstructionSet, Kind, Placement, Problem, Recipe, Settings, Shape, Soil, Stop,
-};
+use gridwave_core::internal::{Recipe, Shape};
+use gridwave_core::{Bloom, Cell, Engine, Garden, InstructionSet, Kind, Placement, Problem, Settings, Soil, Stop};
 use gridwave_search::{Findings, Saved, Search, Shard};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;

@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use gridwave_batch::internal::{path_name, solve, write_new};
-use gridwave_core::internal::plural;
-use gridwave_core::{Kind, Problem, Recipe, Shape};
+use gridwave_core::internal::{Recipe, Shape, plural};
+use gridwave_core::{Kind, Problem};
 
 use crate::exit::Exit;
 use crate::flags::{self, Limit, ProblemName};

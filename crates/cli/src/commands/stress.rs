@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use gridwave_batch::Verdict;
 use gridwave_batch::internal::{path_name, printable};
-use gridwave_core::internal::plural;
-use gridwave_core::{Problem, Recipe};
+use gridwave_core::Problem;
+use gridwave_core::internal::{Recipe, plural};
 use gridwave_judge::internal::{Counterexample, Failure, Program, SHORTCOMINGS, Stress};
 use gridwave_render::internal::draw;
 

@@ -19,7 +19,10 @@ fn the_csv_keeps_its_columns() {
     assert!(
         shell.out(0, "gridwave judge t/1.in --run 'echo 2' -o -").starts_with(&format!("{HEADER},program,memory_kb\n"))
     );
-    assert!(shell.read("fixtures/results.csv").starts_with(HEADER.as_bytes()));
+    assert_eq!(
+        shell.out(0, "gridwave batch datasets/examples | cut -d, -f1-7,9-12"),
+        shell.out(0, "cut -d, -f1-7,9-12 fixtures/results.csv")
+    );
 }
 
 #[test]

@@ -56,7 +56,8 @@ impl Shape {
 /// What to make. Whatever is left open is chosen within the contest's limits.
 ///
 /// ```
-/// use gridwave_core::{Kind, Recipe, Shape};
+/// use gridwave_core::internal::{Recipe, Shape};
+/// use gridwave_core::{Kind};
 ///
 /// let mut recipe = Recipe::new(Shape::named(Kind::Lake, "most-days").unwrap(), 1);
 /// (recipe.rows, recipe.cols) = (Some(1), Some(4));
@@ -90,7 +91,6 @@ impl Recipe {
 
     /// The `index`th recipe of a suite that takes turns among `shapes`. Sides that this recipe leaves
     /// open are drawn up to `longest`, small ones as often as large ones.
-    #[doc(hidden)]
     #[must_use]
     pub fn variation(&self, shapes: &[Shape], index: usize, longest: usize) -> Self {
         let shape = shapes.get(index % shapes.len().max(1)).copied().unwrap_or(self.shape);

@@ -72,6 +72,7 @@ impl Reader {
     }
 
     /// Whether `text` has a size line with a row of its grid, or a grid that only lacks its size line.
+    #[doc(hidden)]
     pub fn finds_a_case(&self, text: &str) -> bool {
         let mut lines = Lines::new(text);
         while let Some(line) = lines.next() {
@@ -88,6 +89,7 @@ impl Reader {
 
     /// Reads a lake in the contest's format from `source`, which holds `len` bytes, without keeping
     /// the text. For anything else it gives `None`: start again with [`read`](Self::read).
+    #[doc(hidden)]
     pub fn stream_lake(&self, source: impl Read, len: u64) -> io::Result<Option<Lake>> {
         if self.kind == Some(Kind::Garden) { Ok(None) } else { clean_lake::read(source, len, self.instructions) }
     }

@@ -179,9 +179,9 @@ fn mark_ties(land: &Land, territory: &Territory, fates: &mut Vec<u8>, standings:
     for &cell in &territory.tied {
         let second = territory.seconds[cell as usize];
         let passed_on = |&next: &u32| {
-            let owner = territory.owners[next as usize] as usize;
-            fates[if territory.seconds[next as usize] < second { owner } else { 0 }]
-                * u8::from(territory.seconds[next as usize] < second)
+            // Written without a branch, which would be a coin toss.
+            let is_before = territory.seconds[next as usize] < second;
+            fates[territory.owners[next as usize] as usize * usize::from(is_before)] * u8::from(is_before)
         };
         let arriving = land.neighbours[cell as usize].iter().map(passed_on).fold(0, |all, fate| all | fate);
         let (fate, is_counted) = match arriving & fate::BOTH {

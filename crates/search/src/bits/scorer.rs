@@ -53,46 +53,64 @@ impl<'t, const W: usize> Scorer<'t, W> {
         best: &mut Best,
         pace: &mut Pace,
     ) -> Option<u128> {
-        let order = &self.tables.order;
-        let (mut next, end) = (steps.start.saturating_sub(first_step), order.colourings.min(steps.end - first_step));
+        let mut ranks =
+            steps.start.saturating_sub(first_step)..self.tables.order.colourings.min(steps.end - first_step);
         let square = |position: usize| self.tables.land.on_dark_square[subset[position]];
-        if subset.len() == 2 && square(0) != square(1) {
-            pace.spend(10);
-            return pace.is_over().then_some(first_step + end);
+        let cannot_tie = subset.len() == 2 && square(0) != square(1);
+        pace.spend(10);
+        if cannot_tie
+            || self.decide_few(subset, &mut ranks, hopeful, best, pace)
+            || !self.load(subset, best.floor(), pace)
+        {
+            ranks.start = ranks.end;
         }
-        if hopeful.map_or(order.colourings, |hopeful| hopeful.len() as u128) <= FEW_COLOURINGS {
-            let all: [usize; FEW_COLOURINGS as usize] = std::array::from_fn(|rank| rank);
-            for &rank in hopeful.unwrap_or(&all) {
-                if (next..end).contains(&(rank as u128)) && self.decide_one(subset, rank, best, pace).is_some() {
-                    next = rank as u128 + 1;
-                }
-            }
-            if self.waves.is_some() {
-                self.simulated += 1;
-                return pace.is_over().then_some(first_step + end);
-            }
-        }
-        if !self.load(subset, best.floor(), pace) {
-            return pace.is_over().then_some(first_step + end);
-        }
-        let width = Lanes::<W>::COUNT as u128;
-        while next < end {
-            let (number, first_lane) = (next / width, next % width);
-            let end_lane = width.min(end - number * width);
-            let lanes = Lanes::before(end_lane as usize) & !Lanes::before(first_lane as usize);
-            let green = self.colourings.block(number);
-            let (flowers, winners) = dispatch!(self.tables.level, _ => self.simulation.most_flowers(green, lanes));
-            if let Some(lane) = winners.first().filter(|_| flowers >= best.floor()) {
-                let Coloured { green, red } = self.coloured.split(subset, |position| green[position].has(lane));
-                best.offer(flowers, u128::from(winners.count()) * order.placements_per_step(), green, red);
-            }
-            next += end_lane - first_lane;
+        while !ranks.is_empty() {
+            self.decide_block(subset, &mut ranks, best);
             pace.spend(20 * (self.territory.tied.len() + subset.len()));
             if pace.is_over() {
-                return Some(first_step + next);
+                break;
             }
         }
-        None
+        pace.is_over().then_some(first_step + ranks.start)
+    }
+
+    /// Decides those of `ranks` that share a block with the first, for the loaded `subset`, and removes them.
+    fn decide_block(&mut self, subset: &[usize], ranks: &mut Range<u128>, best: &mut Best) {
+        let width = Lanes::<W>::COUNT as u128;
+        let (number, first_lane) = (ranks.start / width, ranks.start % width);
+        let end_lane = width.min(ranks.end - number * width);
+        let lanes = Lanes::before(end_lane as usize) & !Lanes::before(first_lane as usize);
+        let green = self.colourings.block(number);
+        let (flowers, winners) = dispatch!(self.tables.level, _ => self.simulation.most_flowers(green, lanes));
+        if let Some(lane) = winners.first().filter(|_| flowers >= best.floor()) {
+            let Coloured { green, red } = self.coloured.split(subset, |position| green[position].has(lane));
+            best.offer(flowers, u128::from(winners.count()) * self.tables.order.placements_per_step(), green, red);
+        }
+        ranks.start += end_lane - first_lane;
+    }
+
+    /// Decides `ranks` by waves if few are hopeful, and says whether it did. If the waves give up
+    /// midway, `ranks` keeps what is left.
+    fn decide_few(
+        &mut self,
+        subset: &[usize],
+        ranks: &mut Range<u128>,
+        hopeful: Option<&[usize]>,
+        best: &mut Best,
+        pace: &mut Pace,
+    ) -> bool {
+        if hopeful.map_or(self.tables.order.colourings, |hopeful| hopeful.len() as u128) > FEW_COLOURINGS {
+            return false;
+        }
+        let all: [usize; FEW_COLOURINGS as usize] = std::array::from_fn(|rank| rank);
+        for &rank in hopeful.unwrap_or(&all) {
+            if ranks.contains(&(rank as u128)) {
+                let Some(()) = self.decide_one(subset, rank, best, pace) else { return false };
+                ranks.start = rank as u128 + 1;
+            }
+        }
+        self.simulated += 1;
+        true
     }
 
     /// Decides one colouring by waves, unless they give up.

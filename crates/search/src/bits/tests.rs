@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use fearless_simd::{dispatch, prelude::*};
-use gridwave_core::internal::QueueEngine;
-use gridwave_core::{Engine, Garden, InstructionSet, Kind, Problem, Recipe, Settings, Shape};
+use gridwave_core::internal::{QueueEngine, Recipe, Shape};
+use gridwave_core::{Engine, Garden, InstructionSet, Kind, Problem, Settings};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 

@@ -1,15 +1,16 @@
 //! `gridwave search`.
 
+mod watcher;
+
 use std::ffi::OsString;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::{Result, anyhow, bail};
 use gridwave_batch::internal::path_name;
 use gridwave_core::Problem;
-use gridwave_core::internal::plural;
-use gridwave_search::internal::{Cluster, ClusterEvent};
+use gridwave_search::internal::Cluster;
 use gridwave_search::{Findings, Search, Shard};
 
 use super::merge::{print_findings, read_saved};
@@ -19,6 +20,7 @@ use crate::progress::Bar;
 use crate::results::Destination;
 use crate::session::Session;
 use crate::{console, input, words};
+use watcher::{Watcher, save};
 
 const HEURISTIC_TIME: Duration = Duration::from_secs(10);
 
@@ -107,7 +109,7 @@ pub(crate) fn run(args: &Args, session: &Session) -> Result<Exit> {
     session.defer_interrupts();
     let mut watcher = Watcher {
         session,
-        args,
+        save_every: args.checkpoint_every,
         bar: Bar::or_lines(session),
         checkpoint: checkpoint.as_ref(),
         saved: None,
@@ -134,57 +136,6 @@ pub(crate) fn run(args: &Args, session: &Session) -> Result<Exit> {
 fn cluster(args: &Args, workers: NonZeroUsize) -> Result<Cluster> {
     let program = vec![std::env::current_exe()?.into(), "worker".into()];
     Ok(Cluster { workers, program, broadcast_to: args.bcast.clone(), srun_args: args.srun_args.clone() })
-}
-
-fn save(session: &Session, file: &Destination, findings: &Findings) -> Result<()> {
-    file.write(session, |out| write!(out, "{}", findings.save()))
-}
-
-struct Watcher<'a> {
-    session: &'a Session,
-    args: &'a Args,
-    bar: Bar,
-    checkpoint: Option<&'a Destination>,
-    saved: Option<Instant>,
-    before: u128,
-    assigned: u128,
-    time_limit: Option<Duration>,
-}
-
-impl Watcher<'_> {
-    fn see(&mut self, so_far: &Findings, more: &str) {
-        self.bar.search(so_far, self.before, self.assigned, more);
-        if let Some(file) =
-            self.checkpoint.filter(|_| self.saved.is_none_or(|saved| saved.elapsed() >= self.args.checkpoint_every))
-        {
-            // A full disk may yet be cleared, and stopping would lose more than going on.
-            if let Err(error) = save(self.session, file, so_far) {
-                self.bar.aside(|| console::warning(format_args!("{error:#}; the search goes on")));
-            }
-            self.saved = Some(Instant::now());
-        }
-    }
-
-    fn see_climb(&mut self, so_far: &Findings) {
-        let elapsed = self.bar.elapsed();
-        let share = self.time_limit.map_or(0.0, |limit| elapsed.div_duration_f64(limit));
-        let left = self.time_limit.map_or("Ctrl-C stops".into(), |limit| {
-            format!("{} left", words::time(limit.saturating_sub(elapsed).as_secs_f64()))
-        });
-        let rate = so_far.effort().simulated as f64 / elapsed.as_secs_f64();
-        self.bar.set(share, || format!("best so far {}, {left}, {} subsets/s", so_far.flowers(), words::roughly(rate)));
-    }
-
-    fn hear(&mut self, event: ClusterEvent) {
-        match event {
-            ClusterEvent::Progress(so_far, running) => {
-                self.see(so_far, &format!(", {} running", plural(running, "worker")))
-            }
-            ClusterEvent::Lost(why) => {
-                self.bar.aside(|| self.session.warn(format_args!("a worker {why}; its work will be done again")))
-            }
-        }
-    }
 }
 
 fn announce(args: &Args, session: &Session, so_far: &Findings) {

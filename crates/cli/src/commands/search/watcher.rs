@@ -1,0 +1,64 @@
+//! Showing a running search, and saving its checkpoint now and then.
+
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use gridwave_core::internal::plural;
+use gridwave_search::Findings;
+use gridwave_search::internal::ClusterEvent;
+
+use crate::progress::Bar;
+use crate::results::Destination;
+use crate::session::Session;
+use crate::{console, words};
+
+pub(super) fn save(session: &Session, file: &Destination, findings: &Findings) -> Result<()> {
+    file.write(session, |out| write!(out, "{}", findings.save()))
+}
+
+pub(super) struct Watcher<'a> {
+    pub(super) session: &'a Session,
+    pub(super) save_every: Duration,
+    pub(super) bar: Bar,
+    pub(super) checkpoint: Option<&'a Destination>,
+    pub(super) saved: Option<Instant>,
+    pub(super) before: u128,
+    pub(super) assigned: u128,
+    pub(super) time_limit: Option<Duration>,
+}
+
+impl Watcher<'_> {
+    pub(super) fn see(&mut self, so_far: &Findings, more: &str) {
+        self.bar.search(so_far, self.before, self.assigned, more);
+        if let Some(file) =
+            self.checkpoint.filter(|_| self.saved.is_none_or(|saved| saved.elapsed() >= self.save_every))
+        {
+            // A full disk may yet be cleared, and stopping would lose more than going on.
+            if let Err(error) = save(self.session, file, so_far) {
+                self.bar.aside(|| console::warning(format_args!("{error:#}; the search goes on")));
+            }
+            self.saved = Some(Instant::now());
+        }
+    }
+
+    pub(super) fn see_climb(&mut self, so_far: &Findings) {
+        let elapsed = self.bar.elapsed();
+        let share = self.time_limit.map_or(0.0, |limit| elapsed.div_duration_f64(limit));
+        let left = self.time_limit.map_or("Ctrl-C stops".into(), |limit| {
+            format!("{} left", words::time(limit.saturating_sub(elapsed).as_secs_f64()))
+        });
+        let rate = so_far.effort().simulated as f64 / elapsed.as_secs_f64();
+        self.bar.set(share, || format!("best so far {}, {left}, {} subsets/s", so_far.flowers(), words::roughly(rate)));
+    }
+
+    pub(super) fn hear(&mut self, event: ClusterEvent) {
+        match event {
+            ClusterEvent::Progress(so_far, running) => {
+                self.see(so_far, &format!(", {} running", plural(running, "worker")))
+            }
+            ClusterEvent::Lost(why) => {
+                self.bar.aside(|| self.session.warn(format_args!("a worker {why}; its work will be done again")))
+            }
+        }
+    }
+}
