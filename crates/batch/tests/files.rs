@@ -67,6 +67,35 @@ fn answers_and_further_cases_are_found_by_structure() {
 }
 
 #[test]
+fn no_case_is_lost_to_a_broken_neighbour_and_no_row_or_label_is_mistaken() {
+    let table = [
+        ("@\n1x4\nL##L\n\n@", "UNCHECKED INVALID UNCHECKED"),
+        ("@\n1 4 LOOOOL\n\n@", "UNCHECKED INVALID UNCHECKED"),
+        ("@\n2 4 1\nL**X\n***L\n@", "UNCHECKED INVALID UNCHECKED"),
+        ("@Case 2: 1 4 LXXL\n1\n", "UNCHECKED AC"),
+        ("2 4 1 1\n2 1 1 2\n1 1 1 1\n\n2 2 1 1\n2 1\n1 1\n", "UNCHECKED INVALID"),
+        ("3 4 1 1\n2 1 1 2\n1 1 1 1\n\n2 2 1 1\n2 1\n1 2\n", "INVALID UNCHECKED"),
+        ("3 2 1 1\n2 1\n1 2\n\n1 2\nLL\n", "INVALID UNCHECKED"),
+        ("2 3 1 1\n212\n111\n002\n", "INVALID"),
+        ("2 3 1 1\n2 1 1\n1 2 1\n1 3 1\n", "INVALID"),
+        ("2 4\nLXXX\nXXXL\nXX0X\n", "INVALID"),
+        ("3 3\nLXX\nXXX\nXXL\nXX\n", "INVALID"),
+        ("@My output: 2\nExpected output: 1\n", "AC"),
+        ("@출력\n2\n정답\n1\n", "AC"),
+        ("@My output\n2\n", "UNCHECKED"),
+        ("@means: 7\n", "UNCHECKED"),
+        ("@예제 출력 1\n복사\n1\n", "AC"),
+        ("@Output\n~~~text\n**1**\n~~~\n", "AC"),
+    ];
+    for (text, expected) in table {
+        let found = outcome(text.replace('@', "1 4\nLXXL\n"));
+        let verdicts: Vec<_> =
+            found.split(' ').filter(|word| ["AC", "WA", "UNCHECKED", "INVALID"].contains(word)).collect();
+        assert_eq!(verdicts.join(" "), expected, "{text:?}: {found}");
+    }
+}
+
+#[test]
 fn faults_name_their_line_and_cause() {
     let table = [
         ("2 4\nLXXXX\nXXXL\n", "2 UNCHECKED line 2 was cut to 4 columns"),

@@ -145,6 +145,25 @@ fn names_that_look_alike_keep_their_own_answers() {
 }
 
 #[test]
+fn layouts_that_share_a_folder_keep_their_own_answers() {
+    let pairs = [
+        ("1.in", "1.out"),
+        ("input1.txt", "output1.txt"),
+        ("in1.txt", "out1.txt"),
+        ("i1.txt", "o1.txt"),
+        ("input/1.txt", "output/1.txt"),
+        ("task.in.c", "task.out.c"),
+        ("readme.in", "readme.out"),
+    ];
+    let files = pairs
+        .iter()
+        .zip(1..)
+        .flat_map(|(&(input, answer), number)| [(input, lake(number)), (answer, number.to_string())]);
+    let found = verdicts(&folder(files), &[""]);
+    assert!(found.len() == pairs.len() && found.iter().all(|line| line.ends_with(" AC")), "{found:?}");
+}
+
+#[test]
 fn overlapping_arguments_give_each_case_once() {
     let root = folder(two_cases(&("t/#.in", "t/#.out")));
     assert_eq!(verdicts(&root, &["t/1.in", "t", "t/../t", "", "t/1.out"]), ["t/1.in AC", "t/2.in AC"]);

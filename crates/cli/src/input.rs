@@ -42,7 +42,7 @@ pub(crate) fn cases(session: &Session, path: &Path, batch: &Batch) -> Result<Vec
     if let Err(fault @ (Fault::Unreadable(_) | Fault::Unusable(_))) = &cases[0].problem {
         let holds_many =
             path.is_dir() || path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip"));
-        ensure!(!holds_many, "{} is not one input: name a file in it, or use `gridwave batch`", input.name);
+        ensure!(!holds_many, "{} is not one input: name a file that holds one, or use `gridwave batch`", input.name);
         ensure!(matches!(fault, Fault::Unusable(_)), "{}: {fault}; check the path", input.name);
     }
     Ok(cases)

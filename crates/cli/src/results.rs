@@ -75,9 +75,12 @@ pub(crate) struct Results {
 }
 
 impl ResultFlags {
-    pub(crate) fn check(&self, suite: &Suite) -> Result<Results> {
-        let check =
-            |path: &Option<PathBuf>| path.as_deref().map(|path| Destination::check(path, suite.files())).transpose();
+    pub(crate) fn check(&self, suite: &Suite, programs: &[PathBuf]) -> Result<Results> {
+        let check = |path: &Option<PathBuf>| {
+            path.as_deref()
+                .map(|path| Destination::check(path, suite.files().chain(programs.iter().map(PathBuf::as_path))))
+                .transpose()
+        };
         let (csv, html) = (check(&self.output)?, check(&self.html)?);
         let clash = csv.as_ref().zip(html.as_ref()).is_some_and(|(csv, html)| {
             csv.output == html.output && !csv.output.as_ref().is_some_and(Output::is_stream)

@@ -1,7 +1,7 @@
 //! The command that starts a user's program.
 
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use crate::process::{Ending, Run};
@@ -37,6 +37,11 @@ impl Program {
         &self.text
     }
 
+    /// The files that the command may name, such as its source.
+    pub fn files(&self) -> impl Iterator<Item = PathBuf> {
+        shlex::split(&self.text).into_iter().flatten().chain([self.text.clone()]).map(PathBuf::from)
+    }
+
     pub(crate) fn command(&self) -> Command {
         let (program, args) = match self.words.as_deref() {
             Some([program, args @ ..]) => (program.as_str(), args.to_vec()),
@@ -57,6 +62,11 @@ impl Program {
                 String::from_utf8_lossy(&stderr).trim().to_owned()
             }
             Ok(run) => return Ok(run),
+            Err(error)
+                if error.kind() == io::ErrorKind::NotFound && Path::new(self.command().get_program()).is_file() =>
+            {
+                "its `#!` line names no program, or ends in a Windows line ending".into()
+            }
             Err(error) => error.to_string(),
         };
         Err(io::Error::other(format!("cannot start `{}`: {cause}", self.text)))

@@ -103,8 +103,9 @@ impl Question {
     }
 
     fn judge(&self, run: Run, time_limit: Option<Duration>, memory_limit: Option<u64>) -> Trial {
-        let stdout = decode(run.stdout.clone())
-            .map_or_else(|_| String::from_utf8_lossy(&run.stdout).into_owned(), |(text, _)| text);
+        // Only a byte-order mark makes output UTF-16: a stray zero is a mistake.
+        let marked = run.stdout.starts_with(b"\xff\xfe").then(|| decode(run.stdout.clone()).ok()).flatten();
+        let stdout = marked.map_or_else(|| String::from_utf8_lossy(&run.stdout).into_owned(), |(text, _)| text);
         let stderr = String::from_utf8_lossy(&run.stderr).trim().to_owned();
         let tokens = || stdout.trim_start_matches('\u{feff}').split_whitespace();
         let answer = self.answer.to_string();

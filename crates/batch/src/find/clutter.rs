@@ -14,22 +14,27 @@ pub(super) fn is_hidden(name: &str) -> bool {
 
 /// Notes, sources and backups.
 pub(super) fn is_clutter(name: &str) -> bool {
-    let is_listed = |extension: &str| {
-        EXTENSIONS.iter().flat_map(|kind| kind.split(' ')).any(|listed| listed.eq_ignore_ascii_case(extension))
-    };
-    let extension = name
-        .rsplit_once('.')
-        .map(|(_, extension)| extension)
-        .filter(|&extension| !matches!(extension, "in" | "out" | "ans" | "txt"));
+    let (stem, extension) = name.rsplit_once('.').unwrap_or((name, ""));
+    let is_listed =
+        || EXTENSIONS.iter().flat_map(|kind| kind.split(' ')).any(|listed| listed.eq_ignore_ascii_case(extension));
+    // `task.in.c` is the third test, not a program.
+    let is_lettered_test = extension.len() == 1 && has_test_extension(stem);
     is_hidden(name)
         || name.ends_with(['~', '#'])
-        || extension.is_some_and(is_listed)
-        || has_stem(name, &["readme", "license", "makefile"])
+        || has_stem(name, &["makefile"])
+        || !has_test_extension(name) && !is_lettered_test && (is_listed() || has_stem(name, &["readme", "license"]))
 }
 
 /// Names that make a file a note even in a folder of inputs, unless it holds a case.
 pub(super) fn is_named_like_a_note(name: &str) -> bool {
-    has_stem(name, &["note", "notes", "todo", "info", "description", "statement", "thumbs"])
+    !has_test_extension(name)
+        && has_stem(name, &["note", "notes", "todo", "info", "description", "statement", "thumbs"])
+}
+
+fn has_test_extension(name: &str) -> bool {
+    name.rsplit_once('.').is_some_and(|(_, extension)| {
+        ["in", "inp", "out", "ans"].iter().any(|word| word.eq_ignore_ascii_case(extension))
+    })
 }
 
 fn has_stem(name: &str, stems: &[&str]) -> bool {

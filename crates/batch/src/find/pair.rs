@@ -47,6 +47,7 @@ pub(super) fn cast(files: &[File]) -> Vec<Part> {
 #[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
 struct Swap {
     is_inexact: bool,
+    changes_style: bool,
     only_adds: bool,
     words_changed: usize,
     is_weak: bool,
@@ -63,6 +64,7 @@ impl Swap {
             && !taken.iter().chain(&given).any(|word| word.is_mere_name);
         can_swap.then_some(Self {
             is_inexact: input.spelling.rest != answer.spelling.rest,
+            changes_style: input.spelling.style != answer.spelling.style,
             only_adds: taken.is_empty(),
             words_changed: taken.len() + given.len(),
             is_weak: taken.iter().chain(&given).any(|word| word.is_weak),

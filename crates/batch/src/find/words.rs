@@ -82,6 +82,8 @@ pub(super) struct Spelling {
     pub(super) key: String,
     /// What the key was made from, to tell `1-2.in` from `1_2.in`.
     pub(super) rest: String,
+    /// The path with each word replaced by its style, to tell `1.in` from `input1.txt`.
+    pub(super) style: String,
     pub(super) words: Vec<Word>,
     /// How many of the words are in the last part, and in the one before it.
     in_last_parts: [usize; 2],
@@ -91,21 +93,31 @@ impl Spelling {
     /// This folder's spelling, with the file or folder `name` added.
     pub(super) fn join(&self, name: &str) -> Self {
         let mut joined = self.clone();
+        let extension = &name[without_neutral_extension(name).len()..];
         let (name, mut words) = (without_neutral_extension(name), all_words_of(name).into_iter().peekable());
         let (key_len, mut at) = (joined.key.len(), 0);
         loop {
             let plain = &name[at..words.peek().map_or(name.len(), |word| word.span.start)];
             joined.rest.push_str(plain.trim_matches(|char: char| !char.is_alphanumeric()));
+            joined.style.push_str(plain);
             for run in runs(plain) {
                 joined.key.extend(plain[run].trim_start_matches('0').chars().flat_map(char::to_lowercase).chain([' ']));
             }
             let Some(word) = words.next() else { break };
             at = word.span.end;
+            joined.style.push(if word.is_weak {
+                '1'
+            } else if word.span.len() < 5 {
+                '3'
+            } else {
+                '5'
+            });
             if words.peek().is_some() {
                 joined.rest.push_str(&name[word.span.clone()]);
             }
             joined.words.push(Word { gap: joined.key.len(), ..word });
         }
+        joined.style.extend([extension, "/"]);
         if joined.key.len() > key_len {
             joined.key.push('/');
         }

@@ -82,7 +82,7 @@ pub(crate) fn verify(args: &Args, session: &Session) -> Result<Exit> {
 fn run(args: &Args, session: &Session, default_csv: Option<Destination>) -> Result<Run> {
     let started = Instant::now();
     let (suite, mut exit) = input::suite(session, &args.paths.paths);
-    let mut results = args.results.check(&suite)?;
+    let mut results = args.results.check(&suite, &[])?;
     results.csv = results.csv.or(default_csv);
     let mut batch = args.reading.batch(session, Some(&args.solving));
     batch.time_limit = args.time_limit.0;

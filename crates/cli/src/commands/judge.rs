@@ -54,7 +54,7 @@ pub(crate) fn run(args: &Args, session: &Session) -> Result<Exit> {
     let started = Instant::now();
     SHORTCOMINGS.iter().for_each(|shortcoming| session.warn(shortcoming));
     let (suite, exit) = input::suite(session, &args.paths.paths);
-    let results = args.results.check(&suite)?;
+    let results = args.results.check(&suite, &args.run.iter().flat_map(Program::files).collect::<Vec<_>>())?;
     let judge = Judge {
         programs: args.run.clone(),
         limits: args.limits.limits(),

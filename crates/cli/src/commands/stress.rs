@@ -49,15 +49,11 @@ pub(crate) fn run(args: &Args, session: &Session) -> Result<Exit> {
     SHORTCOMINGS.iter().for_each(|shortcoming| session.warn(shortcoming));
     let files = args.output.as_deref().map(check_files).transpose()?;
     let (budget, settings, jobs) = (args.budget.0, args.solving.settings(session), args.solving.threads.jobs);
-    let stress = Stress {
-        kind: args.problem.0,
-        program: args.run.clone(),
-        limits: args.limits.limits(),
-        settings,
-        jobs,
-        seed: args.seed,
-        budget,
-    };
+    let mut limits = args.limits.limits();
+    // With no time limit, one run still may not outlast the budget.
+    limits.time = limits.time.map(|limit| limit.or(budget));
+    let stress =
+        Stress { kind: args.problem.0, program: args.run.clone(), limits, settings, jobs, seed: args.seed, budget };
 
     session.defer_interrupts();
     let mut bar = Bar::new(session);

@@ -34,6 +34,7 @@ fn verdicts_follow_what_the_program_did() {
         ("read -r size; test \"$size\" = '1 6' && echo 2", "AC", ""),
         ("echo thinking >&2; echo 2", "AC", "standard error: thinking"),
         ("echo 3", "WA", ""),
+        (r"printf '2\000'", "WA", ""),
         ("true", "WA", "printed nothing"),
         ("echo day 1; echo 2", "WA", "debug prints"),
         ("echo 2; exit 3", "RE", "exit code 3"),

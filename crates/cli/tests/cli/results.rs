@@ -25,6 +25,7 @@ fn output_never_harms_what_is_there() {
         shell.says(2, &format!("gridwave batch t {flags}"), "one of this run's inputs or answers");
     }
     shell.says(2, "gridwave batch t -o nowhere/a.csv", "cannot write to nowhere/a.csv");
+    shell.says(2, "gridwave judge t --run 'sh old.csv' -o old.csv", "cannot write to old.csv");
     shell.says(2, "gridwave batch typo -o old.csv", "typo");
     shell.says(2, "gridwave batch t -o old.csv --html old.csv", "the same file");
     shell.says(2, "gridwave gen lake -o t --rows 2 --cols 2 && gridwave gen lake -o t", "exists");

@@ -64,8 +64,7 @@ pub(super) fn second_case(number: usize) -> ReadError {
 }
 
 pub(super) fn no_size_line(row: Line, note: Option<Line>) -> ReadError {
-    let starts_with_number = |line: &Line| line.symbols().take(2).any(|symbol| symbol.char.is_ascii_digit());
-    match note.filter(starts_with_number) {
+    match note.filter(|note| note.starts_with_a_number()) {
         Some(line) => {
             let message = format!("line {} is not a size line: it should be two or four whole numbers", line.number);
             ReadError::new(line, 0, message, SIZE_ADVICE)

@@ -27,7 +27,7 @@ pub(super) fn read(
 ) -> Result<Problem, ReadError> {
     let start = *lines;
     let problem = read_rows(reader, size, lines).and_then(|finish| match lines.peek() {
-        Some(line) if is_extra_row(reader, size, line, *lines) => Err(error::extra_row(size, line)),
+        Some(line) if is_extra_row(reader, size, start, line, *lines) => Err(error::extra_row(size, line)),
         _ => finish.finish(warnings),
     });
     problem.map_err(|error| {
@@ -75,6 +75,10 @@ fn fill<R: Rows>(mut rows: R, size: &Size, lines: &mut Lines) -> Result<R, ReadE
     while taken < size.rows {
         let before = *lines;
         let Some(line) = lines.next() else { return Err(error::missing_rows(size, taken, None)) };
+        if size.kind == Kind::Garden && size.cols <= 4 && is_next_size_line(before) {
+            *lines = before;
+            return Err(error::missing_rows(size, taken, Some(line)));
+        }
         if !rows.add_clean(line) {
             if line.is_decoration() && line.width() != size.cols {
                 continue;
@@ -105,24 +109,48 @@ fn could_be_row(size: &Size, line: Line) -> bool {
     }
 }
 
-/// Whether `line`, the first in `lines`, goes on with a grid that should have ended.
-fn is_extra_row(reader: &Reader, size: &Size, line: Line, lines: Lines) -> bool {
-    let adjoins = line.number == lines.last_number() + 1;
-    if !line.is_row_of(size.kind) || starts_a_case(reader, lines) {
+/// Whether the next line, though it could be a row of a narrow garden, has a small grid of its own below it.
+fn is_next_size_line(mut lines: Lines) -> bool {
+    let follows = lines.last_number();
+    let Some(size) = lines.next().and_then(Size::parse).filter(|size| size.cells() > 1 && size.rows <= 2) else {
         return false;
-    }
-    match size.kind {
-        Kind::Lake => line.width() == size.cols || adjoins && line.width() > 3,
-        // A short run of digits is the answer.
-        Kind::Garden if line.word_count() == 1 => line.width() == size.cols && size.cols > 3,
-        Kind::Garden => adjoins || line.width() == size.cols,
-    }
+    };
+    let is_own_row = |row: usize, line: Line| match size.kind {
+        Kind::Lake => line.is_row_of(Kind::Lake) && line.width() == size.cols,
+        Kind::Garden => {
+            size.line.number > follows + 1 && line.number == size.line.number + row && line.word_count() == size.cols
+        }
+    };
+    (1..=size.rows).all(|row| lines.next().is_some_and(|line| is_own_row(row, line) && line.is_row_of(size.kind)))
 }
 
-/// Whether the next line is a size line. `2 2 1 1` could also be a row, so there the case must be whole.
+/// Whether `line`, the first in `lines`, goes on with the `grid` that should have ended.
+fn is_extra_row(reader: &Reader, size: &Size, grid: Lines, line: Line, lines: Lines) -> bool {
+    let (adjoins, is_row, is_as_wide) =
+        (line.number == lines.last_number() + 1, line.is_row_of(size.kind), line.width() == size.cols);
+    let is_mistyped_row = adjoins && is_as_wide && size.cols > 2 && line.resembles_row_of(size.kind);
+    let looks_extra = match size.kind {
+        Kind::Lake if is_row => is_as_wide || adjoins && (line.width() > 3 || line.text.contains(['X', 'L'])),
+        Kind::Lake => is_mistyped_row && line.text.contains(['X', 'L']),
+        // A run of digits is the answer, unless the rows are such runs and it is no likely count of flowers.
+        Kind::Garden if line.word_count() == 1 => {
+            let is_packed = grid.peek().is_some_and(|first| first.word_count() == 1);
+            let is_no_count = line.text.trim_start().starts_with('0')
+                || line.lone_number().is_some_and(|count| count > size.cells() as u64);
+            is_row && is_as_wide && (size.cols > 3 || size.cols > 1 && is_packed && is_no_count)
+        }
+        Kind::Garden if is_row => adjoins || is_as_wide,
+        Kind::Garden => is_mistyped_row && line.word_count() == size.cols,
+    };
+    looks_extra && !starts_a_case(reader, lines)
+}
+
+/// Whether the next line is a size line. `2 2 1 1` could also be a row, so there a grid must follow.
 fn starts_a_case(reader: &Reader, mut lines: Lines) -> bool {
+    let is_set_apart = is_next_size_line(lines);
     let Some(size) = lines.next().and_then(Size::parse) else { return false };
-    !size.line.is_row_of(Kind::Garden)
+    is_set_apart
+        || !size.line.is_row_of(Kind::Garden)
         || size.kind == Kind::Lake && lines.peek().is_some_and(|next| next.resembles_row_of(Kind::Lake))
         || read_rows(reader, &size, &mut lines).is_ok_and(|rows| rows.finish(&mut Vec::new()).is_ok())
 }

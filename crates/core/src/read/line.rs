@@ -109,7 +109,7 @@ impl<'a> Line<'a> {
 
     /// A ruler, a code fence, or the line under the head of a Markdown table.
     pub(super) fn is_decoration(self) -> bool {
-        self.text.trim_start().starts_with("```")
+        ["```", "~~~"].iter().any(|fence| self.text.trim_start().starts_with(fence))
             || self.symbols().all(|symbol| matches!(symbol.char, '-' | '=' | '_' | '~' | ':' | '*' | '+' | '─' | '—'))
     }
 
@@ -132,6 +132,19 @@ impl<'a> Line<'a> {
     pub(super) fn has_landmark(self, kind: Kind) -> bool {
         let is_landmark = |symbol: Symbol| matches!(symbol.char, 'L' | 'l' | '2');
         self.is_row_of(kind) && self.width() > 1 && self.symbols().any(is_landmark)
+    }
+
+    /// Whether the first word has a swan, among cells and the marks that people mistake for cells.
+    pub(super) fn starts_like_a_lake(self) -> bool {
+        let word = self.symbols().enumerate().take_while(|&(at, symbol)| at == 0 || !symbol.starts_word);
+        let mut word = word.map(|(_, symbol)| symbol.char);
+        word.clone().count() > 1
+            && word.clone().all(|char| "LXO01.#*_~-".contains(char))
+            && word.any(|char| char == 'L')
+    }
+
+    pub(super) fn starts_with_a_number(self) -> bool {
+        self.symbols().take(2).any(|symbol| symbol.char.is_ascii_digit())
     }
 
     pub(super) fn width(self) -> usize {
@@ -161,7 +174,9 @@ impl<'a> Line<'a> {
     }
 
     pub(super) fn lone_number(self) -> Option<u64> {
-        match self.leading_numbers() {
+        // It may be bold, in Markdown.
+        let text = self.text.trim().strip_prefix("**").and_then(|rest| rest.strip_suffix("**")).unwrap_or(self.text);
+        match (Self { text, ..self }).leading_numbers() {
             ([number], 1, None) => Some(number),
             _ => None,
         }

@@ -102,7 +102,8 @@ impl Reader {
             if let Some(size) = Size::parse(line) {
                 break (line, grid::read(self, &size, lines, &mut warnings));
             }
-            if grid::starts_without_size(line, lines.peek()) {
+            let follows_faulty_size = note.is_some_and(Line::starts_with_a_number) && line.starts_like_a_lake();
+            if follows_faulty_size || grid::starts_without_size(line, lines.peek()) {
                 grid::skip_rest(self, lines, None);
                 break (line, Err(error::no_size_line(line, note)));
             }

@@ -19,7 +19,7 @@ impl<'a> Size<'a> {
         Self::parse_from(line, 0).or_else(|| {
             let (label, rest) = line.split_label()?;
             let names_input = ["input", "입력"].iter().any(|word| label.contains(word));
-            names_input.then(|| Self::parse_from(line, line.text.len() - rest.text.len()))?
+            Self::parse_from(line, line.text.len() - rest.text.len()).filter(|size| names_input || size.cells_follow())
         })
     }
 
@@ -35,7 +35,7 @@ impl<'a> Size<'a> {
         if let Some(cells) = cells_at.map(|at| line.tail(at)) {
             // A stray row of a garden also starts with four numbers.
             let stray_row = line.is_row_of(Kind::Garden) && cells.width() != rows.saturating_mul(cols);
-            if stray_row || !cells.resembles_row_of(kind) {
+            if stray_row || !(cells.resembles_row_of(kind) || kind == Kind::Lake && cells.starts_like_a_lake()) {
                 return None;
             }
         }

@@ -78,7 +78,8 @@ impl<'s> Hunt<'s> {
             .filter_map(|index| Stage::small(kind, !seed, sides[index % 4]).recipe(index / 4).make().ok())
             .filter(is_tiny);
         let mut failures = Vec::new();
-        while !self.suspects.is_settled() {
+        // A program that keeps hanging gives no answers to go by, and each hang costs its whole time limit.
+        while !self.suspects.is_settled() && !failures.iter().any(Counterexample::hangs) {
             let is_telling = |problem: &Problem| {
                 let right = stop.check().and_then(|()| solve(problem, settings.clone(), |_| ()));
                 right.is_ok_and(|right| self.suspects.would_learn_from(problem, right.answer.into()))
@@ -100,8 +101,8 @@ impl<'s> Hunt<'s> {
             return Ok(found);
         }
         // On smaller inputs, a run that takes much longer than this one will not end.
-        let usual = if found.hangs() { self.quickest } else { Some(found.trial.time) };
-        let patience = usual.map(|usual| 5 * usual + Duration::from_millis(100));
+        let usual = if found.hangs() { self.quickest.unwrap_or(Duration::from_millis(30)) } else { found.trial.time };
+        let patience = Some(5 * usual + Duration::from_millis(100));
         self.limits.time = Some(patience.into_iter().chain(self.stress.limits.time_for(self.stress.kind)).min());
 
         let stop = self.stress.settings.stop.within(Some(FOLLOW_UP_TIME));
