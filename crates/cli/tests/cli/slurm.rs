@@ -52,8 +52,8 @@ fn cluster() -> Option<(String, Shell, MutexGuard<'static, ()>)> {
     }
     let (shell, turn) = (Shell::new(), TURN.lock().unwrap_or_else(PoisonError::into_inner));
     wait_until(|| shell.out(0, "timeout 20 sinfo -h -t idle -o %D").trim() == "2");
-    // With the slow engine, this garden takes some seconds.
-    shell.out(0, "gridwave gen garden --sites 17 --green 3 --red 3 > g.in");
+    // With the slow engine, this garden lasts long enough to be disturbed, even on a fast machine.
+    shell.out(0, "gridwave gen garden --sites 20 --green 3 --red 3 > g.in");
     Some((folder, shell, turn))
 }
 
