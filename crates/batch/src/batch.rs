@@ -61,7 +61,7 @@ impl Batch {
         let Some(problem) = case.problem.as_ref().ok().filter(|_| !self.settings.stop.is_cancelled()) else {
             return record;
         };
-        let settings = self.settings.clone().with_stop(self.settings.stop.within(self.time_limit));
+        let settings = self.settings.within(self.time_limit);
         let started = Instant::now();
         let verdict = match solve(problem, settings, |share| meter.set(share)) {
             Ok(Solution { answer, placement, time }) => {

@@ -130,7 +130,7 @@ fn scene_of(batch: &Batch, suite: &Suite, record: &Record) -> Option<Scene> {
 
 /// The right answer to `problem`, if it can be found in a moment.
 pub(crate) fn solved_scene(problem: &Problem, settings: &Settings) -> Option<Scene> {
-    let settings = settings.clone().with_engine(Engine::Bits).with_stop(settings.stop.within(Some(SOLVING_TIME)));
+    let settings = settings.within(Some(SOLVING_TIME)).with_engine(Engine::Bits);
     let solution = solve(problem, settings, |_| ()).ok()?;
     Some(match problem {
         Problem::Lake(lake) => Scene::of_lake(lake, solution.answer),

@@ -1,5 +1,7 @@
 //! How to solve. No setting changes an answer.
 
+use std::time::Duration;
+
 use crate::{InstructionSet, Stop};
 
 /// One of three independent ways to solve each problem.
@@ -57,6 +59,13 @@ impl Settings {
     #[must_use]
     pub fn with_instructions(self, instructions: InstructionSet) -> Self {
         Self { instructions, ..self }
+    }
+
+    /// A copy that also stops `limit` from now, if there is a limit.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn within(&self, limit: Option<Duration>) -> Self {
+        Self { stop: self.stop.within(limit), ..*self }
     }
 
     /// These settings with another [`Stop`].

@@ -74,7 +74,7 @@ impl Judge {
         let stop = &self.batch.settings.stop;
         let problem = case.problem.as_ref().ok().filter(|_| record.verdict != Verdict::Invalid);
         if let Some(problem) = problem.filter(|_| record.expected.is_none()) {
-            match solve(problem, self.batch.settings.clone().with_stop(stop.within(self.batch.time_limit)), |_| ()) {
+            match solve(problem, self.batch.settings.within(self.batch.time_limit), |_| ()) {
                 Ok(solution) => record.expected = Some(solution.answer.into()),
                 Err(Stopped::OutOfTime) => {
                     let cause = "it has no answer file, and is too large to solve here: run `gridwave search` on it";

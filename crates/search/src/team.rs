@@ -143,7 +143,8 @@ impl Team<'_> {
         ledger.partial.best.merge(&best);
         ledger.effort.add_piece(took, worker.take_simulated());
         ledger.in_flight -= 1;
-        if ledger.in_flight > 0 || ledger.effort.pieces > 1 {
+        // No helper exists during the first piece, which is all that a tiny garden has.
+        if ledger.effort.pieces > 1 {
             self.handed_in.notify_all();
         }
         true

@@ -109,11 +109,7 @@ fn write_suite(args: &Args, session: &Session, folder: &Path, base: &Recipe, sha
     while written < count {
         let (recipe, [input, answer]) = case(written);
         let problem = make(&recipe)?;
-        let solution = solve(
-            &problem,
-            session.settings.clone().with_stop(session.settings.stop.within(args.time_limit.0)),
-            |_| (),
-        );
+        let solution = solve(&problem, session.settings.within(args.time_limit.0), |_| ());
         if session.is_interrupted() {
             break;
         }

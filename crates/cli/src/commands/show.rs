@@ -100,7 +100,7 @@ pub(crate) fn run(args: &Args, session: &Session) -> Result<Exit> {
 
 /// The scene, and a line that says whose placement it shows.
 fn scene(args: &Args, session: &Session, batch: &Batch, problem: &Problem) -> Result<(Scene, String)> {
-    let settings = batch.settings.clone().with_stop(batch.settings.stop.within(args.time_limit.0));
+    let settings = batch.settings.within(args.time_limit.0);
     let garden = match problem {
         Problem::Lake(lake) => {
             ensure!(

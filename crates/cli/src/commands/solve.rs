@@ -41,7 +41,7 @@ pub(crate) fn run(args: &Args, session: &Session) -> Result<Exit> {
             exit = exit.max(Exit::FoundWrong);
             continue;
         };
-        let settings = batch.settings.clone().with_stop(batch.settings.stop.within(args.time_limit.0));
+        let settings = batch.settings.within(args.time_limit.0);
         let (answer, json, advice) = match &problem {
             Problem::Lake(lake) => {
                 let day = lake.meeting_day(&settings).ok();

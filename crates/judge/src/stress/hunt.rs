@@ -102,8 +102,9 @@ impl<'s> Hunt<'s> {
         }
         // On smaller inputs, a run that takes much longer than this one will not end.
         let usual = if found.hangs() { self.quickest.unwrap_or(Duration::from_millis(30)) } else { found.trial.time };
-        let patience = Some(5 * usual + Duration::from_millis(100));
-        self.limits.time = Some(patience.into_iter().chain(self.stress.limits.time_for(self.stress.kind)).min());
+        let patience = 5 * usual + Duration::from_millis(100);
+        let limit = self.stress.limits.time_for(self.stress.kind);
+        self.limits.time = Some(Some(limit.map_or(patience, |limit| limit.min(patience))));
 
         let stop = self.stress.settings.stop.within(Some(FOLLOW_UP_TIME));
         let mut smallest = found.clone();

@@ -85,9 +85,7 @@ pub(crate) fn run(args: &Args, session: &Session) -> Result<Exit> {
         None => return Ok(Exit::FoundWrong),
     };
     let time_limit = args.time_limit.map_or(args.heuristic.then_some(HEURISTIC_TIME), |limit| limit.0);
-    let mut search = Search::new(&garden)
-        .seed(args.seed)
-        .settings(batch.settings.clone().with_stop(batch.settings.stop.within(time_limit)));
+    let mut search = Search::new(&garden).seed(args.seed).settings(batch.settings.within(time_limit));
     search = batch.jobs.into_iter().fold(search, Search::threads);
     search = args.shard.into_iter().fold(search, Search::shard);
     if let Some(path) = args.checkpoint.as_deref().filter(|path| path.exists()) {
