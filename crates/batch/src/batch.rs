@@ -5,7 +5,7 @@ use std::num::NonZeroUsize;
 use std::time::{Duration, Instant};
 
 use gridwave_core::{Kind, Placement, Problem, Reader, Settings, Stopped};
-use gridwave_search::Search;
+use gridwave_search::{Goal, Search};
 
 use crate::load::Case;
 use crate::schedule::{Meter, each_case};
@@ -115,7 +115,7 @@ pub fn solve(problem: &Problem, settings: Settings, mut watch: impl FnMut(f64)) 
         }
         Problem::Garden(garden) => {
             let stop = settings.stop.clone();
-            let search = Search::new(garden).settings(settings);
+            let search = Search::with_goal(garden, Goal::FirstPlacement).settings(settings);
             let findings = search.run_watched(|so_far| watch(so_far.decided() as f64 / garden.placements() as f64));
             if !findings.is_complete() {
                 return Err(stop.check().err().unwrap_or(Stopped::Cancelled));

@@ -4,11 +4,13 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use clap::builder::RangedU64ValueParser;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum};
 use gridwave_batch::Batch;
 use gridwave_core::{Engine, Kind, Settings};
 use gridwave_judge::internal::Limits;
+use gridwave_search::Goal;
 
 use crate::session::Session;
 
@@ -160,5 +162,22 @@ mod tests {
             [256 << 10, 64 << 10, 1 << 20, 512, 0].map(Some)
         );
         assert!(["", "-1", "5b", "lots"].iter().all(|text| memory(text).is_err()));
+    }
+}
+
+/// How a search's result is printed.
+#[derive(Debug, clap::Args)]
+pub(crate) struct Listing {
+    /// Print the result as one JSON object
+    #[arg(long)]
+    pub(crate) json: bool,
+    /// List the first N best placements, up to 10000
+    #[arg(long, value_name = "N", value_parser = RangedU64ValueParser::<usize>::new().range(1..=10_000))]
+    pub(crate) optima: Option<usize>,
+}
+
+impl Listing {
+    pub(crate) fn goal(&self) -> Goal {
+        self.optima.and_then(NonZeroUsize::new).map_or(Goal::default(), Goal::Optima)
     }
 }

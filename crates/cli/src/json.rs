@@ -1,6 +1,6 @@
 //! The lines of `--json`. Fields are only ever added.
 
-use gridwave_core::Cell;
+use gridwave_core::{Cell, Placement};
 use gridwave_search::Findings;
 use serde::Serialize;
 
@@ -18,25 +18,45 @@ enum Line {
         complete: bool,
         placements: String,
         optimal: Option<String>,
-        green: Vec<[usize; 2]>,
-        red: Vec<[usize; 2]>,
+        #[serde(flatten)]
+        best: Sites,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        upper_bound: Option<u32>,
+        /// Absent unless asked for, and null until proved.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        optima: Option<Option<Vec<Sites>>>,
     },
+}
+
+/// Rows and columns, from 1.
+#[derive(Serialize)]
+struct Sites {
+    green: Vec<[usize; 2]>,
+    red: Vec<[usize; 2]>,
+}
+
+impl Sites {
+    fn of(placement: &Placement) -> Self {
+        let from_one = |cells: &[Cell]| cells.iter().map(|cell| [cell.row + 1, cell.col + 1]).collect();
+        Self { green: from_one(placement.green()), red: from_one(placement.red()) }
+    }
 }
 
 pub(crate) fn lake(answer: Option<u32>) -> String {
     line(&Line::Lake { answer, complete: answer.is_none().then_some(false) })
 }
 
-pub(crate) fn garden(findings: &Findings) -> String {
-    let from_one = |cells: &[Cell]| cells.iter().map(|cell| [cell.row + 1, cell.col + 1]).collect();
-    let placement = findings.placement();
+/// With the first `optima` best placements, if those are asked for.
+pub(crate) fn garden(findings: &Findings, optima: Option<usize>) -> String {
+    let listed = |count| findings.optima().map(|optima| optima.iter().take(count).map(Sites::of).collect());
     line(&Line::Garden {
         answer: findings.flowers(),
         complete: findings.is_complete(),
         placements: findings.garden().placements().to_string(),
         optimal: findings.optimal().map(|count| count.to_string()),
-        green: from_one(placement.green()),
-        red: from_one(placement.red()),
+        best: Sites::of(&findings.placement()),
+        upper_bound: (!findings.is_complete()).then(|| findings.upper_bound()),
+        optima: optima.map(listed),
     })
 }
 

@@ -22,7 +22,7 @@ pub(crate) struct Bar {
     bar: Option<ProgressBar>,
     /// Off a terminal, when the next plain line is due, if there are to be any.
     next_line: Option<Duration>,
-    /// Seconds and files done, over the last moments.
+    /// Seconds and the work done by then, as far back as the rate is taken.
     recent: VecDeque<(f64, f64)>,
 }
 
@@ -33,7 +33,7 @@ impl Bar {
             is_wanted: !session.quiet && io::stderr().is_terminal(),
             bar: None,
             next_line: None,
-            recent: VecDeque::from([(0.0, 0.0)]),
+            recent: VecDeque::new(),
         }
     }
 
@@ -72,14 +72,22 @@ impl Bar {
         }
     }
 
-    pub(crate) fn files(&mut self, Progress { done, total, .. }: Progress) {
-        // Only the recent rate counts: a huge garden that is left when the tiny cases are done sets the pace.
+    /// The work done in a second, over the last `window` seconds.
+    fn rate(&mut self, done: f64, window: impl Fn(f64) -> f64) -> f64 {
         let now = self.elapsed().as_secs_f64();
-        self.recent.push_back((now, done));
-        while self.recent[1].0 < now - (now / 4.0).clamp(0.5, 30.0) {
+        if self.recent.back().is_none_or(|&(then, _)| now - then > window(now) / 100.0) {
+            self.recent.push_back((now, done));
+        }
+        while self.recent.get(1).is_some_and(|&(then, _)| then < now - window(now)) {
             self.recent.pop_front();
         }
-        let rate = (done - self.recent[0].1) / (now - self.recent[0].0);
+        let (then, done_then) = self.recent[0];
+        if now > then { (done - done_then) / (now - then) } else { 0.0 }
+    }
+
+    pub(crate) fn files(&mut self, Progress { done, total, .. }: Progress) {
+        // Only the recent rate counts: a huge garden that is left when the tiny cases are done sets the pace.
+        let rate = self.rate(done, |now| (now / 4.0).clamp(0.5, 30.0));
         let speed = if rate >= 10.0 { words::roughly(rate) } else { format!("{rate:.2}") };
         let share = done / total as f64;
         self.set(share, || {
@@ -92,13 +100,21 @@ impl Bar {
         });
     }
 
-    /// Shows a search of `assigned` placements, of which `before` were decided in earlier runs.
-    pub(crate) fn search(&mut self, so_far: &Findings, before: u128, assigned: u128, more: &str) {
-        let (decided, seconds) = (so_far.decided(), self.elapsed().as_secs_f64());
-        let (share, rate) = (decided as f64 / assigned as f64, (decided - before) as f64 / seconds);
-        self.set(share, || {
-            let (percent, left) = (words::percent(share), left((assigned - decided) as f64, rate));
-            format!("{percent}  best so far {}, {left}, {} placements/s{more}", so_far.flowers(), words::roughly(rate))
+    pub(crate) fn search(&mut self, so_far: &Findings, more: &str) {
+        let (decided, assigned) = (so_far.decided() as f64, so_far.assigned() as f64);
+        // Any long stretch of a search is a fair sample of it, but for the start, which makes its tables and bounds.
+        let rate = self.rate(decided, |now| now * 0.6);
+        // A search is cut into a thousand or so unequal tasks, and the first few say little.
+        let left = match decided < assigned / 100.0 {
+            true if rate > 0.0 && self.elapsed().as_secs() >= 5 => {
+                format!("perhaps {}", left(assigned - decided, rate))
+            }
+            is_early => left(assigned - decided, if is_early { 0.0 } else { rate }),
+        };
+        self.set(decided / assigned, || {
+            let (percent, rate) = (words::percent(decided / assigned), words::roughly(rate));
+            let (least, most) = (so_far.flowers(), so_far.upper_bound());
+            format!("{percent}  best so far {least}, at most {most}, {left}, {rate} placements/s{more}")
         });
     }
 }

@@ -80,12 +80,21 @@ pub(crate) fn finding(record: &Record) -> String {
 }
 
 /// The end of a search, with `doubt` saying why its maximum is not proved, if it is not.
-pub(crate) fn findings(findings: &Findings, doubt: &str) -> String {
+pub(crate) fn findings(findings: &Findings, optima: Option<usize>, doubt: &str) -> String {
     let (placement, placements) = (findings.placement(), grouped(findings.garden().placements()));
     let (green, red, flowers) = (listed(placement.green()), listed(placement.red()), findings.flowers());
     let (flowers, optimal, proved) = match findings.optimal() {
         Some(count) => (flowers.to_string(), format!("{} of {placements} placements", grouped(count)), "yes".into()),
-        None => (format!("at least {flowers}, not proved"), "unknown".into(), format!("no: {doubt}")),
+        None => (
+            format!("at least {flowers}, at most {}: not proved", findings.upper_bound()),
+            "unknown".into(),
+            format!("no: {doubt}"),
+        ),
     };
-    format!("flowers  {flowers}\ngreen    {green}\nred      {red}\noptimal  {optimal}\nproved   {proved}\n")
+    let mut text =
+        format!("flowers  {flowers}\ngreen    {green}\nred      {red}\noptimal  {optimal}\nproved   {proved}\n");
+    for (number, best) in (1..=optima.unwrap_or(0)).zip(optima.and_then(|_| findings.optima()).unwrap_or_default()) {
+        let _ = writeln!(text, "{:<9}green {}, red {}", format!("#{number}"), listed(best.green()), listed(best.red()));
+    }
+    text
 }

@@ -1,12 +1,13 @@
 //! What a search has found, finished or not.
 
-use std::time::Duration;
-
 use gridwave_core::{Garden, Placement};
 
+use crate::best::{Coloured, Goal};
+use crate::effort::Effort;
 use crate::order::Order;
-use crate::partial::{self, Coloured, Partial};
-use crate::{Saved, Shard};
+use crate::partial::Partial;
+use crate::shard::Shard;
+use crate::{ceiling, task};
 
 /// What a search has found. Until [`is_complete`](Self::is_complete), its flowers are only a lower bound.
 #[derive(Clone, Debug)]
@@ -25,7 +26,7 @@ impl<'g> Findings<'g> {
 
     /// Whether every placement of the garden is decided, so that the maximum is proved.
     pub fn is_complete(&self) -> bool {
-        self.decided() == self.garden.placements()
+        self.partial.left.is_empty() && self.assigned() == self.garden.placements()
     }
 
     /// The most flowers found.
@@ -33,77 +34,54 @@ impl<'g> Findings<'g> {
         self.partial.best.flowers
     }
 
-    /// A placement that grows [`flowers`](Self::flowers). Once the search is complete, it is the first.
-    pub fn placement(&self) -> Placement {
-        let best = &self.partial.best;
-        if best.flowers > 0 {
-            return placement(self.garden, &best.green, &best.red);
+    /// No placement of the garden grows more flowers than this.
+    ///
+    /// A search of a whole garden on the `bits` engine lowers it as it runs. Any other knows only what
+    /// the garden's shape allows.
+    pub fn upper_bound(&self) -> u32 {
+        if self.is_complete() {
+            return self.flowers();
         }
-        // Nothing tried has bloomed. Before any step is done, the local search has tried step 0.
-        let (order, step) = (Order::of(self.garden), self.partial.done.first().map_or(0, |steps| steps.start));
-        let (subset, colouring) = (order.subset(step / order.colourings), order.colouring(step % order.colourings));
-        let mut coloured = Coloured::default();
-        coloured.split(&subset.members, |position| colouring.contains(position));
-        placement(self.garden, &coloured.green, &coloured.red)
+        self.partial.ceiling.unwrap_or_else(|| ceiling::of_shape(self.garden)).max(self.flowers())
     }
 
-    /// The number of placements that reach the maximum, once it is proved.
+    /// A placement that grows [`flowers`](Self::flowers). Once the search is complete, it is the first,
+    /// unless the goal was only [`Goal::Flowers`].
+    pub fn placement(&self) -> Placement {
+        self.best_placements().next().expect("every garden has a placement")
+    }
+
+    /// The number of placements that reach the maximum, once it is proved, if the goal was to count them.
     pub fn optimal(&self) -> Option<u128> {
-        self.is_complete().then(|| if self.flowers() > 0 { self.partial.best.count } else { self.garden.placements() })
+        let count = if self.flowers() > 0 { self.partial.best.count } else { self.garden.placements() };
+        (self.is_complete() && self.partial.best.goal >= Goal::default()).then_some(count)
+    }
+
+    /// The first placements that reach the maximum, once it is proved: as many as [`Goal::Optima`] asked for.
+    pub fn optima(&self) -> Option<Vec<Placement>> {
+        self.optimal().map(|_| self.best_placements().take(self.partial.best.goal.kept()).collect())
+    }
+
+    fn best_placements(&self) -> impl Iterator<Item = Placement> {
+        // If nothing has bloomed, the first placement has been tried, and is as good as any.
+        let barren = (self.flowers() == 0).then(|| Coloured::all(Order::of(self.garden))).into_iter().flatten();
+        let recorded = self.partial.best.firsts.iter().map(|first| first.placement(self.garden));
+        recorded.chain(barren.map(|sites| sites.placement(self.garden)))
     }
 
     /// The placements that were simulated or ruled out by a bound, in this run and those it resumed.
     pub fn decided(&self) -> u128 {
-        partial::count(&self.partial.done) * Order::of(self.garden).placements_per_step()
+        self.assigned() - task::count(&self.partial.left) * Order::of(self.garden).placements_per_step()
     }
 
     /// The placements that this search is to decide: those of its shard.
     pub fn assigned(&self) -> u128 {
         let order = Order::of(self.garden);
-        partial::count(&self.shard.steps(&order)) * order.placements_per_step()
+        self.shard.len(&order) * order.placements_per_step()
     }
 
-    /// These findings in a form that can be stored, resumed and merged.
-    pub fn save(&self) -> Saved {
-        Saved { garden: self.garden.clone(), shard: self.shard, partial: self.partial.clone() }
-    }
-
-    #[doc(hidden)]
-    pub fn effort(&self) -> Effort {
-        self.effort
-    }
-}
-
-/// The placement on the sites with these numbers.
-pub(crate) fn placement(garden: &Garden, green: &[usize], red: &[usize]) -> Placement {
-    let cells = |sites: &[usize]| sites.iter().map(|&site| garden.sites()[site]).collect();
-    Placement::new(garden, cells(green), cells(red)).expect("the search places each fluid on a site of its own")
-}
-
-/// The work that one run did.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Effort {
-    /// Subsets that no bound ruled out, and moves of the local search.
-    pub simulated: u64,
-    /// Pieces of work.
-    pub pieces: u64,
-    /// The time of the longest piece.
-    pub longest: Duration,
-    /// The time of all pieces.
-    pub busy: Duration,
-    /// The time spent on one thread before any piece.
-    pub preparing: Duration,
-    /// From the start until the last piece was handed in.
-    pub elapsed: Duration,
-    pub(crate) finished: Option<std::time::Instant>,
-}
-
-impl Effort {
-    pub(crate) fn add_piece(&mut self, took: Duration, simulated: u64) {
-        self.simulated += simulated;
-        self.pieces += 1;
-        self.longest = self.longest.max(took);
-        self.busy += took;
-        self.finished = Some(std::time::Instant::now());
+    /// The work that this run did.
+    pub fn effort(&self) -> &Effort {
+        &self.effort
     }
 }

@@ -12,9 +12,12 @@
 //! # Ok::<(), gridwave_core::ReadError>(())
 //! ```
 
-mod backlog;
+mod best;
 mod bits;
+mod ceiling;
+mod effort;
 mod findings;
+mod ledger;
 mod order;
 mod pace;
 mod partial;
@@ -25,8 +28,13 @@ mod seal;
 mod search;
 mod shard;
 mod slurm;
+mod survey;
+mod task;
 mod team;
+mod worker;
 
+pub use best::Goal;
+pub use effort::Effort;
 pub use findings::Findings;
 pub use saved::{Saved, Unusable};
 pub use search::Search;
@@ -35,6 +43,5 @@ pub use shard::Shard;
 /// Shared between gridwave's own crates. Not part of the API: it may change in any release.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::findings::Effort;
     pub use crate::slurm::{Cluster, ClusterEvent, serve};
 }

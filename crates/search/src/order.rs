@@ -27,6 +27,10 @@ impl Order {
         Self { sites, fluids, green, subsets: ways(sites, fluids), colourings }
     }
 
+    pub(crate) fn red(&self) -> usize {
+        self.fluids - self.green
+    }
+
     pub(crate) fn steps(&self) -> u128 {
         self.subsets * self.colourings
     }
@@ -37,10 +41,6 @@ impl Order {
 
     pub(crate) fn placements_per_step(&self) -> u128 {
         if self.is_mirrored() { 2 } else { 1 }
-    }
-
-    pub(crate) fn subset(&self, rank: u128) -> Combination {
-        Combination::nth(self.sites, self.fluids, rank)
     }
 
     pub(crate) fn colouring(&self, rank: u128) -> Combination {
@@ -61,7 +61,17 @@ pub(crate) struct Combination {
 }
 
 impl Combination {
-    fn nth(of: usize, size: usize, mut rank: u128) -> Self {
+    /// The members of every combination, in order.
+    pub(crate) fn all(of: usize, size: usize) -> impl Iterator<Item = Vec<usize>> {
+        let mut next = Self::nth(of, size, 0);
+        (0..ways(of, size)).map(move |_| {
+            let members = next.members.clone();
+            next.advance();
+            members
+        })
+    }
+
+    pub(crate) fn nth(of: usize, size: usize, mut rank: u128) -> Self {
         let mut members = Vec::with_capacity(size);
         let mut next = 0;
         // The combinations that start with the members so far and then `next`.

@@ -1,70 +1,53 @@
 //! The `queue` and `naive` engines: every placement, one after another, with no bound and no symmetry.
 
-use std::ops::Range;
+use gridwave_core::Garden;
 
-use gridwave_core::internal::QueueEngine;
-use gridwave_core::{Bloom, Engine, Garden};
-
-use crate::findings::placement;
+use crate::best::{Best, Coloured};
 use crate::order::Order;
 use crate::pace::Pace;
-use crate::partial::{Best, Coloured};
-use crate::plan::Worker;
+use crate::task::{Next, Task};
+use crate::worker::Worker;
 
-pub(crate) struct Plain<'g> {
-    garden: &'g Garden,
+pub(crate) struct Plain<F> {
     order: Order,
-    /// Absent for `naive`.
-    queue: Option<QueueEngine>,
+    cells: usize,
+    /// Counts the flowers of one placement.
+    flowers: F,
     simulated: u64,
 }
 
-impl<'g> Plain<'g> {
-    pub(crate) fn new(garden: &'g Garden, engine: Engine) -> Self {
-        let queue = (engine == Engine::Queue).then(|| QueueEngine::new(garden));
-        Self { garden, order: Order::of(garden), queue, simulated: 0 }
-    }
-
-    fn try_placement(&mut self, green: &[usize], red: &[usize], best: &mut Best) {
-        let flowers = match &mut self.queue {
-            Some(queue) => queue.flowers(green, red),
-            None => Bloom::new(self.garden, &placement(self.garden, green, red)).flowers(),
-        };
-        best.offer(flowers, 1, green, red);
+impl<F: FnMut(&Coloured) -> u32> Plain<F> {
+    pub(crate) fn new(garden: &Garden, flowers: F) -> Self {
+        Self { order: Order::of(garden), cells: garden.rows() * garden.cols(), flowers, simulated: 0 }
     }
 }
 
-impl Worker for Plain<'_> {
-    fn search(&mut self, steps: Range<u128>, best: &mut Best, pace: &mut Pace) -> u128 {
-        let order = self.order;
-        let mut subset = order.subset(steps.start / order.colourings);
-        let mut colouring = order.colouring(steps.start % order.colourings);
-        let mut coloured = Coloured::default();
-        for step in steps.clone() {
-            let Coloured { green, red } = coloured.split(&subset.members, |position| colouring.contains(position));
-            self.try_placement(green, red, best);
-            if order.is_mirrored() {
-                self.try_placement(red, green, best);
-            }
-            if (step + 1) % order.colourings == 0 {
-                self.simulated += 1;
-                subset.advance();
-                colouring = order.colouring(0);
-            } else {
+impl<F: FnMut(&Coloured) -> u32> Worker for Plain<F> {
+    fn search(&mut self, task: &Task, best: &mut Best, pace: &mut Pace) -> Vec<Task> {
+        let (order, mut coloured) = (self.order, Coloured::default());
+        task.walk(&order, |subset, ranks| {
+            let mut colouring = order.colouring(ranks.start);
+            for rank in ranks.by_ref() {
+                coloured.split(subset, |position| colouring.contains(position));
+                for _ in 0..order.placements_per_step() {
+                    best.offer((self.flowers)(&coloured), 1, &coloured.green, &coloured.red);
+                    std::mem::swap(&mut coloured.green, &mut coloured.red);
+                }
+                self.simulated += u64::from(rank + 1 == order.colourings);
                 colouring.advance();
+                pace.spend(10 * self.cells);
+                if pace.is_over() {
+                    return Next::Pause;
+                }
             }
-            pace.spend(10 * self.garden.rows() * self.garden.cols());
-            if pace.is_over() {
-                return step + 1;
-            }
-        }
-        steps.end
+            Next::Skip(0)
+        })
     }
 
     /// These engines have no bound for a local search to sharpen, so they stop after its first move.
     fn climb(&mut self, moves: u64, best: &mut Best, pace: &mut Pace) -> u64 {
         let mut first = Best::default();
-        self.search(0..1, &mut first, pace);
+        self.search(&Task::of_steps(0..1), &mut first, pace);
         best.merge(&first.uncounted());
         moves
     }

@@ -4,17 +4,22 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::str::FromStr;
 
+use gridwave_core::internal::QueueEngine;
 use gridwave_core::{Garden, Problem};
+use rangemap::RangeSet;
 use serde::{Deserialize, Serialize};
 
-use crate::findings::Effort;
+use crate::best::{Best, Coloured, Goal};
+use crate::effort::Effort;
+use crate::findings::Findings;
 use crate::order::Order;
-use crate::partial::{Best, Partial, Steps};
+use crate::partial::Partial;
 use crate::seal::{seal, unseal};
-use crate::{Findings, Shard};
+use crate::shard::Shard;
+use crate::task::{self, Task};
 
 const HEADING: &str = "gridwave search, format ";
-const VERSION: &str = "1";
+const VERSION: &str = "2";
 
 /// A search at rest. `Display` and `FromStr` give its stored form, which every later release reads.
 ///
@@ -41,11 +46,35 @@ pub struct Saved {
 pub struct Unusable(String);
 
 #[derive(Serialize, Deserialize)]
-struct Version1 {
+struct Version2 {
     shard: [usize; 2],
     best: Best,
+    upper_bound: Option<u32>,
+    left: Vec<Task>,
+    garden: String,
+}
+
+#[derive(Deserialize)]
+struct Version1 {
+    shard: [usize; 2],
+    best: Version1Best,
     done: Vec<[u128; 2]>,
     garden: String,
+}
+
+#[derive(Deserialize)]
+struct Version1Best {
+    flowers: u32,
+    count: u128,
+    green: Vec<usize>,
+    red: Vec<usize>,
+}
+
+impl Findings<'_> {
+    /// These findings in a form that can be stored, resumed and merged.
+    pub fn save(&self) -> Saved {
+        Saved { garden: self.garden.clone(), shard: self.shard, partial: self.partial.clone() }
+    }
 }
 
 impl Saved {
@@ -59,7 +88,7 @@ impl Saved {
         let mut parts = parts.into_iter().peekable();
         let (first_name, first) = parts.peek().ok_or_else(|| Unusable("there are no parts".into()))?;
         let (first_name, garden, count) = (first_name.to_string(), first.garden.clone(), first.shard.count);
-        let (mut whole, mut names, mut faults) = (Partial::default(), BTreeMap::new(), Vec::new());
+        let (mut bests, mut names, mut faults) = (Vec::new(), BTreeMap::new(), Vec::new());
         for (name, part) in parts {
             let shard = part.shard;
             if part.garden != garden {
@@ -71,18 +100,21 @@ impl Saved {
                 faults.push(format!("{name} is foreign: it is shard {shard}, but {first_name} is one of {count}"));
             } else if let Some(other) = names.insert(shard.index, name.to_string()) {
                 faults.push(format!("{name} repeats shard {shard}, which {other} holds"));
-            } else if part.partial.done != shard.steps(&Order::of(&garden)) {
+            } else if !part.partial.left.is_empty() {
                 let (decided, assigned) = (part.findings().decided(), part.findings().assigned());
                 faults.push(format!(
                     "{name} is unfinished: shard {shard} has decided {decided} of {assigned} placements"
                 ));
             } else {
-                whole.merge(&part.partial);
+                bests.push(part.partial.best);
             }
         }
         faults.extend(missing(&names, count));
         if faults.is_empty() {
-            Ok(Self { garden, shard: Shard::WHOLE, partial: whole })
+            let mut best =
+                Best { goal: bests.iter().map(|best| best.goal).min().unwrap_or_default(), ..Best::default() };
+            bests.iter().for_each(|part| best.merge(part));
+            Ok(Self { garden, shard: Shard::WHOLE, partial: Partial { left: Vec::new(), best, ceiling: None } })
         } else {
             Err(Unusable(faults.join("\n")))
         }
@@ -99,21 +131,66 @@ impl Saved {
         }
     }
 
-    fn from_version_1(stored: Version1) -> Option<Self> {
-        let Ok(Problem::Garden(garden)) = stored.garden.parse() else { return None };
-        let (order, shard) = (Order::of(&garden), Shard::new(stored.shard[0], stored.shard[1])?);
-        let own = shard.steps(&order);
-        let is_own = |&[start, end]: &[u128; 2]| start < end && own.get(&start).is_some_and(|steps| end <= steps.end);
-        (stored.best.fits(&order) && stored.done.iter().all(is_own)).then(|| {
-            let done: Steps = stored.done.iter().map(|&[start, end]| start..end).collect();
-            Self { garden, shard, partial: Partial { done, best: stored.best } }
-        })
+    /// Makes its goal at least `goal`, unless the search has passed over something that this needs.
+    pub fn raise_goal(&mut self, goal: Goal) -> Result<(), Unusable> {
+        let is_complete = self.findings().is_complete();
+        let best = &mut self.partial.best;
+        let has_all = best.firsts.len() < best.goal.kept() || is_complete && best.count <= best.firsts.len() as u128;
+        match best.goal {
+            own if own >= goal => return Ok(()),
+            Goal::Optima(_) if has_all => best.goal = goal,
+            Goal::Optima(kept) => {
+                return Err(Unusable(format!("it keeps only the first {kept} of the best placements")));
+            }
+            _ => return Err(Unusable("it has passed over placements that equal its best".into())),
+        }
+        Ok(())
     }
+
+    fn from_version_2(stored: Version2) -> Option<Self> {
+        let (garden, shard) = subject(&stored.garden, stored.shard)?;
+        Self::checked(garden, shard, Partial { left: stored.left, best: stored.best, ceiling: stored.upper_bound })
+    }
+
+    fn from_version_1(stored: Version1) -> Option<Self> {
+        let (garden, shard) = subject(&stored.garden, stored.shard)?;
+        let mut left: RangeSet<u128> = shard.blocks(&Order::of(&garden)).collect();
+        for [start, end] in stored.done {
+            (start < end && end <= left.get(&start)?.end).then(|| left.remove(start..end))?;
+        }
+        let Version1Best { flowers, count, green, red } = stored.best;
+        let firsts = [Coloured { green, red }].into_iter().filter(|first| *first != Coloured::default()).collect();
+        let best = Best { goal: Goal::default(), flowers, count, firsts };
+        Self::checked(
+            garden,
+            shard,
+            Partial { left: left.into_iter().rev().map(Task::of_steps).collect(), best, ceiling: None },
+        )
+    }
+
+    fn checked(garden: Garden, shard: Shard, mut partial: Partial) -> Option<Self> {
+        let order = Order::of(&garden);
+        let is_sound = partial.best.fits(&order)
+            && partial.left.iter().all(|task| task.fits(&order))
+            && task::count(&partial.left) <= shard.len(&order);
+        is_sound.then_some(())?;
+        if partial.best.flowers == 0 {
+            // Findings without a flower show the first placement, which a shard may not have tried.
+            let Coloured { green, red } = Coloured::all(order).next()?;
+            partial.best.offer(QueueEngine::new(&garden).flowers(&green, &red), 0, &green, &red);
+        }
+        Some(Self { garden, shard, partial })
+    }
+}
+
+fn subject(garden: &str, [index, count]: [usize; 2]) -> Option<(Garden, Shard)> {
+    let Ok(Problem::Garden(garden)) = garden.parse() else { return None };
+    Some((garden, Shard::new(index, count)?))
 }
 
 /// Names the shards that are not `present`, as a job array would: `2,5-8`.
 fn missing(present: &BTreeMap<usize, String>, count: usize) -> Option<String> {
-    let present: rangemap::RangeSet<usize> = present.keys().map(|&index| index..index + 1).collect();
+    let present: RangeSet<usize> = present.keys().map(|&index| index..index + 1).collect();
     let all = 1..count + 1;
     let in_words = |gap: std::ops::Range<usize>| match gap.len() {
         1 => gap.start.to_string(),
@@ -130,10 +207,11 @@ fn describe(garden: &Garden) -> String {
 
 impl fmt::Display for Saved {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let stored = Version1 {
+        let stored = Version2 {
             shard: [self.shard.index, self.shard.count],
             best: self.partial.best.clone(),
-            done: self.partial.done.iter().map(|steps| [steps.start, steps.end]).collect(),
+            upper_bound: self.partial.ceiling,
+            left: self.partial.left.clone(),
             garden: self.garden.to_string(),
         };
         write!(f, "{HEADING}{VERSION}\n{}", seal(&stored))
@@ -145,19 +223,19 @@ impl FromStr for Saved {
 
     fn from_str(text: &str) -> Result<Self, Unusable> {
         let (heading, body) = text.split_once('\n').unwrap_or((text, ""));
-        let cause = match heading.trim_start_matches('\u{feff}').trim_end().strip_prefix(HEADING) {
-            Some(VERSION) => match unseal(body) {
-                Some(stored) => {
-                    return Self::from_version_1(stored)
-                        .ok_or(Unusable("it is damaged: line 2 contradicts itself".into()));
-                }
-                None => "it is damaged: line 2 does not match its checksum".into(),
-            },
+        let read = match heading.trim_start_matches('\u{feff}').trim_end().strip_prefix(HEADING) {
+            Some("1") => unseal(body).map(Self::from_version_1),
+            Some(VERSION) => unseal(body).map(Self::from_version_2),
             Some(other) if other.parse::<u32>().is_ok() => {
-                format!("it has format {other}, which needs a newer gridwave")
+                return Err(Unusable(format!("it has format {other}, which needs a newer gridwave")));
             }
-            _ => format!("it is not a checkpoint or a part: line 1 should be `{HEADING}{VERSION}`"),
+            _ => {
+                return Err(Unusable(format!(
+                    "it is not a checkpoint or a part: line 1 should be `{HEADING}{VERSION}`"
+                )));
+            }
         };
-        Err(Unusable(cause))
+        let damaged = |how| Unusable(format!("it is damaged: line 2 {how}"));
+        read.ok_or_else(|| damaged("does not match its checksum"))?.ok_or_else(|| damaged("contradicts itself"))
     }
 }

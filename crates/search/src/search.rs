@@ -1,16 +1,23 @@
 //! Setting up a search and running it.
 
+use std::cell::LazyCell;
 use std::num::NonZeroUsize;
 use std::time::Instant;
 
 use gridwave_core::{Engine, Garden, Settings};
 
-use crate::findings::Effort;
+use crate::best::{Best, Goal};
+use crate::ceiling;
+use crate::effort::Effort;
+use crate::findings::Findings;
+use crate::ledger::Ledger;
 use crate::order::Order;
-use crate::partial::{Partial, Steps};
+use crate::partial::Partial;
 use crate::plan::Plan;
+use crate::saved::{Saved, Unusable};
+use crate::shard::Shard;
+use crate::task::Task;
 use crate::team::{self, Assignment};
-use crate::{Findings, Saved, Shard, Unusable};
 
 /// A search of one garden. Nothing that can be set here changes a complete result.
 ///
@@ -39,18 +46,36 @@ use crate::{Findings, Saved, Shard, Unusable};
 pub struct Search<'g> {
     pub(crate) garden: &'g Garden,
     pub(crate) settings: Settings,
-    known: Partial,
+    goal: Goal,
+    /// What an earlier run had found.
+    resumed: Option<Partial>,
     threads: Option<NonZeroUsize>,
     shard: Shard,
     seed: u64,
     heuristic: bool,
+    is_timed: bool,
 }
 
 impl<'g> Search<'g> {
     /// An exact search of all of `garden`.
     pub fn new(garden: &'g Garden) -> Self {
-        let (settings, known) = Default::default();
-        Self { garden, settings, known, threads: None, shard: Shard::WHOLE, seed: 0, heuristic: false }
+        Self::with_goal(garden, Goal::default())
+    }
+
+    /// The same, to find out less or more. A lesser goal ends sooner where many placements are equally good.
+    pub fn with_goal(garden: &'g Garden, goal: Goal) -> Self {
+        let settings = Settings::default();
+        Self {
+            garden,
+            settings,
+            goal,
+            resumed: None,
+            threads: None,
+            shard: Shard::WHOLE,
+            seed: 0,
+            heuristic: false,
+            is_timed: false,
+        }
     }
 
     /// Sets the engine, and when to stop.
@@ -74,15 +99,26 @@ impl<'g> Search<'g> {
         Self { heuristic: true, ..self }
     }
 
-    /// Searches only `shard`, from its start.
-    pub fn shard(self, shard: Shard) -> Self {
-        Self { shard, known: Partial::default(), ..self }
+    /// Lists the pieces of work in the findings' [`Effort`], to see how well they would share out.
+    pub fn timed(self) -> Self {
+        Self { is_timed: true, ..self }
     }
 
-    /// Goes on from `saved`, if it is of the same garden and shard.
-    pub fn resume(self, saved: Saved) -> Result<Self, Unusable> {
+    /// Searches only `shard`. After [`resume`](Self::resume), the shard that was resumed goes on, and
+    /// any other starts from the best placement that it had found.
+    pub fn shard(self, shard: Shard) -> Self {
+        let resumed = self.resumed.map(|known| match shard == self.shard {
+            true => known,
+            false => Partial { left: tasks_of(self.garden, shard), best: known.best.uncounted(), ..known },
+        });
+        Self { shard, resumed, ..self }
+    }
+
+    /// Goes on from `saved`, if it is of the same garden and shard, and has kept what the goal needs.
+    pub fn resume(self, mut saved: Saved) -> Result<Self, Unusable> {
         saved.check_is_of(self.garden, self.shard)?;
-        Ok(Self { known: saved.partial, ..self })
+        saved.raise_goal(self.goal)?;
+        Ok(Self { resumed: Some(saved.partial), ..self })
     }
 
     /// Searches until all is decided, or the settings' `stop` says so.
@@ -91,49 +127,59 @@ impl<'g> Search<'g> {
     }
 
     /// Like [`run`](Self::run), and calls `watch` on this thread about 20 times a second.
-    pub fn run_watched(mut self, watch: impl FnMut(&Findings<'g>)) -> Findings<'g> {
+    pub fn run_watched(mut self, mut watch: impl FnMut(&Findings<'g>)) -> Findings<'g> {
         if self.heuristic {
             self.settings.engine = Engine::Bits;
         }
-        let steps = if self.heuristic { Steps::new() } else { self.steps_left() };
-        self.work_through(steps, watch)
-    }
-
-    /// Makes only the moves of local search that an exact search starts with.
-    pub(crate) fn warm_up(self) -> Findings<'g> {
-        self.work_through(Steps::new(), |_| ())
-    }
-
-    fn work_through(mut self, steps: Steps, mut watch: impl FnMut(&Findings<'g>)) -> Findings<'g> {
         let started = Instant::now();
-        let plan = Plan::new(self.garden, &self.settings);
-        let preparing = started.elapsed();
-        // Even with no steps to do, there must be a placement to show.
-        let moves = if self.heuristic { u64::MAX } else { plan.warm_up_moves().max(steps.is_empty().into()) };
-        let known = std::mem::take(&mut self.known);
-        let assignment = Assignment { known, moves, seed: self.seed, steps, threads: self.threads };
-        let findings = |partial, effort: Effort| {
+        let findings = |ledger: &Ledger| {
             // Not the time now: a thread that waits for its helpers may do other work first.
-            let elapsed = effort.finished.map_or(preparing, |finished| finished - started);
-            self.findings(partial, Effort { preparing, elapsed, ..effort })
+            let elapsed = ledger.effort.finished.unwrap_or(started) - started;
+            self.findings(ledger.partial(), ledger.effort.after(elapsed))
         };
-        let watch = |partial: &Partial, effort| watch(&findings(partial.clone(), effort));
-        let (partial, effort) = team::run(&plan, assignment, &self.settings.stop, watch);
-        findings(partial, effort)
+        let shape = LazyCell::new(|| ceiling::of_shape(self.garden));
+        let watch = |mut so_far: Findings<'g>| {
+            // Worked out once here, and not at each look.
+            so_far.partial.ceiling.get_or_insert_with(|| *shape);
+            watch(&so_far);
+        };
+        findings(&self.work(!self.heuristic, findings, watch))
+    }
+
+    /// Does what comes before the exact search, and then that too if it `searches`.
+    pub(crate) fn work<T>(&self, searches: bool, look: impl Fn(&Ledger) -> T, watch: impl FnMut(T)) -> Ledger {
+        let (plan, known) = (Plan::new(self.garden, &self.settings), self.known());
+        let is_whole = self.shard == Shard::WHOLE;
+        // There must be a placement to show. A search that starts with the first needs no move for that.
+        let starts_at_first = searches && is_whole && self.resumed.is_none() && plan.is_in_order();
+        let moves = match known.left.is_empty() {
+            _ if self.heuristic => u64::MAX,
+            true => 1,
+            false => plan.warm_up_moves().max(u64::from(!starts_at_first)),
+        };
+        let (seed, threads, spreads) = (self.seed, self.threads, !self.heuristic);
+        // Every shard would make the same surveys.
+        let assignment = Assignment { moves, seed, spreads, surveys: is_whole, searches, threads };
+        let mut ledger = Ledger::new(known);
+        ledger.is_timed = self.is_timed;
+        team::run(&plan, ledger, assignment, &self.settings.stop, look, watch)
     }
 
     /// What is known before this run.
     pub fn so_far(&self) -> Findings<'g> {
-        self.findings(self.known.clone(), Effort::default())
+        self.findings(self.known(), Effort::default())
     }
 
-    pub(crate) fn steps_left(&self) -> Steps {
-        let mut steps = self.shard.steps(&Order::of(self.garden));
-        self.known.done.iter().for_each(|done| steps.remove(done.clone()));
-        steps
+    fn known(&self) -> Partial {
+        let best = Best { goal: self.goal, ..Best::default() };
+        self.resumed.clone().unwrap_or_else(|| Partial { left: tasks_of(self.garden, self.shard), best, ceiling: None })
     }
 
     pub(crate) fn findings(&self, partial: Partial, effort: Effort) -> Findings<'g> {
         Findings { garden: self.garden, shard: self.shard, partial, effort }
     }
+}
+
+fn tasks_of(garden: &Garden, shard: Shard) -> Vec<Task> {
+    shard.blocks(&Order::of(garden)).rev().map(Task::of_steps).collect()
 }

@@ -5,11 +5,11 @@
 //! rounded down, and belongs to shard `b % N + 1`.
 
 use std::fmt;
+use std::ops::Range;
 
 use gridwave_core::internal::scale;
 
 use crate::order::Order;
-use crate::partial::Steps;
 
 const BLOCKS_PER_SHARD: usize = 1024;
 
@@ -31,14 +31,17 @@ impl Shard {
         (1 <= index && index <= count && count <= Self::MAX_COUNT).then_some(Self { index, count })
     }
 
-    pub(crate) fn steps(self, order: &Order) -> Steps {
-        if self == Self::WHOLE {
-            return std::iter::once(0..order.steps()).collect();
-        }
-        let blocks = BLOCKS_PER_SHARD * self.count;
-        let start = |block| scale(order.steps(), block, blocks).expect("a share of the steps fits");
-        let own = (self.index - 1..blocks).step_by(self.count).map(|block| start(block)..start(block + 1));
-        own.filter(|steps| !steps.is_empty()).collect()
+    /// Its steps, in order.
+    pub(crate) fn blocks(self, order: &Order) -> impl DoubleEndedIterator<Item = Range<u128>> {
+        let (steps, blocks) = (order.steps(), if self == Self::WHOLE { 1 } else { BLOCKS_PER_SHARD * self.count });
+        let start = move |block| scale(steps, block, blocks).expect("a share of the steps fits");
+        let own = (self.index - 1..blocks).step_by(self.count).map(move |block| start(block)..start(block + 1));
+        own.filter(|steps| !steps.is_empty())
+    }
+
+    /// The number of its steps.
+    pub(crate) fn len(self, order: &Order) -> u128 {
+        self.blocks(order).map(|steps| steps.end - steps.start).sum()
     }
 }
 

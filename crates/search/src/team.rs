@@ -1,60 +1,60 @@
-//! Working through steps on many threads.
+//! Working through a ledger on many threads.
 //!
 //! The calling thread starts alone, since most searches end before a pool could start. Threads
-//! meet only between pieces, about once a millisecond, to hand in a result and take the best so far.
+//! meet only between pieces, every few milliseconds, to hand in a result and take the best so far.
 
 use std::num::NonZeroUsize;
-use std::ops::Range;
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use gridwave_core::Stop;
 
-use crate::backlog::{Backlog, next_size};
-use crate::findings::Effort;
+use crate::best::Best;
+use crate::ceiling;
+use crate::ledger::{Ledger, Outcome, Piece, Ticket};
 use crate::pace::Pace;
-use crate::partial::{Best, Partial, Steps};
-use crate::plan::{Plan, Worker};
+use crate::plan::Plan;
+use crate::task::{self, Task};
+use crate::worker::Worker;
 
 /// How often a watcher hears of progress.
 pub(crate) const WATCH_EVERY: Duration = Duration::from_millis(50);
 
-/// What a team is asked to do.
+/// What a team is asked to do, in this order.
+#[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Assignment {
-    /// What is known already. The results are added to it.
-    pub(crate) known: Partial,
-    /// Moves of local search to make first.
+    /// Moves of local search.
     pub(crate) moves: u64,
     pub(crate) seed: u64,
-    pub(crate) steps: Steps,
+    /// Whether to cut up and shuffle the tasks.
+    pub(crate) spreads: bool,
+    /// Whether the ledger is then to start its surveys.
+    pub(crate) surveys: bool,
+    /// Whether to search the tasks.
+    pub(crate) searches: bool,
     /// By default, the idle threads of the caller's rayon pool, or else one thread a core.
     pub(crate) threads: Option<NonZeroUsize>,
 }
 
 /// Does `assignment` until it is done or `stop` says so. Only the calling thread calls `watch`.
-pub(crate) fn run(
+pub(crate) fn run<T>(
     plan: &Plan,
+    ledger: Ledger,
     assignment: Assignment,
     stop: &Stop,
-    mut watch: impl FnMut(&Partial, Effort),
-) -> (Partial, Effort) {
-    let Assignment { known, moves, seed, steps, threads } = assignment;
-    let ledger = Ledger {
-        partial: known,
-        moves,
-        backlog: Backlog::new(steps),
-        piece_size: u128::MAX,
-        in_flight: 0,
-        effort: Effort::default(),
-    };
-    let team = Team { plan, stop, ledger: Mutex::new(ledger), handed_in: Condvar::new() };
+    look: impl Fn(&Ledger) -> T,
+    mut watch: impl FnMut(T),
+) -> Ledger {
+    let Assignment { seed, threads, .. } = assignment;
+    let board = Board { ledger, to_do: assignment, has_begun: false, busy: 0, idle: 0 };
+    let team = Team { plan, stop, board: Mutex::new(board), handed_in: Condvar::new() };
 
     let mut leader = plan.worker(seed);
     // Even a search that is stopped at once has a placement to show.
     team.do_a_piece(&mut *leader);
-    if team.ledger().has_work() && stop.check().is_ok() {
+    if team.board().has_work() && stop.check().is_ok() {
         let help = |helper: usize| {
-            if team.ledger().is_unfinished() {
+            if team.board().is_unfinished() {
                 let mut worker = plan.worker(seed.wrapping_add(helper as u64));
                 while stop.check().is_ok() && team.do_a_piece(&mut *worker) {}
             }
@@ -63,15 +63,14 @@ pub(crate) fn run(
             let mut watched = Instant::now();
             while stop.check().is_ok() && team.do_a_piece(&mut *leader) {
                 if watched.elapsed() >= WATCH_EVERY {
-                    let (partial, effort) = team.ledger().results();
-                    watch(&partial, effort);
+                    let seen = look(&team.board().ledger);
+                    watch(seen);
                     watched = Instant::now();
                 }
             }
         });
     }
-    let ledger = team.ledger.into_inner().unwrap_or_else(PoisonError::into_inner);
-    (ledger.partial, ledger.effort)
+    team.board.into_inner().unwrap_or_else(PoisonError::into_inner).ledger
 }
 
 /// Runs `lead` on this thread and `help` on the others, numbered from 1.
@@ -97,81 +96,96 @@ fn with_helpers(threads: Option<NonZeroUsize>, help: &(impl Fn(usize) + Sync), l
 struct Team<'a> {
     plan: &'a Plan<'a>,
     stop: &'a Stop,
-    ledger: Mutex<Ledger>,
+    board: Mutex<Board>,
     handed_in: Condvar,
 }
 
-struct Ledger {
-    partial: Partial,
-    moves: u64,
-    backlog: Backlog,
-    piece_size: u128,
-    in_flight: usize,
-    effort: Effort,
+struct Board {
+    ledger: Ledger,
+    to_do: Assignment,
+    has_begun: bool,
+    /// The threads that have a piece, and those that wait for one.
+    busy: usize,
+    idle: usize,
 }
 
-enum Piece {
+enum Job {
     Climb(u64),
-    Search(Range<u128>),
+    Spread,
+    Search,
 }
 
 impl Team<'_> {
-    fn ledger(&self) -> MutexGuard<'_, Ledger> {
-        self.ledger.lock().unwrap_or_else(PoisonError::into_inner)
+    fn board(&self) -> MutexGuard<'_, Board> {
+        self.board.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Says whether there was a piece to do.
     fn do_a_piece(&self, worker: &mut dyn Worker) -> bool {
-        let Some((piece, mut best)) = self.take() else { return false };
-        let (started, slice) = (Instant::now(), self.plan.slice());
-        let mut pace = Pace::lasting(2 * slice);
-        let (mut ledger, took);
-        match piece {
-            Piece::Climb(moves) => {
-                let made = worker.climb(moves, &mut best, &mut pace);
-                (took, ledger) = (started.elapsed(), self.ledger());
-                ledger.moves = ledger.moves.saturating_sub(made);
-            }
-            Piece::Search(steps) => {
-                let reached = worker.search(steps.clone(), &mut best, &mut pace);
-                (took, ledger) = (started.elapsed(), self.ledger());
-                ledger.partial.done.insert(steps.start..reached);
-                ledger.backlog.give_back(reached..steps.end);
-                ledger.piece_size = next_size(reached - steps.start, took, slice);
-            }
+        let Some((job, (ticket, Piece { mut tasks, mut best }))) = self.take() else { return false };
+        let (started, mut pace) = (Instant::now(), Pace::lasting(self.plan.slice()));
+        let (mut moves_made, mut has_bounds) = (0, false);
+        match job {
+            Job::Climb(moves) => moves_made = worker.climb(moves, &mut best, &mut pace),
+            Job::Spread => has_bounds = self.spread(worker, &mut tasks, &best),
+            Job::Search => tasks = tasks.iter().flat_map(|task| worker.search(task, &mut best, &mut pace)).collect(),
         }
-        ledger.partial.best.merge(&best);
-        ledger.effort.add_piece(took, worker.take_simulated());
-        ledger.in_flight -= 1;
-        // No helper exists during the first piece, which is all that a tiny garden has.
-        if ledger.effort.pieces > 1 {
+        let (outcome, took) = (Outcome { left: tasks, best, simulated: worker.take_simulated() }, started.elapsed());
+
+        let mut board = self.board();
+        board.ledger.hand_in(ticket, outcome, took);
+        board.to_do.moves = board.to_do.moves.saturating_sub(moves_made);
+        if has_bounds && board.to_do.surveys {
+            board.ledger.start_surveys(Task::of_steps(0..self.plan.order.steps()), ceiling::of_shape(self.plan.garden));
+        }
+        board.busy -= 1;
+        if board.idle > 0 {
             self.handed_in.notify_all();
         }
         true
     }
 
-    fn take(&self) -> Option<(Piece, Best)> {
-        // A piece in flight may yet give steps back.
-        let must_wait = |ledger: &mut Ledger| !ledger.has_work() && ledger.in_flight > 0 && self.stop.check().is_ok();
-        let mut ledger = self.handed_in.wait_while(self.ledger(), must_wait).unwrap_or_else(PoisonError::into_inner);
-        let size = ledger.piece_size;
-        let piece =
-            if ledger.moves > 0 { Piece::Climb(ledger.moves) } else { Piece::Search(ledger.backlog.take(size)?) };
-        ledger.in_flight += 1;
-        Some((piece, ledger.partial.best.uncounted()))
+    /// Bounds make some tasks a million times cheaper than others. Once they are small and shuffled, any
+    /// run of them is a fair sample, so the share of the steps that is done is the share of the time.
+    fn spread(&self, worker: &mut dyn Worker, tasks: &mut Vec<Task>, best: &Best) -> bool {
+        let has_bounds = worker.divide(tasks, best, self.plan.largest_task(task::count(&*tasks)));
+        if has_bounds {
+            // Multiples of the golden ratio take neighbours far apart.
+            let mut keyed: Vec<_> = (0u32..).map(|at| at.wrapping_mul(0x9e37_79b9)).zip(tasks.drain(..)).collect();
+            keyed.sort_unstable_by_key(|&(key, _)| std::cmp::Reverse(key));
+            tasks.extend(keyed.into_iter().map(|(_, task)| task));
+        }
+        has_bounds
+    }
+
+    fn take(&self) -> Option<(Job, (Ticket, Piece))> {
+        let mut board = self.board();
+        // A piece that is out may yet give tasks back.
+        board.idle += 1;
+        let must_wait = |board: &mut Board| !board.has_work() && board.busy > 0 && self.stop.check().is_ok();
+        board = self.handed_in.wait_while(board, must_wait).unwrap_or_else(PoisonError::into_inner);
+        board.idle -= 1;
+        // Spreading makes the tables, so it goes early, while the others climb. A tiny garden ends before it.
+        let is_first = !std::mem::replace(&mut board.has_begun, true);
+        let taken = if !is_first && std::mem::take(&mut board.to_do.spreads) && board.ledger.waiting() > 0 {
+            (Job::Spread, board.ledger.lend(1)?)
+        } else if board.to_do.moves > 0 {
+            (Job::Climb(board.to_do.moves), board.ledger.lend_none())
+        } else {
+            board.to_do.searches.then_some(())?;
+            (Job::Search, board.ledger.lend(usize::MAX)?)
+        };
+        board.busy += 1;
+        Some(taken)
     }
 }
 
-impl Ledger {
+impl Board {
     fn has_work(&self) -> bool {
-        self.moves > 0 || !self.backlog.is_empty()
+        self.to_do.moves > 0 || (self.to_do.spreads || self.to_do.searches) && self.ledger.waiting() > 0
     }
 
     fn is_unfinished(&self) -> bool {
-        self.has_work() || self.in_flight > 0
-    }
-
-    fn results(&self) -> (Partial, Effort) {
-        (self.partial.clone(), self.effort)
+        self.has_work() || self.busy > 0
     }
 }

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use gridwave_core::internal::{Recipe, Shape};
 use gridwave_core::{Bloom, Cell, Engine, Garden, InstructionSet, Kind, Placement, Problem, Settings, Soil, Stop};
-use gridwave_search::{Findings, Saved, Search, Shard};
+use gridwave_search::{Findings, Goal, Saved, Search, Shard};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -67,6 +67,20 @@ proptest! {
         for &engine in Engine::ALL {
             prop_assert_eq!(&result(&search(&garden, engine, 1).run()), &expected, "{:?}", engine);
         }
+    }
+
+    #[test]
+    fn lesser_goals_claim_no_count_and_greater_ones_list_every_optimum(garden in gardens(7, 2, 3)) {
+        let (flowers, optimal, first) = by_the_rules(&garden);
+        prop_assert_eq!(result(&Search::with_goal(&garden, Goal::FirstPlacement).run()), (flowers, None, first.clone()));
+        let bare = Search::with_goal(&garden, Goal::Flowers).run();
+        prop_assert_eq!((bare.flowers(), bare.optimal(), bare.upper_bound()), (flowers, None, flowers));
+        prop_assert!(Search::new(&garden).resume(bare.save()).is_err());
+
+        let optima = Search::with_goal(&garden, Goal::Optima(10_000.try_into().unwrap())).run().optima().unwrap();
+        prop_assert_eq!((Some(optima.len() as u128), &optima[0]), (optimal, &first));
+        prop_assert!(optima.is_sorted_by(|one, next| one < next));
+        prop_assert!(optima.iter().all(|best| Bloom::new(&garden, best).flowers() == flowers));
     }
 
     #[test]

@@ -4,12 +4,13 @@ use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, anyhow, bail, ensure};
 use gridwave_batch::internal::path_name;
 use gridwave_render::internal::{Scene, draw};
 use gridwave_search::{Findings, Saved};
 
 use crate::exit::Exit;
+use crate::flags::Listing;
 use crate::{console, json, words};
 
 /// Far more than the largest garden's search needs.
@@ -20,9 +21,8 @@ pub(crate) struct Args {
     /// What `gridwave search --shard I/N -o PART` wrote, for every I
     #[arg(required = true, value_name = "PART")]
     parts: Vec<PathBuf>,
-    /// Print the result as one JSON object
-    #[arg(long)]
-    json: bool,
+    #[command(flatten)]
+    listing: Listing,
 }
 
 pub(crate) fn run(args: &Args) -> Result<Exit> {
@@ -35,8 +35,11 @@ pub(crate) fn run(args: &Args) -> Result<Exit> {
     };
     let merged = Saved::merge(args.parts.iter().map(PathBuf::as_path).filter_map(read));
     match merged {
-        Ok(whole) if faults.is_empty() => {
-            print_findings(&whole.findings(), args.json, false, "").map(|()| Exit::Success)
+        Ok(mut whole) if faults.is_empty() => {
+            let refuse =
+                |cause| anyhow!("the search cannot give this: {cause}; run every shard with the same --optima");
+            whole.raise_goal(args.listing.goal()).map_err(refuse)?;
+            print_findings(&whole.findings(), &args.listing, false, "").map(|()| Exit::Success)
         }
         merged => {
             faults.extend(
@@ -61,11 +64,11 @@ pub(super) fn read_saved(path: &Path) -> Result<Saved> {
 }
 
 /// Prints the end of a search. `doubt` says why its maximum is not proved, if it is not.
-pub(super) fn print_findings(findings: &Findings, as_json: bool, with_picture: bool, doubt: &str) -> Result<()> {
-    if as_json {
-        return console::unless_unread(console::print(json::garden(findings)));
+pub(super) fn print_findings(findings: &Findings, listing: &Listing, with_picture: bool, doubt: &str) -> Result<()> {
+    if listing.json {
+        return console::unless_unread(console::print(json::garden(findings, listing.optima)));
     }
-    let text = words::findings(findings, doubt);
+    let text = words::findings(findings, listing.optima, doubt);
     let picture = with_picture.then(|| {
         let (scene, mut window) = (Scene::of_garden(findings.garden(), &findings.placement()), console::window());
         window.height = window.height.saturating_sub(text.lines().count() + 1).max(12);

@@ -9,6 +9,7 @@ use gridwave_batch::Batch;
 use gridwave_batch::internal::{listed, path_name};
 use gridwave_core::{Cell, Placement, Problem};
 use gridwave_render::internal::{Scene, draw, write_gif, write_png};
+use gridwave_search::Goal;
 
 use crate::exit::Exit;
 use crate::flags::{self, Limit, Reading, Solving};
@@ -114,7 +115,7 @@ fn scene(args: &Args, session: &Session, batch: &Batch, problem: &Problem) -> Re
         Problem::Garden(garden) => garden,
     };
     let (whose, placement) = if args.green.is_empty() {
-        let findings = super::solve::search(session, garden, batch, settings);
+        let findings = super::solve::search(session, garden, Goal::FirstPlacement, batch, settings);
         ensure!(
             findings.is_complete(),
             "out of time before the best placement was proved: find one with `gridwave search`, and draw it with --green and --red"

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use gridwave_batch::Batch;
 use gridwave_core::{Garden, Problem, Settings};
-use gridwave_search::{Findings, Search};
+use gridwave_search::{Findings, Goal, Search};
 
 use crate::exit::Exit;
 use crate::flags::{self, Limit, Reading, Solving};
@@ -48,9 +48,14 @@ pub(crate) fn run(args: &Args, session: &Session) -> Result<Exit> {
                 (day, args.json.then(|| json::lake(day)), "")
             }
             Problem::Garden(garden) => {
-                let findings = search(session, garden, &batch, settings);
+                let goal = if args.json { Goal::default() } else { Goal::Flowers };
+                let findings = search(session, garden, goal, &batch, settings);
                 let advice = ", or use `gridwave search`, which shows the best so far and can resume";
-                (findings.is_complete().then(|| findings.flowers()), args.json.then(|| json::garden(&findings)), advice)
+                (
+                    findings.is_complete().then(|| findings.flowers()),
+                    args.json.then(|| json::garden(&findings, None)),
+                    advice,
+                )
             }
         };
         // A bare number would pass for an answer, so an unproved one is not printed.
@@ -68,8 +73,14 @@ pub(crate) fn run(args: &Args, session: &Session) -> Result<Exit> {
 }
 
 /// Searches `garden` on the batch's threads, with a bar if it lasts.
-pub(super) fn search<'g>(session: &Session, garden: &'g Garden, batch: &Batch, settings: Settings) -> Findings<'g> {
+pub(super) fn search<'g>(
+    session: &Session,
+    garden: &'g Garden,
+    goal: Goal,
+    batch: &Batch,
+    settings: Settings,
+) -> Findings<'g> {
     let mut bar = Bar::new(session);
-    let search = batch.jobs.into_iter().fold(Search::new(garden).settings(settings), Search::threads);
-    search.run_watched(|so_far| bar.search(so_far, 0, garden.placements(), ""))
+    let search = batch.jobs.into_iter().fold(Search::with_goal(garden, goal).settings(settings), Search::threads);
+    search.run_watched(|so_far| bar.search(so_far, ""))
 }

@@ -36,13 +36,60 @@ fn ctrl_c_reports_the_best_so_far_as_unproved() {
 }
 
 #[test]
+fn an_unfinished_search_says_how_far_off_it_can_be() {
+    let shell = Shell::new();
+    shell.garden("g.in", 26);
+    let field =
+        |json: &str, name: &str| serde_json::from_str::<serde_json::Value>(json).unwrap().get(name).map(|n| n.as_u64());
+    let stopped = shell.out(3, "gridwave search g.in --engine queue --time-limit 20ms --json");
+    let proved = shell.out(0, "gridwave search g.in --json");
+    assert!(field(&stopped, "answer") <= field(&proved, "answer"));
+    assert!(field(&proved, "answer") <= field(&stopped, "upper_bound"));
+    assert_eq!(field(&proved, "upper_bound"), None);
+    shell.says(3, "gridwave search g.in --engine queue --time-limit 20ms", ", at most 2410: not proved");
+}
+
+#[test]
+fn optima_are_listed_alike_by_every_way_of_searching() {
+    let (shell, search) = (Shell::new(), "gridwave search fixtures/garden.in --json");
+    let listed = shell.out(0, &format!("{search} --optima 7 --engine naive"));
+    let optima = serde_json::from_str::<serde_json::Value>(&listed).unwrap()["optima"].clone();
+    assert_eq!(optima.as_array().unwrap().len(), 7);
+    assert_eq!(optima[0].to_string(), r#"{"green":[[1,1],[1,5],[10,10]],"red":[[2,2],[9,11],[11,1]]}"#);
+    assert_eq!(shell.out(0, &format!("{search} --optima 7")), listed);
+    shell.out(0, &format!("set -e; for i in 1 2; do {search} --optima 7 --shard $i/2 -o $i; done"));
+    assert_eq!(shell.out(0, "gridwave merge 1 2 --optima 7 --json"), listed);
+    shell.says(2, "gridwave merge 1 2 --optima 8", "keeps only the first 7");
+    shell.says(0, "gridwave search fixtures/garden.in --optima 99 | tail -n 1", "#10      green");
+    shell.says(
+        2,
+        &format!("cp fixtures/format-1.checkpoint c; {search} --checkpoint c --optima 2"),
+        "keeps only the first 1",
+    );
+    shell.says(3, &format!("{search} --optima 2 --engine naive --time-limit 1ms"), r#""optima":null"#);
+}
+
+#[test]
+fn stored_files_of_format_2_resume_and_merge() {
+    let shell = Shell::new();
+    let resumed =
+        shell.run("cp fixtures/format-2.checkpoint c && gridwave search fixtures/format-2.in --checkpoint c --json");
+    assert!(resumed.err.contains("resuming from c at"), "{resumed:?}");
+    assert_eq!(resumed.out, shell.out(0, "gridwave solve fixtures/format-2.in --json"));
+    assert_eq!(
+        shell.out(0, "gridwave merge fixtures/format-1.part fixtures/format-2.part --json"),
+        shell.out(0, "gridwave solve fixtures/garden.in --json")
+    );
+}
+
+#[test]
 fn a_damaged_or_foreign_checkpoint_is_refused_and_left_alone() {
     let shell = Shell::new();
     let good = String::from_utf8(shell.read("fixtures/format-1.checkpoint")).unwrap();
     let table = [
         (good.replace("\"count\":", "\"count\":1"), "fixtures/garden.in", "damaged"),
         (good[..good.len() / 2].into(), "fixtures/garden.in", "damaged"),
-        (good.replace("format 1", "format 2"), "fixtures/garden.in", "newer gridwave"),
+        (good.replace("format 1", "format 99"), "fixtures/garden.in", "newer gridwave"),
         (String::new(), "fixtures/garden.in", "not a checkpoint"),
         (good.clone(), "datasets/examples/garden.in", "another garden"),
         (good.clone(), "fixtures/garden.in --shard 1/2 -o part", "not of shard 1/2"),

@@ -17,7 +17,7 @@ fn with_srun(script: &str) -> (Shell, String) {
 fn lost_and_garbled_work_is_done_again() {
     let (shell, search) = with_srun(
         r#"case $((n)) in
-        1) echo 'gridwave worker, protocol 1'; read -r garden; read -r piece ;;
+        1) echo 'gridwave worker, protocol 2'; read -r garden; read -r piece ;;
         2) gridwave worker | while read -r line; do echo "$line" | sed 's/"count":/"count":1/'; done ;;
         *) echo 'Welcome to the cluster'; exec gridwave worker ;;
         esac"#,
@@ -64,8 +64,9 @@ fn jobs(shell: &Shell, flags: &str) -> Vec<String> {
 }
 
 fn wait_for_two_workers(shell: &Shell) {
+    // Only a worker's reply cuts the work that is left into more than one task.
     wait_until(|| {
-        jobs(shell, "-t running").len() == 2 && String::from_utf8_lossy(&shell.read("c")).contains("\"done\":[[")
+        jobs(shell, "-t running").len() == 2 && String::from_utf8_lossy(&shell.read("c")).contains(r#"],[""#)
     });
 }
 

@@ -6,9 +6,9 @@ use gridwave_core::internal::Random;
 use super::colourings;
 use super::lanes::Lanes;
 use super::scorer::Scorer;
+use crate::best::{Best, Coloured};
 use crate::order::Order;
 use crate::pace::Pace;
-use crate::partial::{Best, Coloured};
 
 pub(super) struct Climber<const W: usize> {
     order: Order,

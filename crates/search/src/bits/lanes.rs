@@ -1,15 +1,22 @@
-//! One bit for each of many colourings, and a count for each.
+//! One bit for each of many colourings or sites, and a count for each.
 
 use std::ops::{BitAnd, BitOr, BitXor, Not};
 
 /// `W` words of lanes. Inlined into a kernel, each operation becomes one or a few vector instructions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(align(16))]
-pub(super) struct Lanes<const W: usize>([u64; W]);
+pub(super) struct Lanes<const W: usize>(pub(super) [u64; W]);
 
 impl<const W: usize> Lanes<W> {
     pub(super) const COUNT: usize = 64 * W;
     pub(super) const NONE: Self = Self([0; W]);
+    pub(super) const ALL: Self = Self([u64::MAX; W]);
+
+    pub(super) fn of(lanes: impl IntoIterator<Item = usize>) -> Self {
+        let mut all = Self::NONE;
+        lanes.into_iter().for_each(|lane| all.flip(lane));
+        all
+    }
 
     /// The lanes below `end`.
     #[inline(always)]
@@ -29,16 +36,32 @@ impl<const W: usize> Lanes<W> {
 
     #[inline(always)]
     pub(super) fn flip(&mut self, lane: usize) {
-        self.0[lane / 64] ^= 1 << (lane % 64);
+        self.flip_if(lane, true);
     }
 
+    #[inline(always)]
+    pub(super) fn flip_if(&mut self, lane: usize, is_so: bool) {
+        self.0[lane / 64] ^= u64::from(is_so) << (lane % 64);
+    }
+
+    #[inline(always)]
     pub(super) fn count(self) -> u32 {
         self.0.iter().map(|word| word.count_ones()).sum()
     }
 
-    pub(super) fn first(self) -> Option<usize> {
-        let word = self.0.iter().position(|&word| word != 0)?;
-        Some(64 * word + self.0[word].trailing_zeros() as usize)
+    /// The lanes that are set, in order.
+    #[inline(always)]
+    pub(super) fn each(self) -> impl Iterator<Item = usize> {
+        let (mut word, mut bits) = (0, self.0[0]);
+        std::iter::from_fn(move || {
+            while bits == 0 {
+                word += 1;
+                bits = *self.0.get(word)?;
+            }
+            let lane = 64 * word + bits.trailing_zeros() as usize;
+            bits &= bits - 1;
+            Some(lane)
+        })
     }
 }
 
@@ -64,7 +87,7 @@ impl<const W: usize> Not for Lanes<W> {
 
     #[inline(always)]
     fn not(self) -> Self {
-        self ^ Self([u64::MAX; W])
+        self ^ Self::ALL
     }
 }
 

@@ -2,89 +2,118 @@
 //!
 //! Each stage is dearer than the one before it, and sees fewer subsets:
 //!
-//! 1. [`tree`] walks the subsets. It drops the branches whose [`gains`] are too small, and the subsets
-//!    whose [`pairs`] cannot bloom enough.
-//! 2. [`cut`] drops the colourings that set too few of the pairs against each other.
-//! 3. [`territory`] finds the tied cells of what is left, and [`ties`] simulates them, one colouring a
-//!    lane. Where only a few colourings are left, [`waves`] tries them one by one.
+//! 1. [`claims`] works out, once, which cells each pair of sites can make bloom.
+//! 2. [`tree`] chooses sites one by one, and drops every branch whose claims cannot match the best.
+//! 3. [`territory`] finds the tied cells of a subset that is left, and [`ties`] simulates them, one
+//!    colouring a lane. Where only a few colourings are left, [`waves`] tries them one by one.
 //!
-//! The first two need tables. Where those would not pay or not fit, every subset goes to the third.
+//! Three fluids have [`trios`] in place of the first two. Where no table would pay or fit, every subset
+//! goes to the third.
 
+mod claims;
 mod climb;
 mod colourings;
-mod cut;
-mod gains;
 mod land;
 mod lanes;
-mod pairs;
+mod late;
 mod scorer;
 mod territory;
 #[cfg(test)]
 mod tests;
 mod ties;
 mod tree;
+mod trios;
 mod waves;
 
-use std::ops::Range;
 use std::sync::OnceLock;
 
 use fearless_simd::{Level, dispatch};
 use gridwave_core::{Garden, Settings, Stop};
 
+use crate::best::Best;
 use crate::order::Order;
 use crate::pace::Pace;
-use crate::partial::Best;
-use crate::plan::Worker;
+use crate::task::{Next, Task};
+use crate::worker::Worker;
+use claims::{Claims, MOST_SITES, Means};
 use climb::Climber;
-use gains::BranchBound;
 use land::Land;
-use pairs::PairTable;
-use scorer::Scorer;
+use scorer::{FEW_COLOURINGS, Scorer};
 use territory::{Distances, MOST_LOOKED_UP};
 use tree::Tree;
+use trios::Trios;
 use waves::Waves;
 
 /// Bytes that the tables may take.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Budget {
     distances: usize,
-    pairs: usize,
+    /// For the distances and the claims together.
+    tables: usize,
     /// For each thread's walk of the tree, and again for its simulation.
     thread: usize,
+    /// Whether three fluids get a table of their own.
+    trios: bool,
     /// Whether a table is made only if it will save more time than it takes.
     must_pay: bool,
 }
 
 impl Default for Budget {
     fn default() -> Self {
-        Self { distances: 128 << 20, pairs: 128 << 20, thread: 40 << 20, must_pay: true }
+        Self { distances: 128 << 20, tables: 240 << 20, thread: 40 << 20, trios: true, must_pay: true }
     }
 }
 
-/// What the threads share, read-only.
+/// What the threads share.
 pub(crate) struct Tables {
     order: Order,
     level: Level,
-    stop: Stop,
     budget: Budget,
     land: Land,
     waves: Option<Waves>,
+    /// A bit for each green position of each colouring, if those are few.
+    few_colourings: Vec<u16>,
     distances: Option<Distances>,
-    /// Made on first use, since the local search has no need of it.
-    pairs: OnceLock<Option<(PairTable, BranchBound)>>,
+    bounds: Bounds,
+}
+
+/// The tables are made on first use, since the local search has no need of them.
+enum Bounds {
+    None,
+    Trios(Stop, OnceLock<Option<Trios>>),
+    Claims(Means, OnceLock<Option<Claims>>),
 }
 
 impl Tables {
     /// If `settings` stops it first, this goes without the tables that it has not made.
-    pub(crate) fn new(garden: &Garden, order: Order, settings: &Settings, budget: Budget) -> Self {
-        let (land, stop) = (Land::of(garden), settings.stop.clone());
-        // A table costs a flood a site and saves one a subset.
-        let pays = order.subsets > order.sites as u128;
-        let wanted =
-            (pays || !budget.must_pay) && order.fluids <= MOST_LOOKED_UP && Distances::bytes(&land) <= budget.distances;
-        let distances = wanted.then(|| Distances::new(&land, &stop)).flatten();
+    pub(crate) fn new(garden: &Garden, settings: &Settings, budget: Budget) -> Self {
+        let (order, land) = (Order::of(garden), Land::of(garden));
+        let Order { sites, fluids, subsets, colourings, .. } = order;
         let level = gridwave_core::internal::level(settings.instructions);
-        Self { order, level, stop, budget, land, waves: Waves::of(garden), distances, pairs: OnceLock::new() }
+        // Distances cost a flood a site, and save one a subset.
+        let pays = subsets > sites as u128 || !budget.must_pay;
+        let wanted = pays && fluids <= MOST_LOOKED_UP && Distances::bytes(&land) <= budget.distances;
+        let distances = wanted.then(|| Distances::new(&land, &settings.stop)).flatten();
+        // A pair's claims cost about as much as simulating two subsets.
+        let pays = fluids > 2 && subsets * colourings.div_ceil(512) > 2 * (sites * sites) as u128 || !budget.must_pay;
+        let bytes = budget.tables.saturating_sub(Distances::bytes(&land));
+        let bounds = if !pays || distances.is_none() {
+            Bounds::None
+        } else if fluids == 3 && budget.trios && Trios::bytes(&land).is_some_and(|needed| needed <= bytes) {
+            Bounds::Trios(settings.stop.clone(), OnceLock::new())
+        } else if sites <= MOST_SITES {
+            Bounds::Claims(Means::new(garden, &order, settings, bytes, &budget), OnceLock::new())
+        } else {
+            Bounds::None
+        };
+        let as_bits = |rank| order.colouring(rank).members.iter().map(|position| 1 << position).sum();
+        let few_colourings =
+            (0..if colourings <= FEW_COLOURINGS as u128 { colourings } else { 0 }).map(as_bits).collect();
+        Self { order, level, budget, land, waves: Waves::of(garden), few_colourings, distances, bounds }
+    }
+
+    pub(crate) fn wants_claims(&self) -> bool {
+        matches!(self.bounds, Bounds::Claims(..))
     }
 
     pub(crate) fn worker(&self, seed: u64) -> Box<dyn Worker + '_> {
@@ -95,21 +124,15 @@ impl Tables {
         }
     }
 
-    fn pairs(&self) -> Option<&(PairTable, BranchBound)> {
-        let make = || {
-            let Order { sites, fluids, subsets, colourings, .. } = self.order;
-            let distances = self.distances.as_ref()?;
-            // A pair costs about as much as simulating a subset.
-            let pays = fluids > 2 && subsets * colourings.div_ceil(512) > (sites * sites) as u128;
-            let fits = PairTable::bytes(&self.land) <= self.budget.pairs
-                && Tree::bytes(&self.land, &self.order) <= self.budget.thread;
-            let wanted = fits && (pays || !self.budget.must_pay);
-            wanted.then_some(())?;
-            let pairs = dispatch!(self.level, simd => PairTable::new(simd, &self.land, distances, &self.stop))?;
-            let branches = dispatch!(self.level, simd => BranchBound::new(simd, &pairs));
-            Some((pairs, branches))
-        };
-        self.pairs.get_or_init(make).as_ref()
+    fn tree(&self) -> Option<Tree<'_>> {
+        let (Bounds::Claims(means, claims), Some(distances)) = (&self.bounds, &self.distances) else { return None };
+        let claims = claims.get_or_init(|| Claims::new(&self.land, distances, means)).as_ref()?;
+        Some(Tree::new(claims, means, self.order, &self.land.on_dark_square))
+    }
+
+    fn trios(&self) -> Option<&Trios> {
+        let (Bounds::Trios(stop, trios), Some(distances)) = (&self.bounds, &self.distances) else { return None };
+        trios.get_or_init(|| dispatch!(self.level, simd => Trios::new(simd, &self.land, distances, stop))).as_ref()
     }
 }
 
@@ -127,26 +150,45 @@ impl<'t, const W: usize> Bits<'t, W> {
         Self { tables, seed, scorer: Scorer::new(tables), tree: None, climber: None }
     }
 
-    fn search_without_bounds(&mut self, steps: Range<u128>, best: &mut Best, pace: &mut Pace) -> u128 {
-        let order = &self.tables.order;
-        let mut subset = order.subset(steps.start / order.colourings);
-        let mut first_step = steps.start - steps.start % order.colourings;
-        while first_step < steps.end {
-            if let Some(reached) = self.scorer.decide(&subset.members, first_step, &steps, None, best, pace) {
-                return reached;
-            }
-            subset.advance();
-            first_step += order.colourings;
+    fn grow_tree(&mut self) {
+        if self.tree.is_none() {
+            self.tree = self.tables.tree();
         }
-        steps.end
     }
 }
 
 impl<const W: usize> Worker for Bits<'_, W> {
-    fn search(&mut self, steps: Range<u128>, best: &mut Best, pace: &mut Pace) -> u128 {
-        let Some((pairs, branches)) = self.tables.pairs() else { return self.search_without_bounds(steps, best, pace) };
-        let tree = self.tree.get_or_insert_with(|| Tree::new(pairs, branches, self.tables.order));
-        dispatch!(self.tables.level, simd => tree.search(simd, steps, &mut self.scorer, best, pace))
+    fn search(&mut self, task: &Task, best: &mut Best, pace: &mut Pace) -> Vec<Task> {
+        self.grow_tree();
+        let (order, scorer) = (&self.tables.order, &mut self.scorer);
+        if let Some(tree) = &mut self.tree {
+            return dispatch!(self.tables.level, simd => tree.search(simd, task, scorer, best, pace));
+        }
+        let trios = self.tables.trios();
+        task.walk(order, |subset, ranks| {
+            let mut hopeless = 0;
+            if let (Some(trios), &[first, second, third]) = (trios, subset) {
+                scorer.decide_trio(subset, trios.bounds([first, second, third]), ranks, best, pace);
+                hopeless = trios.hopeless([first, second, third + 1], best.floor());
+                pace.spend(2 * hopeless);
+            } else {
+                scorer.decide(subset, ranks, best, pace);
+            }
+            if pace.is_over() { Next::Pause } else { Next::Skip(hopeless) }
+        })
+    }
+
+    fn divide(&mut self, tasks: &mut Vec<Task>, best: &Best, largest: u128) -> bool {
+        self.grow_tree();
+        let Some(tree) = &mut self.tree else { return false };
+        for task in std::mem::take(tasks) {
+            if task.len() <= largest {
+                tasks.push(task);
+            } else {
+                tasks.extend(dispatch!(self.tables.level, simd => tree.divide(simd, &task, best.floor(), largest)));
+            }
+        }
+        true
     }
 
     fn climb(&mut self, moves: u64, best: &mut Best, pace: &mut Pace) -> u64 {

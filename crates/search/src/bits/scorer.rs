@@ -10,11 +10,11 @@ use super::lanes::Lanes;
 use super::territory::Territory;
 use super::ties::Simulation;
 use super::waves::Waves;
+use crate::best::{Best, Coloured};
 use crate::pace::Pace;
-use crate::partial::{Best, Coloured};
 
 /// Up to this many colourings of a subset, waves are quicker than finding its ties.
-const FEW_COLOURINGS: u128 = 8;
+pub(super) const FEW_COLOURINGS: usize = 8;
 
 pub(super) struct Scorer<'t, const W: usize> {
     tables: &'t Tables,
@@ -41,37 +41,47 @@ impl<'t, const W: usize> Scorer<'t, W> {
         }
     }
 
-    /// Decides the colourings of `subset`, which start at `first_step`, that lie within `steps`. Where
-    /// a bound has left only some `hopeful`, the rest may go untried.
-    /// If `pace` is then over, or ends it sooner, returns the first step not done.
-    pub(super) fn decide(
-        &mut self,
-        subset: &[usize],
-        first_step: u128,
-        steps: &Range<u128>,
-        hopeful: Option<&[usize]>,
-        best: &mut Best,
-        pace: &mut Pace,
-    ) -> Option<u128> {
-        let mut ranks =
-            steps.start.saturating_sub(first_step)..self.tables.order.colourings.min(steps.end - first_step);
+    /// Decides the colourings of `subset` in `ranks` until `pace` is over, and removes them.
+    pub(super) fn decide(&mut self, subset: &[usize], ranks: &mut Range<u128>, best: &mut Best, pace: &mut Pace) {
         let square = |position: usize| self.tables.land.on_dark_square[subset[position]];
         let cannot_tie = subset.len() == 2 && square(0) != square(1);
+        let few = self.tables.few_colourings.get(ranks.start as usize..ranks.end.min(usize::MAX as u128) as usize);
         pace.spend(10);
         if cannot_tie
-            || self.decide_few(subset, &mut ranks, hopeful, best, pace)
+            || few.is_some_and(|few| self.decide_few(subset, few, best, pace))
             || !self.load(subset, best.floor(), pace)
         {
             ranks.start = ranks.end;
         }
         while !ranks.is_empty() {
-            self.decide_block(subset, &mut ranks, best);
+            self.decide_block(subset, ranks, best);
             pace.spend(20 * (self.territory.tied.len() + subset.len()));
             if pace.is_over() {
                 break;
             }
         }
-        pace.is_over().then_some(first_step + ranks.start)
+    }
+
+    /// The same for three sites, each of which grows at most its entry of `bounds` in a colour of its own.
+    pub(super) fn decide_trio(
+        &mut self,
+        subset: &[usize],
+        bounds: [u32; 3],
+        ranks: &mut Range<u128>,
+        best: &mut Best,
+        pace: &mut Pace,
+    ) {
+        let (mut hopeful, mut count) = ([0; 3], 0);
+        for &greens in &self.tables.few_colourings[ranks.start as usize..ranks.end as usize] {
+            let alone = if greens.count_ones() == 1 { greens } else { !greens }.trailing_zeros();
+            hopeful[count] = greens;
+            count += usize::from(bounds[alone as usize] >= best.floor());
+        }
+        if count == 0 || self.decide_few(subset, &hopeful[..count], best, pace) {
+            ranks.start = ranks.end;
+        } else {
+            self.decide(subset, ranks, best, pace);
+        }
     }
 
     /// Decides those of `ranks` that share a block with the first, for the loaded `subset`, and removes them.
@@ -82,47 +92,42 @@ impl<'t, const W: usize> Scorer<'t, W> {
         let lanes = Lanes::before(end_lane as usize) & !Lanes::before(first_lane as usize);
         let green = self.colourings.block(number);
         let (flowers, winners) = dispatch!(self.tables.level, _ => self.simulation.most_flowers(green, lanes));
-        if let Some(lane) = winners.first().filter(|_| flowers >= best.floor()) {
-            let Coloured { green, red } = self.coloured.split(subset, |position| green[position].has(lane));
-            best.offer(flowers, u128::from(winners.count()) * self.tables.order.placements_per_step(), green, red);
+        if flowers >= best.floor() {
+            // Mirrors come in the opposite order, so only the very first is known without looking.
+            let listed = if best.goal.kept() == 1 { 1 } else { winners.count() };
+            for lane in winners.each().take(listed as usize) {
+                let step = self.coloured.split(subset, |position| green[position].has(lane));
+                best.offer_step(&self.tables.order, flowers, step);
+            }
+            best.count += u128::from(winners.count() - listed) * self.tables.order.placements_per_step();
         }
         ranks.start += end_lane - first_lane;
     }
 
-    /// Decides `ranks` by waves if few are hopeful, and says whether it did. If the waves give up
-    /// midway, `ranks` keeps what is left.
-    fn decide_few(
-        &mut self,
-        subset: &[usize],
-        ranks: &mut Range<u128>,
-        hopeful: Option<&[usize]>,
-        best: &mut Best,
-        pace: &mut Pace,
-    ) -> bool {
-        if hopeful.map_or(self.tables.order.colourings, |hopeful| hopeful.len() as u128) > FEW_COLOURINGS {
-            return false;
+    /// Decides these colourings of `sites` by waves, and says whether it did: they may be too many, or
+    /// the waves may give up. Each has a bit for each site, which is set for green.
+    pub(super) fn decide_few(&mut self, sites: &[usize], greens: &[u16], best: &mut Best, pace: &mut Pace) -> bool {
+        let Some(waves) = self.waves.filter(|_| greens.len() <= FEW_COLOURINGS) else { return false };
+        let mut counts = [0; FEW_COLOURINGS];
+        for (count, greens) in counts.iter_mut().zip(greens) {
+            let Coloured { green, red } = self.coloured.split(sites, |position| greens >> position & 1 == 1);
+            pace.spend(self.tables.land.cells());
+            let Some(flowers) = dispatch!(self.tables.level, simd => waves.flowers(simd, green, red)) else {
+                self.waves = None;
+                return false;
+            };
+            *count = flowers;
         }
-        let all: [usize; FEW_COLOURINGS as usize] = std::array::from_fn(|rank| rank);
-        for &rank in hopeful.unwrap_or(&all) {
-            if ranks.contains(&(rank as u128)) {
-                let Some(()) = self.decide_one(subset, rank, best, pace) else { return false };
-                ranks.start = rank as u128 + 1;
+        for (flowers, greens) in counts.into_iter().zip(greens) {
+            if flowers >= best.floor() {
+                let step = self.coloured.split(sites, |position| greens >> position & 1 == 1);
+                step.green.sort_unstable();
+                step.red.sort_unstable();
+                best.offer_step(&self.tables.order, flowers, step);
             }
         }
         self.simulated += 1;
         true
-    }
-
-    /// Decides one colouring by waves, unless they give up.
-    fn decide_one(&mut self, subset: &[usize], rank: usize, best: &mut Best, pace: &mut Pace) -> Option<()> {
-        let waves = self.waves?;
-        let green = self.colourings.block((rank / Lanes::<W>::COUNT) as u128);
-        let Coloured { green, red } =
-            self.coloured.split(subset, |position| green[position].has(rank % Lanes::<W>::COUNT));
-        let flowers = dispatch!(self.tables.level, simd => waves.flowers(simd, green, red));
-        self.waves.take_if(|_| flowers.is_none());
-        pace.spend(self.tables.land.cells());
-        flowers.map(|flowers| best.offer(flowers, self.tables.order.placements_per_step(), green, red))
     }
 
     /// The most flowers among `lanes` of a block that `green` gives, and the first lane with as many,
@@ -138,7 +143,7 @@ impl<'t, const W: usize> Scorer<'t, W> {
         self.load(subset, floor, pace).then_some(())?;
         pace.spend(20 * self.territory.tied.len());
         let (flowers, winners) = dispatch!(self.tables.level, _ => self.simulation.most_flowers(green, lanes));
-        Some((flowers, winners.first()?))
+        Some((flowers, winners.each().next()?))
     }
 
     /// Gets ready to simulate `subset`, if it has as many as `floor` tied cells.

@@ -40,7 +40,8 @@ impl Distances {
             stop.check().ok()?;
             let start = seconds.len();
             seconds.resize(start + len, NEVER);
-            flood(land, std::iter::once(site), &mut seconds[start..], &mut queue, |_, _, _| ());
+            let source = (site != land.outside()).then_some(site);
+            flood(land, source.into_iter(), &mut seconds[start..], &mut queue, |_, _, _| ());
         }
         Some(Self { len, seconds })
     }
@@ -54,7 +55,7 @@ impl Distances {
 /// A breadth-first search from `sources` into `seconds`, which must be all [`NEVER`]. Each step along a
 /// shortest path goes to `on_step`, with whether it is the first to its cell. Returns the cells reached, in order.
 #[inline(always)]
-fn flood<'q>(
+pub(super) fn flood<'q>(
     land: &Land,
     sources: impl Iterator<Item = u32>,
     seconds: &mut [u32],

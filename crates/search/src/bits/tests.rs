@@ -1,126 +1,123 @@
-//! Each bound against the true counts, and each way through the engine against `queue`.
+//! Each way through the engine against `queue`, and gardens for the bounds' own tests.
 
 use std::time::Duration;
 
-use fearless_simd::{dispatch, prelude::*};
-use gridwave_core::internal::{QueueEngine, Recipe, Shape};
-use gridwave_core::{Engine, Garden, InstructionSet, Kind, Problem, Settings};
+use gridwave_core::internal::{QueueEngine, Random};
+use gridwave_core::{Cell, Engine, Garden, InstructionSet, Settings, Soil};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use super::cut::CutBound;
-use super::gains::{Gain, MOST_AHEAD};
-use super::pairs::{Chunk, PairTable, Standing};
 use super::{Budget, Tables};
+use crate::best::{Best, Coloured, Goal};
 use crate::order::Order;
 use crate::pace::Pace;
-use crate::partial::{Best, Coloured};
-use crate::plain::Plain;
-use crate::plan::Worker;
+use crate::plan::Plan;
+use crate::task::{self, Task};
+use crate::worker::Worker;
 
-const EVERY_TABLE: Budget = Budget { distances: usize::MAX, pairs: usize::MAX, thread: usize::MAX, must_pay: false };
+pub(super) const EVERY_TABLE: Budget =
+    Budget { distances: 1 << 30, tables: 1 << 30, thread: 1 << 30, trios: false, must_pay: false };
 
-/// Crowded, so that ties of three and late cells are common. Some are too wide for waves.
-fn gardens() -> impl Strategy<Value = Garden> {
-    let (shapes, cols) =
-        (prop::sample::select(Shape::all(Kind::Garden)), prop_oneof![4 => 4..16usize, 1 => 60..80usize]);
-    (shapes, any::<u64>(), 3..14usize, cols, 1..=3usize, 1..=3usize, 0..=5usize).prop_map(
-        |(shape, seed, rows, cols, green, red, spare)| {
-            let mut recipe = Recipe::new(shape, seed);
-            (recipe.rows, recipe.cols, recipe.sites) = (Some(rows), Some(cols), Some(green + red + spare));
-            (recipe.green, recipe.red) = (Some(green), Some(red));
-            let Ok(Problem::Garden(garden)) = recipe.make() else { panic!("{recipe:?} makes no garden") };
-            garden
+pub(super) fn seeded(cases: u32) -> ProptestConfig {
+    ProptestConfig { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() }
+}
+
+/// Crowded, mostly on squares of one colour, and with sites in nooks, so that ties of three, late cells
+/// and pockets are common. Some are too wide for waves.
+pub(super) fn gardens(fluids: impl Strategy<Value = (usize, usize)>) -> impl Strategy<Value = Garden> {
+    let cols = prop_oneof![6 => 5..15usize, 1 => 65..70usize];
+    (any::<u64>(), 4..13usize, cols, fluids, 0..=5usize, 0..4usize).prop_map(
+        |(seed, rows, cols, (green, red), spare, lakes)| {
+            let (mut random, mut soil) = (Random::new(seed), vec![Soil::Land; rows * cols]);
+            soil.iter_mut().filter(|_| random.chance(lakes, 10)).for_each(|soil| *soil = Soil::Lake);
+            let sites = |soil: &[Soil]| soil.iter().filter(|&&soil| soil == Soil::Site).count();
+            while random.chance(1, 2) && sites(&soil) + 2 <= green + red + spare {
+                let (top, left) = (random.below(rows - 2), random.below(cols - 4));
+                for (Cell { row, col }, kind) in Cell::all(3, 5).zip("000000212000100".bytes()) {
+                    soil[(top + row) * cols + left + col] =
+                        [Soil::Lake, Soil::Land, Soil::Site][usize::from(kind - b'0')];
+                }
+            }
+            while sites(&soil) < green + red + spare {
+                let (row, col) = (random.below(rows), random.below(cols));
+                if (row + col) % 2 == 0 || random.chance(1, 8) {
+                    soil[row * cols + col] = Soil::Site;
+                }
+            }
+            Garden::new(rows, cols, green, red, soil).unwrap()
         },
     )
 }
 
-/// Searches in pieces of `size` steps, each cut as short as its pace allows.
-fn search(worker: &mut dyn Worker, order: &Order, size: u128) -> Best {
-    let (mut best, mut step) = (Best::default(), 0);
-    while step < order.steps() {
-        step = worker.search(step..order.steps().min(step + size), &mut best, &mut Pace::lasting(Duration::ZERO));
+/// Every placement, with its flowers.
+pub(super) fn grown(garden: &Garden) -> impl Iterator<Item = (Coloured, u32)> {
+    let mut queue = QueueEngine::new(garden);
+    Coloured::all(Order::of(garden)).map(move |sites| {
+        let flowers = queue.flowers(&sites.green, &sites.red);
+        (sites, flowers)
+    })
+}
+
+/// Searches `tasks` in pieces as short as their pace allows, with each of `workers` in turn.
+fn search(workers: &mut [&mut dyn Worker], goal: Goal, mut tasks: Vec<Task>) -> Best {
+    let (mut best, mut turns) = (Best { goal, ..Best::default() }, (0..workers.len()).cycle());
+    while let Some(task) = tasks.pop() {
+        let left = workers[turns.next().unwrap()].search(&task, &mut best, &mut Pace::lasting(Duration::ZERO));
+        assert!(task::count(&left) < task.len());
+        tasks.extend(left);
     }
     best
 }
 
-/// The standing of `newcomer` to `chosen`, from the pairs alone.
-fn standing<S: Simd>(simd: S, pairs: &PairTable, chosen: &[usize], newcomer: usize) -> Vec<Standing> {
-    let to_site =
-        |site: usize, chunk: usize| pairs.after(site)[(newcomer - site - 1) * pairs.chunks + chunk].load(simd);
-    let to_all = |chunk| chosen.iter().fold(Standing::default().load(simd), |all, &site| all.and(to_site(site, chunk)));
-    (0..pairs.chunks).map(|chunk| Standing::of(to_all(chunk))).collect()
-}
+proptest! {
+    #![proptest_config(seeded(150))]
 
-fn counted<S: Simd>(simd: S, pairs: &PairTable, chosen: &[usize]) -> (Vec<Chunk>, u32) {
-    let mut cells = vec![Chunk::default(); pairs.chunks];
-    for (position, &site) in chosen.iter().enumerate() {
-        for (cells, standing) in cells.iter_mut().zip(standing(simd, pairs, &chosen[..position], site)) {
-            *cells = Chunk::of(standing.load(simd).counted(cells.load(simd)));
-        }
-    }
-    let total = cells.iter().map(|cells| cells.load(simd).count_ones().reduce_sum() as u32).sum();
-    (cells, total)
-}
-
-fn check_bounds<S: Simd>(simd: S, garden: &Garden, tables: &Tables) {
-    let (order, (pairs, branches)) = (tables.order, tables.pairs().unwrap());
-    let (mut queue, mut cut) = (QueueEngine::new(garden), CutBound::new(pairs, &order).unwrap());
-    for subset in (0..order.subsets).map(|rank| order.subset(rank).members) {
-        let (cells, total) = counted(simd, pairs, &subset);
-        let standings: Vec<_> = (0..order.fluids).map(|at| standing(simd, pairs, &subset[..at], subset[at])).collect();
-        cut.share_out(simd, &standings.iter().map(Vec::as_slice).collect::<Vec<_>>(), &cells);
-        for rank in 0..order.colourings {
-            let mut coloured = Coloured::default();
-            coloured.split(&subset, |position| order.colouring(rank).contains(position));
-            let flowers = queue.flowers(&coloured.green, &coloured.red);
-            assert!(flowers <= total, "the pair bound of {coloured:?}");
-            assert!(
-                cut.hopeful(simd, pairs, &subset, total - flowers).contains(&(rank as usize)),
-                "the cut bound of {coloured:?}"
-            );
-        }
-        for ahead in 1..=MOST_AHEAD.min(order.fluids - 1) {
-            let depth = order.fluids - ahead - 1;
-            let (site, so_far) = (subset[depth], counted(simd, pairs, &subset[..=depth]).1);
-            let gain = |newcomer| {
-                if newcomer < site {
-                    Gain::default()
-                } else {
-                    Gain::of(simd, &standing(simd, pairs, &subset[..depth], newcomer))
-                }
-            };
-            let gains: Vec<Gain> = (0..order.sites).map(gain).collect();
-            let more = if ahead == 1 {
-                branches.of_last(&gains, site, subset[depth + 1])
-            } else {
-                branches.of_rest(&gains, site, ahead)
-            };
-            assert!(total <= so_far + more, "the branch bound of {subset:?}, {ahead} ahead");
+    #[test]
+    fn every_way_through_agrees_with_queue(garden in gardens((1..=3usize, 1..=3usize)), size in 1..400u128, kept in 1..6usize) {
+        let (order, goal) = (Order::of(&garden), Goal::Optima(kept.try_into().unwrap()));
+        let mut expected = Best { goal, ..Best::default() };
+        grown(&garden).for_each(|(sites, flowers)| expected.offer(flowers, 1, &sites.green, &sites.red));
+        let whole = || vec![Task::of_steps(0..order.steps())];
+        let ranges = || (0..order.steps()).step_by(size as usize).map(|start| Task::of_steps(start..order.steps().min(start + size))).collect();
+        let queue = Plan::new(&garden, &Settings::default().with_engine(Engine::Queue));
+        let budgets = [EVERY_TABLE, Budget { trios: true, ..EVERY_TABLE }, Budget { tables: 20_000, ..EVERY_TABLE }, Budget { distances: 0, ..EVERY_TABLE }];
+        for (instructions, budget) in InstructionSet::available().flat_map(|set| budgets.map(|budget| (set, budget))) {
+            let mut tables = Tables::new(&garden, &Settings::default().with_instructions(instructions), budget);
+            tables.waves.take_if(|_| size % 2 == 0);
+            let (worker, mut parts) = (&mut *tables.worker(0), whole());
+            prop_assert_eq!(&search(&mut [worker], goal, whole()), &expected, "{:?}", budget);
+            prop_assert_eq!(&search(&mut [worker], goal, ranges()), &expected, "{:?} in ranges", budget);
+            worker.divide(&mut parts, &expected, size);
+            prop_assert_eq!(task::count(&parts), order.steps());
+            prop_assert_eq!(&search(&mut [worker, &mut *queue.worker(0)], goal, parts), &expected, "{:?} in parts", budget);
+            prop_assert_eq!(search(&mut [worker], Goal::FirstPlacement, whole()).firsts.pop(), expected.firsts.first().cloned());
+            prop_assert_eq!(search(&mut [worker], Goal::Flowers, whole()).flowers, expected.flowers);
         }
     }
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 200, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(seeded(600))]
 
     #[test]
-    fn no_bound_falls_below_the_truth(garden in gardens()) {
-        let tables = Tables::new(&garden, Order::of(&garden), &Settings::default(), EVERY_TABLE);
-        dispatch!(tables.level, simd => check_bounds(simd, &garden, &tables));
+    fn no_trio_grows_more_than_its_bound(garden in gardens(prop_oneof![Just((1, 2)), Just((2, 1))])) {
+        let tables = Tables::new(&garden, &Settings::default(), Budget { trios: true, ..EVERY_TABLE });
+        let trios = tables.trios().unwrap();
+        for (Coloured { green, red }, flowers) in grown(&garden) {
+            let mut trio: [usize; 3] = [&*green, &red].concat().try_into().unwrap();
+            let alone = if green.len() == 1 { green[0] } else { red[0] };
+            trio.sort_unstable();
+            prop_assert!(flowers <= trios.bounds(trio)[trio.binary_search(&alone).unwrap()], "{:?} {:?}", green, red);
+            prop_assert_eq!(trios.hopeless(trio, flowers), 0);
+        }
     }
 
     #[test]
-    fn every_way_through_agrees_with_queue(garden in gardens(), piece in 1..200u128) {
-        let order = Order::of(&garden);
-        let expected = search(&mut Plain::new(&garden, Engine::Queue), &order, order.steps());
-        for instructions in InstructionSet::available() {
-            for budget in [EVERY_TABLE, Budget { pairs: 0, ..EVERY_TABLE }, Budget { distances: 0, ..EVERY_TABLE }] {
-                let mut tables = Tables::new(&garden, order, &Settings::default().with_instructions(instructions), budget);
-                prop_assert_eq!(&search(&mut *tables.worker(0), &order, piece), &expected, "{:?}", budget);
-                tables.waves = None;
-                prop_assert_eq!(&search(&mut *tables.worker(0), &order, piece), &expected, "{:?} without waves", budget);
-            }
+    fn no_placement_grows_more_than_the_shape_allows(garden in gardens((1..=2usize, 1..=2usize))) {
+        let (ceiling, square) = (crate::ceiling::of_shape(&garden), |&site: &usize| (garden.sites()[site].row + garden.sites()[site].col) % 2);
+        for (Coloured { green, red }, flowers) in grown(&garden) {
+            let is_mixed = green.iter().chain(&red).any(|site| square(site) != square(&green[0]));
+            prop_assert!(flowers + u32::from(is_mixed) <= ceiling, "{:?} {:?}", green, red);
         }
     }
 }

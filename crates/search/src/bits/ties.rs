@@ -22,6 +22,8 @@ impl<const W: usize> Fluid<W> {
 #[derive(Clone, Copy, Debug)]
 struct TiedCell {
     second: u32,
+    /// When fluid last came to it.
+    last: u32,
     /// Where each neighbour's fluid is kept.
     neighbours: [u32; 4],
     /// The distance of each neighbour, which it holds nothing before.
@@ -57,6 +59,7 @@ impl<const W: usize> Simulation<W> {
             let around = land.neighbours[cell as usize];
             TiedCell {
                 second: territory.seconds[cell as usize],
+                last: territory.seconds[cell as usize],
                 neighbours: around.map(|next| territory.owners[next as usize]),
                 reached: around.map(|next| territory.seconds[next as usize]),
             }
@@ -91,6 +94,20 @@ impl<const W: usize> Simulation<W> {
         self.flowers.highest(lanes)
     }
 
+    /// After one simulation of all lanes, the second by which the tied cell with this `number` has a
+    /// colour in them all. In some it may bloom instead, or stay dry.
+    pub(super) fn coloured_by(&self, number: u32) -> Option<u32> {
+        let Fluid { green, red } = self.fluids[number as usize];
+        (green | red == Lanes::ALL).then(|| self.cells[number as usize - self.sites].last)
+    }
+
+    /// After the same, whether the cell with this `number` is tied, and blooms in them all by `second`.
+    pub(super) fn blooms_by(&self, number: u32, second: u32) -> bool {
+        let Some(cell) = (number as usize).checked_sub(self.sites) else { return false };
+        let Fluid { green, red } = self.fluids[number as usize];
+        !(green | red | self.free[cell]).any() && self.cells[cell].last <= second
+    }
+
     #[inline(always)]
     fn read_late_arrivals(&mut self, second: u32) {
         while let Some(cell) = self.waiting.pop() {
@@ -102,9 +119,10 @@ impl<const W: usize> Simulation<W> {
     #[inline(always)]
     fn write_late_arrivals(&mut self, second: u32) {
         while let Some((cell, fluid)) = self.arrivals.pop() {
-            let TiedCell { second: due, neighbours, reached } = self.cells[cell as usize];
+            let TiedCell { second: due, neighbours, reached, .. } = self.cells[cell as usize];
             if (fluid.green | fluid.red).any() {
                 self.take(cell as usize, fluid);
+                self.cells[cell as usize].last = second;
                 for (neighbour, reached) in neighbours.into_iter().zip(reached) {
                     if reached <= second && neighbour as usize >= self.sites {
                         self.wait_if_free(neighbour as usize - self.sites);

@@ -2,19 +2,17 @@
 
 use std::io;
 use std::num::NonZeroUsize;
-use std::ops::Range;
 use std::sync::Arc;
 use std::sync::mpsc::{self, Sender};
 use std::time::{Duration, Instant};
 
 use super::link::{Heard, Link, end_all};
-use super::wire::{Briefing, GREETING, PROTOCOL, Reply, Request};
+use super::wire::{Briefing, GREETING, PROTOCOL, Request};
 use super::{Cluster, ClusterEvent};
-use crate::backlog::{Backlog, next_size};
-use crate::findings::Effort;
+use crate::ledger::{Ledger, Outcome, Ticket};
 use crate::order::Order;
-use crate::partial::Partial;
 use crate::seal::{seal, unseal};
+use crate::task;
 use crate::team::WATCH_EVERY;
 use crate::{Findings, Search};
 
@@ -31,7 +29,6 @@ const ATTEMPTS: u32 = 3;
 struct Seat {
     link: Option<Link>,
     state: State,
-    piece_size: u128,
     failures: u32,
 }
 
@@ -43,7 +40,7 @@ enum State {
     /// Without its piece once that is overdue.
     Busy {
         since: Instant,
-        piece: Option<Range<u128>>,
+        piece: Option<Ticket>,
     },
 }
 
@@ -55,9 +52,7 @@ struct Driver<'a> {
     links_started: u64,
     /// Links that have failed, and may still be withdrawing their jobs.
     leaving: Vec<Link>,
-    backlog: Backlog,
-    partial: Partial,
-    effort: Effort,
+    ledger: Ledger,
 }
 
 impl<'g> Search<'g> {
@@ -78,20 +73,15 @@ impl<'g> Search<'g> {
             heard,
             links_started: 0,
             leaving: Vec::new(),
-            backlog: Backlog::new(self.steps_left()),
-            partial: self.clone().threads(NonZeroUsize::MIN).warm_up().partial,
-            effort: Effort::default(),
+            ledger: self.clone().threads(NonZeroUsize::MIN).work(false, |_| (), |()| ()),
         };
-        let findings = |driver: &Driver| {
-            self.findings(driver.partial.clone(), Effort { elapsed: started.elapsed(), ..driver.effort })
-        };
+        let findings =
+            |driver: &Driver| self.findings(driver.ledger.partial(), driver.ledger.effort.after(started.elapsed()));
         let mut seats: Vec<Seat> = std::iter::repeat_with(Seat::default).take(cluster.workers.get()).collect();
         let mut watched = Instant::now();
 
         let mut drive = || {
-            while self.settings.stop.check().is_ok()
-                && !(driver.backlog.is_empty() && seats.iter().all(|seat| seat.piece().is_none()))
-            {
+            while self.settings.stop.check().is_ok() && !driver.ledger.is_finished() {
                 let mut failures = Vec::new();
                 for seat in &mut seats {
                     failures.extend(driver.tend(seat)?);
@@ -135,12 +125,6 @@ impl<'g> Search<'g> {
     }
 }
 
-impl Seat {
-    fn piece(&self) -> Option<&Range<u128>> {
-        if let State::Busy { piece, .. } = &self.state { piece.as_ref() } else { None }
-    }
-}
-
 /// Why a worker failed, if it did. An error ends the whole search.
 type Failure = io::Result<Option<String>>;
 
@@ -153,17 +137,14 @@ impl Driver<'_> {
         };
         match &mut seat.state {
             State::Idle => {
-                // Pieces shrink towards the end, so that the workers finish together.
-                let share = self.backlog.len() / self.cluster.workers.get() as u128;
-                if let Some(steps) = self.backlog.take(share.clamp(seat.piece_size / 16, seat.piece_size)) {
-                    let (best, millis) = (self.partial.best.uncounted(), 2 * PIECE_TIME.as_millis() as u64);
-                    link.send(seal(&Request { steps: steps.clone(), best, millis }).into());
-                    seat.state = State::Busy { since: Instant::now(), piece: Some(steps) };
+                if let Some((ticket, piece)) = self.ledger.lend(2 * self.cluster.workers.get()) {
+                    link.send(seal(&Request { piece, millis: PIECE_TIME.as_millis() as u64 }).into());
+                    seat.state = State::Busy { since: Instant::now(), piece: Some(ticket) };
                 }
             }
             State::Busy { since, .. } if since.elapsed() > LOST => return Ok(Some(self.dismiss(seat, "fell silent"))),
             State::Busy { since, piece } if since.elapsed() > OVERDUE => {
-                piece.take().into_iter().for_each(|piece| self.backlog.give_back(piece))
+                piece.take().into_iter().for_each(|ticket| self.ledger.recall(ticket))
             }
             _ => {}
         }
@@ -198,19 +179,20 @@ impl Driver<'_> {
         Ok((!accepted).then(|| self.dismiss(seat, "sent a garbled result")))
     }
 
-    fn accept(&mut self, seat: &mut Seat, reply: Reply) -> bool {
-        let State::Busy { since, piece } = &seat.state else { return false };
+    fn accept(&mut self, seat: &mut Seat, outcome: Outcome) -> bool {
+        let State::Busy { since, piece } = &mut seat.state else { return false };
+        let fits = |ticket: &Ticket| {
+            outcome.left.iter().all(|task| task.fits(&self.order))
+                && task::count(&outcome.left) <= self.ledger.steps_of(ticket)
+                && (outcome.best.firsts.is_empty() || outcome.best.fits(&self.order))
+        };
+        if !piece.as_ref().is_none_or(fits) {
+            return false;
+        }
         // An overdue piece has gone to another worker, and must not count twice.
-        if let Some(piece) = piece {
-            let is_within = |done: &Range<u128>| piece.start <= done.start && done.end <= piece.end;
-            if reply.done.is_empty() || !reply.done.iter().all(is_within) || !reply.best.fits(&self.order) {
-                return false;
-            }
-            reply.done.gaps(piece).for_each(|rest| self.backlog.give_back(rest));
-            seat.piece_size = next_size(crate::partial::count(&reply.done), since.elapsed(), PIECE_TIME);
+        if let Some(ticket) = piece.take() {
+            self.ledger.hand_in(ticket, outcome, since.elapsed());
             seat.failures = 0;
-            self.effort.add_piece(since.elapsed(), reply.simulated);
-            self.partial.merge(&Partial { done: reply.done, best: reply.best });
         }
         seat.state = State::Idle;
         true
@@ -218,7 +200,9 @@ impl Driver<'_> {
 
     /// Empties `seat`, takes back its work, and says what happened.
     fn dismiss(&mut self, seat: &mut Seat, what: &str) -> String {
-        seat.piece().cloned().into_iter().for_each(|piece| self.backlog.give_back(piece));
+        if let State::Busy { piece: Some(ticket), .. } = std::mem::take(&mut seat.state) {
+            self.ledger.recall(ticket);
+        }
         let mut link = seat.link.take().expect("only a started worker fails");
         link.hang_up();
         let words = link.last_words();

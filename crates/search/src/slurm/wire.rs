@@ -2,11 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::partial::{Best, Steps};
+use crate::ledger::Piece;
 
 /// A worker's first line is this, then [`PROTOCOL`]. Every release must keep it, to be refused clearly.
 pub(super) const GREETING: &str = "gridwave worker, protocol ";
-pub(super) const PROTOCOL: &str = "1";
+pub(super) const PROTOCOL: &str = "2";
 
 /// The driver's first message.
 #[derive(Serialize, Deserialize)]
@@ -15,18 +15,10 @@ pub(super) struct Briefing {
     pub(super) engine: String,
 }
 
-/// Each later message.
+/// Each later message. The reply is an [`Outcome`](crate::ledger::Outcome).
 #[derive(Serialize, Deserialize)]
 pub(super) struct Request {
-    pub(super) steps: std::ops::Range<u128>,
-    pub(super) best: Best,
+    pub(super) piece: Piece,
     /// The worker replies after this long, with what it has done by then.
     pub(super) millis: u64,
-}
-
-#[derive(Serialize, Deserialize)]
-pub(super) struct Reply {
-    pub(super) done: Steps,
-    pub(super) best: Best,
-    pub(super) simulated: u64,
 }

@@ -6,7 +6,8 @@ use std::time::Duration;
 
 use gridwave_core::{Engine, Problem, Settings};
 
-use super::wire::{Briefing, GREETING, PROTOCOL, Reply, Request};
+use super::wire::{Briefing, GREETING, PROTOCOL, Request};
+use crate::ledger::{Ledger, Outcome, Piece};
 use crate::partial::Partial;
 use crate::plan::Plan;
 use crate::seal::{seal, unseal};
@@ -28,13 +29,14 @@ pub fn serve(input: impl BufRead, mut output: impl Write, settings: Settings) ->
     let settings = settings.with_engine(engine);
     let plan = Plan::new(&garden, &settings);
     for line in lines {
-        let is_sound = |request: &Request| !request.steps.is_empty() && request.steps.end <= plan.order.steps();
-        let Request { steps, best, millis } = unseal(&line?).filter(is_sound).ok_or_else(garbled)?;
-        let known = Partial { best, ..Partial::default() };
-        let assignment = Assignment { known, moves: 0, seed: 0, steps: [steps].into(), threads: Some(cpus()) };
+        let is_sound = |request: &Request| request.piece.tasks.iter().all(|task| task.fits(&plan.order));
+        let Request { piece: Piece { tasks, best }, millis } = unseal(&line?).filter(is_sound).ok_or_else(garbled)?;
+        let ledger = Ledger::new(Partial { left: tasks, best, ceiling: None });
+        let assignment = Assignment { searches: true, threads: Some(cpus()), ..Assignment::default() };
         let stop = settings.stop.within(Some(Duration::from_millis(millis)));
-        let (Partial { done, best }, effort) = team::run(&plan, assignment, &stop, |_, _| ());
-        output.write_all(seal(&Reply { done, best, simulated: effort.simulated }).as_bytes())?;
+        let ledger = team::run(&plan, ledger, assignment, &stop, |_| (), |()| ());
+        let Partial { left, best, .. } = ledger.partial();
+        output.write_all(seal(&Outcome { left, best, simulated: ledger.effort.simulated }).as_bytes())?;
         output.flush()?;
     }
     Ok(())

@@ -15,7 +15,7 @@ use gridwave_search::{Findings, Search, Shard};
 
 use super::merge::{print_findings, read_saved};
 use crate::exit::Exit;
-use crate::flags::{self, Limit, Reading, Solving};
+use crate::flags::{self, Limit, Listing, Reading, Solving};
 use crate::progress::Bar;
 use crate::results::Destination;
 use crate::session::Session;
@@ -28,9 +28,8 @@ const HEURISTIC_TIME: Duration = Duration::from_secs(10);
 pub(crate) struct Args {
     /// The garden; - is standard input
     file: PathBuf,
-    /// Print the result as one JSON object
-    #[arg(long)]
-    json: bool,
+    #[command(flatten)]
+    listing: Listing,
     /// Stop after this long with the best so far; 0 is none [default: none, or 10s with --heuristic]
     #[arg(long, value_name = "DURATION", value_parser = flags::limit)]
     time_limit: Option<Limit>,
@@ -47,7 +46,7 @@ pub(crate) struct Args {
     #[arg(short, long, value_name = "PART", requires = "shard")]
     output: Option<PathBuf>,
     /// Run only the local search: a good placement quickly, with no proof
-    #[arg(long, conflicts_with_all = ["checkpoint", "shard", "slurm", "engine"])]
+    #[arg(long, conflicts_with_all = ["checkpoint", "shard", "slurm", "engine", "optima"])]
     heuristic: bool,
     /// Decides the local search's random choices
     #[arg(long, default_value_t = 1, value_name = "N")]
@@ -85,8 +84,10 @@ pub(crate) fn run(args: &Args, session: &Session) -> Result<Exit> {
         None => return Ok(Exit::FoundWrong),
     };
     let time_limit = args.time_limit.map_or(args.heuristic.then_some(HEURISTIC_TIME), |limit| limit.0);
-    let mut search = Search::new(&garden).seed(args.seed).settings(batch.settings.within(time_limit));
+    let mut search =
+        Search::with_goal(&garden, args.listing.goal()).seed(args.seed).settings(batch.settings.within(time_limit));
     search = batch.jobs.into_iter().fold(search, Search::threads);
+    search = if args.stats { search.timed() } else { search };
     search = args.shard.into_iter().fold(search, Search::shard);
     if let Some(path) = args.checkpoint.as_deref().filter(|path| path.exists()) {
         let refuse = |cause| {
@@ -111,8 +112,6 @@ pub(crate) fn run(args: &Args, session: &Session) -> Result<Exit> {
         bar: Bar::or_lines(session),
         checkpoint: checkpoint.as_ref(),
         saved: None,
-        before,
-        assigned,
         time_limit,
     };
     let (findings, outcome) = match args.slurm {
@@ -126,7 +125,7 @@ pub(crate) fn run(args: &Args, session: &Session) -> Result<Exit> {
     outcome?;
     let is_finished = findings.decided() == assigned && !args.heuristic;
     account(args, session, &findings, before);
-    print_findings(&findings, args.json, !session.quiet, &doubt(args, &findings, is_finished))?;
+    print_findings(&findings, &args.listing, !session.quiet, &doubt(args, &findings, is_finished))?;
     saved.into_iter().collect::<Result<()>>()?;
     Ok(Exit::Unproved.when(!is_finished))
 }
@@ -168,8 +167,8 @@ fn account(args: &Args, session: &Session, findings: &Findings, before: u128) {
         words::time(seconds)
     ));
     if args.stats {
-        let [preparing, busy, longest] = [effort.preparing, effort.busy, effort.longest].map(|time| time.as_secs_f64());
-        let stats = serde_json::json!({ "simulated": effort.simulated, "pieces": effort.pieces, "preparing": preparing, "busy": busy, "longest": longest });
+        let pieces: Vec<_> = effort.pieces.iter().map(|(took, left)| (took.as_secs_f64(), left)).collect();
+        let stats = serde_json::json!({ "simulated": effort.simulated, "pieces": pieces });
         console::remark(stats);
     }
 }

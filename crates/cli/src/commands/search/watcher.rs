@@ -22,14 +22,12 @@ pub(super) struct Watcher<'a> {
     pub(super) bar: Bar,
     pub(super) checkpoint: Option<&'a Destination>,
     pub(super) saved: Option<Instant>,
-    pub(super) before: u128,
-    pub(super) assigned: u128,
     pub(super) time_limit: Option<Duration>,
 }
 
 impl Watcher<'_> {
     pub(super) fn see(&mut self, so_far: &Findings, more: &str) {
-        self.bar.search(so_far, self.before, self.assigned, more);
+        self.bar.search(so_far, more);
         if let Some(file) =
             self.checkpoint.filter(|_| self.saved.is_none_or(|saved| saved.elapsed() >= self.save_every))
         {

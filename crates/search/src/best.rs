@@ -1,0 +1,158 @@
+//! The best placements of some of the steps. They merge in any order, which is what threads, time
+//! limits, checkpoints, shards and the cluster all stand on.
+
+use std::num::NonZeroUsize;
+
+use gridwave_core::{Garden, Placement};
+use serde::{Deserialize, Serialize};
+
+use crate::order::{Combination, Order};
+
+/// What a search is to find out. Each goal includes those before it, and may take longer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Goal {
+    /// The most flowers, and some placement that grows them.
+    Flowers,
+    /// The first placement that grows them.
+    FirstPlacement,
+    /// The number of such placements, and this many of the first. The default is one.
+    Optima(NonZeroUsize),
+}
+
+impl Goal {
+    /// The number of placements to keep.
+    pub(crate) fn kept(self) -> usize {
+        if let Self::Optima(count) = self { count.get() } else { 1 }
+    }
+}
+
+impl Default for Goal {
+    fn default() -> Self {
+        Self::Optima(NonZeroUsize::MIN)
+    }
+}
+
+/// The most flowers seen so far.
+///
+/// Placements without a flower are never recorded, so that a bound of 0 always rules a subset out.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Best {
+    pub(crate) goal: Goal,
+    pub(crate) flowers: u32,
+    /// The placements that grow as many, among the steps done, if the goal is to count them. One found
+    /// out of turn, by the local search or a survey, is not counted until its step is done.
+    pub(crate) count: u128,
+    /// The first such placements seen, in order.
+    pub(crate) firsts: Vec<Coloured>,
+}
+
+impl Best {
+    /// A start from which only more than `flowers` matter.
+    pub(crate) fn to_beat(flowers: u32) -> Self {
+        Self { goal: Goal::Flowers, flowers, ..Self::default() }
+    }
+
+    /// The fewest flowers that can still matter.
+    #[inline]
+    pub(crate) fn floor(&self) -> u32 {
+        if self.goal == Goal::Flowers { self.flowers + 1 } else { self.flowers.max(1) }
+    }
+
+    /// The same, where no subset is earlier than the sorted `sites`.
+    #[inline]
+    pub(crate) fn floor_among(&self, sites: &[usize]) -> u32 {
+        let is_earlier = |first: &Coloured| sites.get(..first.green.len()).is_some_and(|green| *first.green < *green);
+        self.floor() + u32::from(self.goal == Goal::FirstPlacement && self.firsts.first().is_some_and(is_earlier))
+    }
+
+    /// The first placement with nothing counted: the start for other steps.
+    pub(crate) fn uncounted(&self) -> Self {
+        Self { count: 0, firsts: self.firsts.iter().take(1).cloned().collect(), ..*self }
+    }
+
+    pub(crate) fn merge(&mut self, other: &Self) {
+        for (at, Coloured { green, red }) in other.firsts.iter().enumerate() {
+            self.offer(other.flowers, if at == 0 { other.count } else { 0 }, green, red);
+        }
+    }
+
+    /// Records `count` more placements with `flowers`, and that `green` and `red` grows as many.
+    pub(crate) fn offer(&mut self, flowers: u32, count: u128, green: &[usize], red: &[usize]) {
+        if flowers < self.floor() {
+            return;
+        }
+        if flowers > self.flowers {
+            (self.flowers, self.count) = (flowers, 0);
+            self.firsts.clear();
+        }
+        self.count = self.count.saturating_add(count);
+        let place = self.firsts.binary_search_by(|kept| (&*kept.green, &*kept.red).cmp(&(green, red)));
+        if let Some(place) = place.err().filter(|&place| place < self.goal.kept()) {
+            self.firsts.truncate(self.goal.kept() - 1);
+            self.firsts.insert(place, Coloured { green: green.into(), red: red.into() });
+        }
+    }
+
+    /// Records a step, which also stands for its mirror if `order` has those.
+    pub(crate) fn offer_step(&mut self, order: &Order, flowers: u32, step: &Coloured) {
+        self.offer(flowers, 1, &step.green, &step.red);
+        if order.is_mirrored() {
+            self.offer(flowers, 1, &step.red, &step.green);
+        }
+    }
+
+    /// Whether this could have come from a search in `order`, as one read from outside may not.
+    pub(crate) fn fits(&self, order: &Order) -> bool {
+        self.firsts.iter().all(|first| first.fits(order))
+            && self.firsts.is_sorted_by(|one, next| one < next)
+            && self.firsts.len() <= self.goal.kept()
+            && self.flowers < u32::MAX
+            && if self.firsts.is_empty() { (self.flowers, self.count) == (0, 0) } else { self.flowers > 0 }
+    }
+}
+
+/// One placement, as site numbers in order.
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub(crate) struct Coloured {
+    pub(crate) green: Vec<usize>,
+    pub(crate) red: Vec<usize>,
+}
+
+impl Coloured {
+    /// Splits `subset` by the colour of each position in it.
+    pub(crate) fn split(&mut self, subset: &[usize], is_green: impl Fn(usize) -> bool) -> &mut Self {
+        self.green.clear();
+        self.red.clear();
+        for (position, &site) in subset.iter().enumerate() {
+            if is_green(position) { self.green.push(site) } else { self.red.push(site) }
+        }
+        self
+    }
+
+    /// The same as cells of `garden`.
+    pub(crate) fn placement(&self, garden: &Garden) -> Placement {
+        let cells = |sites: &[usize]| sites.iter().map(|&site| garden.sites()[site]).collect();
+        Placement::new(garden, cells(&self.green), cells(&self.red)).expect("each fluid has a site of its own")
+    }
+
+    /// Every placement of a garden, in order.
+    pub(crate) fn all(order: Order) -> impl Iterator<Item = Self> {
+        Combination::all(order.sites, order.green).flat_map(move |green| {
+            let others: Vec<usize> = (0..order.sites).filter(|site| green.binary_search(site).is_err()).collect();
+            Combination::all(others.len(), order.fluids - order.green)
+                .map(move |red| Self { green: green.clone(), red: red.iter().map(|&at| others[at]).collect() })
+        })
+    }
+
+    fn fits(&self, order: &Order) -> bool {
+        let mut sites = [self.green.as_slice(), &self.red].concat();
+        sites.sort_unstable();
+        sites.dedup();
+        self.green.len() == order.green
+            && self.red.len() == order.fluids - order.green
+            && sites.len() == order.fluids
+            && sites.iter().all(|&site| site < order.sites)
+    }
+}

@@ -1,0 +1,84 @@
+//! The claims and the bound, each against what placements really grow.
+
+use fearless_simd::dispatch;
+use gridwave_core::Settings;
+use gridwave_core::internal::Random;
+use proptest::prelude::*;
+
+use super::{Aim, Level, Simd, Task, Tree};
+use crate::best::Coloured;
+use crate::bits::Tables;
+use crate::bits::tests::{EVERY_TABLE, gardens, grown, seeded};
+
+/// Starts at a random node above `placement`, and follows it down. No step may lose it.
+fn follow<S: Simd>(simd: S, tree: &mut Tree, placement: &Coloured, flowers: u32, random: &mut Random) {
+    let (order, mut sites) = (tree.order, [&*placement.green, &placement.red].concat());
+    random.draw(&mut sites, order.fluids);
+    let chosen = &sites[..random.below(order.fluids)];
+    let candidates: Vec<usize> = (0..order.sites)
+        .filter(|site| !chosen.contains(site) && (sites.contains(site) || random.chance(2, 3)))
+        .collect();
+    let steps = tree.all_steps(candidates.len(), chosen.len());
+    tree.start(simd, &Task::new(&order, chosen, candidates, steps), flowers);
+
+    let aim = Aim { floor: flowers, may_drop: true };
+    for (depth, &site) in sites.iter().enumerate().skip(chosen.len()) {
+        let Level { node, bound } = &mut tree.path[depth];
+        assert!(bound.narrow(simd, aim), "the bound at depth {depth} of {placement:?}");
+        let at = bound.live.iter().position(|&lane| node.candidates[lane] == site);
+        node.tidy(&bound.live);
+        let lane = bound.live.remove(at.unwrap_or_else(|| panic!("depth {depth} dropped a site of {placement:?}")));
+        assert!(tree.choose(simd, depth, lane, flowers, aim), "the child of depth {depth} of {placement:?}");
+    }
+    let leaf = &tree.path[order.fluids].node;
+    let is_flipped = order.is_mirrored() && placement.red.contains(&leaf.chosen[0]);
+    let is_green = |&position: &usize| placement.green.contains(&leaf.chosen[position]) != is_flipped;
+    let greens: u16 = (0..leaf.palette.coloured).filter(is_green).map(|position| 1 << position).sum();
+    assert!(leaf.palette.greens.contains(&greens), "the colouring of {placement:?}");
+}
+
+proptest! {
+    #![proptest_config(seeded(300))]
+
+    #[test]
+    fn every_flower_has_a_claim(garden in gardens((1..=3usize, 1..=3usize))) {
+        let tables = Tables::new(&garden, &Settings::default(), EVERY_TABLE);
+        let Tree { claims, means, order, .. } = tables.tree().unwrap();
+        let mut node = super::Node::default();
+        for (Coloured { green, red }, flowers) in grown(&garden) {
+            // A node opens its pockets only while it has sites to choose.
+            for wanted in [0, order.fluids] {
+                (node.chosen, node.wanted) = ([&*green, &red].concat(), wanted);
+                node.start(order.sites, claims, means);
+                let opposed = node.held.iter().filter(|word| word.pair.iter().filter(|&&site| green.contains(&(site as usize))).count() == 1);
+                prop_assert!(flowers <= opposed.map(|word| word.awake().count_ones()).sum(), "{:?} {:?}", green, red);
+            }
+        }
+    }
+
+    #[test]
+    fn no_node_falls_below_a_completion(garden in gardens((1..=3usize, 1..=3usize)), seed: u64) {
+        let (tables, mut random) = (Tables::new(&garden, &Settings::default(), EVERY_TABLE), Random::new(seed));
+        let mut tree = tables.tree().unwrap();
+        for (placement, flowers) in grown(&garden) {
+            dispatch!(tables.level, simd => follow(simd, &mut tree, &placement, flowers, &mut random));
+        }
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(20))]
+
+    #[test]
+    fn nor_does_one_with_too_many_sites_to_colour(garden in gardens((5..=12usize, 6..=12usize)), seed: u64) {
+        let (tables, mut random) = (Tables::new(&garden, &Settings::default(), EVERY_TABLE), Random::new(seed));
+        let (mut tree, mut queue) = (tables.tree().unwrap(), gridwave_core::internal::QueueEngine::new(&garden));
+        let mut sites: Vec<usize> = (0..tables.order.sites).collect();
+        for _ in 0..100 {
+            random.draw(&mut sites, tables.order.fluids);
+            let (green, red) = sites[..tables.order.fluids].split_at(tables.order.green);
+            let (placement, flowers) = (Coloured { green: green.into(), red: red.into() }, queue.flowers(green, red));
+            dispatch!(tables.level, simd => follow(simd, &mut tree, &placement, flowers, &mut random));
+        }
+    }
+}

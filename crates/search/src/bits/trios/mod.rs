@@ -1,0 +1,120 @@
+//! Three fluids on many sites. Pairs are then so many, and each is used so little, that [`claims`](super::claims)
+//! would cost more than they save. But with only one more site to come, a count for each will do.
+//!
+//! A pair's *count* with a third site is the claims that it then holds awake, and half of each other
+//! cell that all three tie for. One of the three has a colour to itself, so a placement grows at most the
+//! counts of the two pairs that this site is in.
+
+mod counter;
+
+use fearless_simd::{prelude::*, u16x16};
+use gridwave_core::Stop;
+
+use super::land::Land;
+use super::territory::Distances;
+use counter::Counter;
+
+#[derive(Debug)]
+pub(super) struct Trios {
+    sites: usize,
+    /// Each site's column. Those on dark squares come after the others, and each kind starts a vector.
+    columns: Vec<usize>,
+    vectors: usize,
+    /// For two sites, where their row of counts starts. Those that cannot tie share a row of zeros.
+    rows: Vec<u32>,
+    /// In halves.
+    counts: Vec<[u16; 16]>,
+    /// For two sites, their highest count.
+    highest: Vec<u16>,
+}
+
+impl Trios {
+    /// The most that it takes, if the land is small enough for 16-bit counts and distances.
+    pub(super) fn bytes(land: &Land) -> Option<usize> {
+        let (sites, dark) = (land.sites.len(), land.on_dark_square.iter().filter(|&&is_dark| is_dark).count());
+        let rows = (dark.pow(2) + (sites - dark).pow(2)) / 2 + land.table_len() + 3 * sites;
+        (2 * land.cells() < u16::MAX.into()).then(|| rows * (sites + 32) * size_of::<u16>())
+    }
+
+    #[inline(always)]
+    pub(super) fn new<S: Simd>(simd: S, land: &Land, distances: &Distances, stop: &Stop) -> Option<Self> {
+        let sites = land.sites.len();
+        let kinds =
+            [false, true].map(|dark| (0..sites).filter(|&site| land.on_dark_square[site] == dark).collect::<Vec<_>>());
+        let starts = [0, kinds[0].len().div_ceil(16), kinds[0].len().div_ceil(16) + kinds[1].len().div_ceil(16)];
+        let (mut columns, vectors) = (vec![0; sites], starts[2]);
+        for (kind, start) in kinds.iter().zip(starts) {
+            kind.iter().zip(16 * start..).for_each(|(&site, column)| columns[site] = column);
+        }
+        let mut counter = Counter::new(land, distances, &columns, vectors);
+        let spare: Vec<usize> = (0..16 * vectors).filter(|column| !columns.contains(column)).collect();
+        let pairs: usize = kinds.iter().map(|kind| kind.len() * kind.len().saturating_sub(1) / 2).sum();
+        let (rows, highest, counts) =
+            (vec![0; sites * sites], vec![0; sites * sites], vec![[0; 16]; (pairs + 1) * vectors]);
+        let mut trios = Self { sites, columns, vectors, rows, counts, highest };
+
+        let mut next_row = vectors;
+        for (kind, own_kind) in kinds.iter().zip([starts[0]..starts[1], starts[1]..starts[2]]) {
+            for (at, &site) in kind.iter().enumerate() {
+                stop.check().ok()?;
+                counter.start(site, own_kind.clone());
+                for rivals in kind[at + 1..].chunks(64) {
+                    counter.count(
+                        simd,
+                        trios.columns[rivals[0]],
+                        &mut trios.counts[next_row..][..rivals.len() * vectors],
+                    );
+                    for &rival in rivals {
+                        trios.enter(simd, [site, rival], next_row, &spare);
+                        next_row += vectors;
+                    }
+                }
+            }
+        }
+        Some(trios)
+    }
+
+    #[inline(always)]
+    fn enter<S: Simd>(&mut self, simd: S, pair: [usize; 2], row: usize, spare: &[usize]) {
+        let counts = &mut self.counts[row..][..self.vectors];
+        let own = pair.map(|site| self.columns[site]);
+        own.iter().chain(spare).for_each(|&column| counts.as_flattened_mut()[column] = 0);
+        let mut highest = u16x16::splat(simd, 0);
+        for counts in counts {
+            highest = highest.max(u16x16::load_array_ref(simd, counts));
+        }
+        for at in [pair[0] * self.sites + pair[1], pair[1] * self.sites + pair[0]] {
+            (self.rows[at], self.highest[at]) = (row as u32, highest.reduce_max());
+        }
+    }
+
+    #[inline(always)]
+    fn count(&self, one: usize, other: usize, third: usize) -> u32 {
+        self.counts.as_flattened()[16 * self.rows[one * self.sites + other] as usize + self.columns[third]].into()
+    }
+
+    /// For each of the three, the most flowers if it has a colour to itself.
+    #[inline(always)]
+    pub(super) fn bounds(&self, [first, second, third]: [usize; 3]) -> [u32; 3] {
+        let opposite =
+            [self.count(second, third, first), self.count(first, third, second), self.count(first, second, third)];
+        let all: u32 = opposite.iter().sum();
+        opposite.map(|count| (all - count) / 2)
+    }
+
+    /// How many sites in a row, from the third on, cannot grow `floor` flowers with the first two.
+    pub(super) fn hopeless(&self, [first, second, from]: [usize; 3], floor: u32) -> usize {
+        let [with_first, with_second] = [first, second].map(|site| &self.highest[site * self.sites..][..self.sites]);
+        let own = self.counts[self.rows[first * self.sites + second] as usize..].as_flattened();
+        let is_hopeless = |&third: &usize| {
+            let [own, one, other] = [own[self.columns[third]], with_first[third], with_second[third]].map(u32::from);
+            // The highest counts mostly spare looking up the true ones, which lie far apart.
+            (own + one.max(other)).max(one + other) < 2 * floor || {
+                let one = self.count(first, third, second);
+                own + one < 2 * floor
+                    && (own.max(one) + other < 2 * floor || own.max(one) + self.count(second, third, first) < 2 * floor)
+            }
+        };
+        (from..self.sites).take_while(is_hopeless).count()
+    }
+}
