@@ -10,7 +10,7 @@ use gridwave_core::{Cell, Garden, Soil};
 pub(super) struct Land {
     /// For each cell, the four cells around it, with [`outside`](Self::outside) for those that are missing.
     pub(super) neighbours: Vec<[u32; 4]>,
-    /// The cell of each site. In a [`part`](Self::part), some lie outside.
+    /// The cell of each site.
     pub(super) sites: Vec<u32>,
     /// Whether each site is on a dark square of the chessboard. Only sites that agree can tie.
     pub(super) on_dark_square: Vec<bool>,
@@ -42,24 +42,8 @@ impl Land {
         }
     }
 
-    /// The same land with all but `cells`, which are in order, turned to lake.
-    pub(super) fn part(&self, cells: &[u32]) -> Self {
-        let mut numbers = vec![cells.len() as u32; self.cells() + 1];
-        cells.iter().zip(0..).for_each(|(&cell, number)| numbers[cell as usize] = number);
-        let number = |cell: u32| numbers[cell as usize];
-        Self {
-            neighbours: cells.iter().map(|&cell| self.neighbours[cell as usize].map(number)).collect(),
-            sites: self.sites.iter().copied().map(number).collect(),
-            on_dark_square: self.on_dark_square.clone(),
-        }
-    }
-
     pub(super) fn can_tie(&self, site: usize, other: usize) -> bool {
-        let is_on_land = |site: usize| self.sites[site] != self.outside();
-        site != other
-            && self.on_dark_square[site] == self.on_dark_square[other]
-            && is_on_land(site)
-            && is_on_land(other)
+        site != other && self.on_dark_square[site] == self.on_dark_square[other]
     }
 
     pub(super) fn cells(&self) -> usize {

@@ -12,6 +12,7 @@ impl<const W: usize> Lanes<W> {
     pub(super) const NONE: Self = Self([0; W]);
     pub(super) const ALL: Self = Self([u64::MAX; W]);
 
+    #[inline(always)]
     pub(super) fn of(lanes: impl IntoIterator<Item = usize>) -> Self {
         let mut all = Self::NONE;
         lanes.into_iter().for_each(|lane| all.flip(lane));

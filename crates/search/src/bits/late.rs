@@ -13,7 +13,7 @@ pub(super) enum Fate {
     Blooms,
     /// It takes a colour at this second.
     Coloured(u32),
-    /// Nothing reaches it: it lies in the pocket with this number.
+    /// Nothing reaches it: it lies in the region with this number.
     Sealed(usize),
 }
 
@@ -30,7 +30,7 @@ struct LateCell {
     /// When fluid first comes; 0 for a cell that is not late.
     second: u32,
     fluid: u8,
-    pocket: Option<u32>,
+    region: Option<u32>,
     /// The first cell of its stretch of corridor, or else itself.
     head: u32,
 }
@@ -41,7 +41,7 @@ pub(super) struct Late {
     /// The cells that are late, nearest first.
     late: Vec<u32>,
     queue: Vec<u32>,
-    pub(super) pockets: Vec<Sealed>,
+    pub(super) sealed: Vec<Sealed>,
 }
 
 impl Late {
@@ -50,7 +50,7 @@ impl Late {
             cells: vec![LateCell::default(); land.table_len()],
             late: Vec::new(),
             queue: Vec::new(),
-            pockets: Vec::new(),
+            sealed: Vec::new(),
         }
     }
 
@@ -64,13 +64,13 @@ impl Late {
             let continues = |&next: &u32| self.is_late(next) && land.degree(cell) == 2 && land.degree(next) == 2;
             let before = land.neighbours[cell as usize].into_iter().find(continues);
             let head = before.map_or(cell, |before| self.cells[before as usize].head);
-            self.cells[cell as usize] = LateCell { second: NEVER, fluid: 0, pocket: None, head };
+            self.cells[cell as usize] = LateCell { second: NEVER, fluid: 0, region: None, head };
         }
         self.spread(land, late, due, on_time);
-        self.pockets.clear();
+        self.sealed.clear();
         for &cell in late {
-            if self.cells[cell as usize].second == NEVER && self.cells[cell as usize].pocket.is_none() {
-                self.map_pocket(land, cell, due);
+            if self.cells[cell as usize].second == NEVER && self.cells[cell as usize].region.is_none() {
+                self.map_region(land, cell, due);
             }
         }
     }
@@ -78,7 +78,7 @@ impl Late {
     #[inline(always)]
     pub(super) fn fate(&self, cell: u32) -> Fate {
         match self.cells[cell as usize] {
-            LateCell { pocket: Some(pocket), .. } => Fate::Sealed(pocket as usize),
+            LateCell { region: Some(region), .. } => Fate::Sealed(region as usize),
             LateCell { fluid: FLOWER, .. } => Fate::Blooms,
             LateCell { second, .. } => Fate::Coloured(second),
         }
@@ -90,9 +90,9 @@ impl Late {
         if self.is_late(cell) { self.cells[cell as usize].head } else { cell }
     }
 
-    /// The pocket that `cell` lies in.
-    pub(super) fn pocket_of(&self, cell: u32) -> Option<usize> {
-        self.cells[cell as usize].pocket.filter(|_| self.is_late(cell)).map(|pocket| pocket as usize)
+    /// The region that `cell` lies in.
+    pub(super) fn region_of(&self, cell: u32) -> Option<usize> {
+        self.cells[cell as usize].region.filter(|_| self.is_late(cell)).map(|region| region as usize)
     }
 
     #[inline(always)]
@@ -135,25 +135,25 @@ impl Late {
         state.fluid |= if state.second == second { fluid } else { 0 };
     }
 
-    fn map_pocket(&mut self, land: &Land, first: u32, due: &[u32]) {
-        let (number, mut pocket) = (Some(self.pockets.len() as u32), Sealed { cells: vec![first], seals: Vec::new() });
-        self.cells[first as usize].pocket = number;
+    fn map_region(&mut self, land: &Land, first: u32, due: &[u32]) {
+        let (number, mut region) = (Some(self.sealed.len() as u32), Sealed { cells: vec![first], seals: Vec::new() });
+        self.cells[first as usize].region = number;
         let mut head = 0;
-        while let Some(&cell) = pocket.cells.get(head) {
+        while let Some(&cell) = region.cells.get(head) {
             head += 1;
             for next in land.neighbours[cell as usize].into_iter().filter(|&next| next != land.outside()) {
                 match &mut self.cells[next as usize] {
-                    LateCell { second: NEVER, pocket: Some(_), .. } => {}
-                    LateCell { second: NEVER, pocket: unset, .. } => {
+                    LateCell { second: NEVER, region: Some(_), .. } => {}
+                    LateCell { second: NEVER, region: unset, .. } => {
                         *unset = number;
-                        pocket.cells.push(next);
+                        region.cells.push(next);
                     }
-                    LateCell { second: 0, .. } => pocket.seals.push((next, due[next as usize])),
-                    LateCell { second, .. } => pocket.seals.push((next, *second)),
+                    LateCell { second: 0, .. } => region.seals.push((next, due[next as usize])),
+                    LateCell { second, .. } => region.seals.push((next, *second)),
                 }
             }
         }
-        pocket.seals.dedup();
-        self.pockets.push(pocket);
+        region.seals.dedup();
+        self.sealed.push(region);
     }
 }

@@ -35,7 +35,7 @@ use crate::order::Order;
 use crate::pace::Pace;
 use crate::task::{Next, Task};
 use crate::worker::Worker;
-use claims::{Claims, MOST_SITES, Means};
+use claims::{Claims, Ground, MOST_SITES, Means, Precedence};
 use climb::Climber;
 use land::Land;
 use scorer::{FEW_COLOURINGS, Scorer};
@@ -81,7 +81,7 @@ pub(crate) struct Tables {
 enum Bounds {
     None,
     Trios(Stop, OnceLock<Option<Trios>>),
-    Claims(Means, OnceLock<Option<Claims>>),
+    Claims(Means, OnceLock<Option<(Claims, Precedence)>>),
 }
 
 impl Tables {
@@ -126,8 +126,8 @@ impl Tables {
 
     fn tree(&self) -> Option<Tree<'_>> {
         let (Bounds::Claims(means, claims), Some(distances)) = (&self.bounds, &self.distances) else { return None };
-        let claims = claims.get_or_init(|| Claims::new(&self.land, distances, means)).as_ref()?;
-        Some(Tree::new(claims, means, self.order, &self.land.on_dark_square))
+        let (claims, precedence) = claims.get_or_init(|| Claims::new(&self.land, distances, means)).as_ref()?;
+        Some(Tree::new(claims, Ground { land: &self.land, distances, precedence, means }, self.order))
     }
 
     fn trios(&self) -> Option<&Trios> {

@@ -40,8 +40,7 @@ impl Distances {
             stop.check().ok()?;
             let start = seconds.len();
             seconds.resize(start + len, NEVER);
-            let source = (site != land.outside()).then_some(site);
-            flood(land, source.into_iter(), &mut seconds[start..], &mut queue, |_, _, _| ());
+            flood(land, std::iter::once(site), &mut seconds[start..], &mut queue, |_, _, _| ());
         }
         Some(Self { len, seconds })
     }

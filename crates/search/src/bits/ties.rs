@@ -6,7 +6,7 @@
 
 use super::land::Land;
 use super::lanes::{Counters, Lanes};
-use super::territory::Territory;
+use super::territory::{NEVER, Territory};
 
 /// The lanes in which a cell holds each colour. A flower holds neither.
 #[derive(Clone, Copy, Debug)]
@@ -94,18 +94,12 @@ impl<const W: usize> Simulation<W> {
         self.flowers.highest(lanes)
     }
 
-    /// After one simulation of all lanes, the second by which the tied cell with this `number` has a
-    /// colour in them all. In some it may bloom instead, or stay dry.
-    pub(super) fn coloured_by(&self, number: u32) -> Option<u32> {
-        let Fluid { green, red } = self.fluids[number as usize];
-        (green | red == Lanes::ALL).then(|| self.cells[number as usize - self.sites].last)
-    }
-
-    /// After the same, whether the cell with this `number` is tied, and blooms in them all by `second`.
-    pub(super) fn blooms_by(&self, number: u32, second: u32) -> bool {
-        let Some(cell) = (number as usize).checked_sub(self.sites) else { return false };
-        let Fluid { green, red } = self.fluids[number as usize];
-        !(green | red | self.free[cell]).any() && self.cells[cell].last <= second
+    /// After one simulation of all lanes, the second by which the tied cell with this `number` has a colour
+    /// in them all, or [`NEVER`] if it stays dry in some. Nothing, if it blooms in any.
+    pub(super) fn settled(&self, number: u32) -> Option<u32> {
+        let (Fluid { green, red }, cell) = (self.fluids[number as usize], number as usize - self.sites);
+        let second = if self.free[cell].any() { NEVER } else { self.cells[cell].last };
+        (green | red | self.free[cell] == Lanes::ALL).then_some(second)
     }
 
     #[inline(always)]

@@ -73,8 +73,15 @@ impl<const W: usize> Duels<W> {
         &self.contests[self.places[cell as usize] as usize]
     }
 
-    #[inline(always)]
     pub(super) fn fight<S: Simd>(&mut self, simd: S, land: &Land, distances: &Distances, site: usize) {
+        simd.vectorize(
+            #[inline(always)]
+            || self.fight_inline(simd, land, distances, site),
+        );
+    }
+
+    #[inline(always)]
+    fn fight_inline<S: Simd>(&mut self, simd: S, land: &Land, distances: &Distances, site: usize) {
         self.contests.drain(1..).for_each(|contest| self.places[contest.cell as usize] = 0);
         let own = distances.of(site).as_flattened();
         for rival in (0..land.sites.len()).filter(|&rival| land.can_tie(site, rival)) {

@@ -14,14 +14,17 @@ use crate::order::Order;
 pub(in crate::bits) struct Means {
     pub(super) level: Level,
     pub(super) stop: Stop,
+    pub(super) sites: usize,
     pub(super) fluids: usize,
     /// No placement grows more.
     pub(in crate::bits) ceiling: u32,
     bytes_left: AtomicUsize,
     /// What one word is charged at least, for its copies in a thread's walk of the tree.
     least_word_bytes: usize,
-    /// The fewest cells that make a pocket worth claims of its own.
+    /// The fewest sleeping claims of one pair that make a pocket.
     pub(super) least_pocket: usize,
+    /// The subsets that a pocket lets through before it is opened.
+    pub(super) least_blame: usize,
     /// The fewest claims that a site must wake to be put to a trial.
     pub(super) least_tried: usize,
     /// For one pair.
@@ -42,11 +45,13 @@ impl Means {
         Self {
             level: gridwave_core::internal::level(settings.instructions),
             stop: settings.stop.clone(),
+            sites: order.sites,
             fluids: order.fluids,
             ceiling: ceiling::of_shape(garden),
             bytes_left: bytes.into(),
             least_word_bytes: bytes / (budget.thread / (size_of::<Word>() * order.fluids)),
-            least_pocket: if budget.must_pay { 48 } else { 0 },
+            least_pocket: if budget.must_pay { 24 } else { 3 },
+            least_blame: if budget.must_pay { 2 * order.sites.pow(2) } else { 0 },
             least_tried: if budget.must_pay { least_tried } else { 2 },
             most_trials: (size / 100).clamp(30, 3000),
         }

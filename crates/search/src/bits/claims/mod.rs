@@ -20,19 +20,18 @@
 //! ```
 //!
 //! A corridor is entered only at its ends, so a late stretch of one holds at most one flower, and
-//! is one claim.
+//! its sleeping cells are one claim.
 //!
-//! Two sites in a nook can seal off most of the garden, and nearly any two others would wake all of
-//! it. But while the seal holds, such a *pocket* is a garden of its own. So once both are chosen, the
-//! pocket's own claims take the place of those rough ones.
+//! [`trials`] thin out the sites that wake claims. Where a pair still has a whole region asleep, a
+//! [`pocket`] takes it apart.
 
 mod draft;
 mod duels;
 mod means;
+mod pocket;
 mod precedence;
 mod trials;
-
-use std::sync::OnceLock;
+mod words;
 
 use fearless_simd::dispatch;
 
@@ -40,132 +39,38 @@ use super::land::Land;
 use super::lanes::Lanes;
 use super::territory::Distances;
 pub(super) use means::Means;
+pub(super) use pocket::Pocket;
+pub(super) use precedence::Precedence;
+pub(super) use words::Word;
+use words::Words;
 
 /// A set of sites.
 type Sites = Lanes<8>;
 pub(super) const MOST_SITES: usize = Sites::COUNT;
 
-/// Up to 64 claims of one pair, a bit each.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Word<'t> {
-    pub(super) pair: [u32; 2],
-    /// The claims that are not stolen.
-    pub(super) claims: u64,
-    /// Those of them that are asleep.
-    pub(super) asleep: u64,
-    /// For each site, the claims that it steals. If some are asleep, then for each site those that it wakes.
-    effects: &'t [u64],
-}
-
-impl<'t> Word<'t> {
-    pub(super) const EMPTY: Self = Self { pair: [0; 2], claims: 0, asleep: 0, effects: &[] };
-
-    /// The same, with its sites in the order of `pair`.
-    #[inline(always)]
-    pub(super) fn of(self, pair: [u32; 2]) -> Self {
-        Self { pair, ..self }
-    }
-
-    #[inline(always)]
-    pub(super) fn awake(&self) -> u64 {
-        self.claims & !self.asleep
-    }
-
-    #[inline(always)]
-    pub(super) fn steals(&self) -> &'t [u64] {
-        self.effects
-    }
-
-    /// Only for a word with claims asleep.
-    #[inline(always)]
-    pub(super) fn wakes(&self) -> &'t [u64] {
-        &self.effects[self.effects.len() / 2..]
-    }
-
-    /// Forgets the sleeping claims that none of `sites` wakes, and returns the most claims that can be
-    /// awake once `count` of them are chosen.
-    #[inline(always)]
-    pub(super) fn most_awake(&mut self, sites: &[usize], count: usize) -> u32 {
-        let awake = self.awake();
-        if self.asleep == 0 || count == 0 {
-            return awake.count_ones();
-        }
-        let (wakes, mut by_any, mut by_one) = (self.wakes(), 0, 0);
-        for &site in sites {
-            let woken = self.asleep & wakes[site];
-            (by_any, by_one) = (by_any | woken, by_one.max(woken.count_ones()));
-        }
-        (self.claims, self.asleep) = (awake | by_any, by_any);
-        awake.count_ones() + by_any.count_ones().min(by_one * count as u32)
-    }
-
-    /// What is left once `site` is chosen.
-    #[inline(always)]
-    pub(super) fn after(mut self, site: usize) -> Self {
-        self.claims &= !self.steals()[site];
-        if self.asleep != 0 {
-            self.asleep &= self.claims & !self.wakes()[site];
-        }
-        self
-    }
-}
-
-/// Words, and the tables that they point into.
-#[derive(Debug, Default)]
-pub(super) struct Words(Vec<(Word<'static>, Box<[u64]>)>);
-
-impl Words {
-    #[inline(always)]
-    pub(super) fn iter(&self) -> impl Iterator<Item = Word<'_>> {
-        self.0.iter().map(|(word, effects)| Word { effects, ..*word })
-    }
-}
-
-/// All the claims on some land.
+/// The claims on a garden, or on one pocket.
 #[derive(Debug, Default)]
 pub(super) struct Claims {
     pub(super) words: Words,
     pub(super) pockets: Vec<Pocket>,
 }
 
-/// Much land that one pair seals off, with sites in it.
-#[derive(Debug)]
-pub(super) struct Pocket {
-    pub(super) pair: [u32; 2],
-    /// The pair's claims on it, which the sites inside wake.
-    pub(super) rough: Words,
-    land: Land,
-    /// For each of its cells, the sites that steal it from the pair.
-    thieves: Vec<Sites>,
-    own: OnceLock<Option<Claims>>,
+/// What claims are made from.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Ground<'t> {
+    pub(super) land: &'t Land,
+    pub(super) distances: &'t Distances,
+    pub(super) precedence: &'t Precedence,
+    pub(super) means: &'t Means,
 }
 
 impl Claims {
     /// Nothing, if the means run out or the work is stopped.
-    pub(super) fn new(land: &Land, distances: &Distances, means: &Means) -> Option<Self> {
-        Self::except(&[], land, distances, means)
-    }
-
-    /// `thieves` has for each cell, or for none, more sites that steal its claims.
-    fn except(thieves: &[Sites], land: &Land, distances: &Distances, means: &Means) -> Option<Self> {
+    pub(super) fn new(land: &Land, distances: &Distances, means: &Means) -> Option<(Self, Precedence)> {
         if land.sites.len() <= Lanes::<2>::COUNT {
-            dispatch!(means.level, simd => draft::claims::<_, 2>(simd, land, distances, thieves, means))
+            dispatch!(means.level, simd => draft::claims::<_, 2>(simd, land, distances, means))
         } else {
-            dispatch!(means.level, simd => draft::claims::<_, 8>(simd, land, distances, thieves, means))
+            dispatch!(means.level, simd => draft::claims::<_, 8>(simd, land, distances, means))
         }
-    }
-}
-
-impl Pocket {
-    /// The claims of the sites inside, as if the rest of the garden were lake. They are made on first use.
-    pub(super) fn open(&self, means: &Means) -> Option<&Claims> {
-        let make = || {
-            means.take(Distances::bytes(&self.land))?;
-            let distances = Distances::new(&self.land, &means.stop)?;
-            let claims = Claims::except(&self.thieves, &self.land, &distances, means);
-            means.give_back(Distances::bytes(&self.land));
-            claims
-        };
-        self.own.get_or_init(make).as_ref()
     }
 }

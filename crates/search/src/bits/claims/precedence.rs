@@ -4,14 +4,14 @@ use fearless_simd::{prelude::*, u32x16};
 
 use super::Sites;
 use crate::bits::land::Land;
-use crate::bits::territory::Distances;
+use crate::bits::territory::{Distances, NEVER};
 
 /// The low bits of a key, which hold the wins.
 const WINS: u32 = 0xff;
 
 /// A key for each cell and site. The lower goes first, and of equal ones the lower site.
 #[derive(Debug)]
-pub(super) struct Precedence {
+pub(in crate::bits) struct Precedence {
     vectors: usize,
     keys: Vec<[u32; 16]>,
 }
@@ -47,17 +47,21 @@ impl Precedence {
         (self.key(cell, site), site) < (self.key(cell, other), other)
     }
 
-    /// Sites that go before both of `pair`.
+    /// The sites that steal `cell` from a pair, by going before both; or from the `sites` of a pocket, by
+    /// going before the last.
     #[inline(always)]
-    pub(super) fn before<S: Simd>(&self, simd: S, cell: u32, pair: [usize; 2]) -> Sites {
-        let (key, first) = (self.key(cell, pair[0]), pair[0]).min((self.key(cell, pair[1]), pair[1]));
-        self.below(simd, cell, key) | self.below(simd, cell, key + 1) & Sites::before(first)
+    pub(super) fn thieves<S: Simd>(&self, simd: S, cell: u32, sites: &[usize]) -> Sites {
+        let place = |site: usize| (self.key(cell, site), site);
+        let (key, site) =
+            if let [one, other] = *sites { place(one).min(place(other)) } else { place(sites[sites.len() - 1]) };
+        (self.below(simd, cell, key) | self.below(simd, cell, key + 1) & Sites::before(site))
+            & !Sites::of(sites.iter().copied())
     }
 
     /// The sites within `seconds` of `cell`.
     #[inline(always)]
     pub(super) fn within<S: Simd>(&self, simd: S, cell: u32, seconds: u32) -> Sites {
-        self.below(simd, cell, (seconds + 1) << 8)
+        self.below(simd, cell, (seconds.min(NEVER - 1) + 1) << 8)
     }
 
     #[inline(always)]

@@ -3,27 +3,41 @@
 //! On a grid, one site can be a second or two behind a pair across a whole region, and so wake all of
 //! it, though at most a line of it blooms. So such a site is grown with the pair, in each colour, and wakes
 //! only what blooms. The other cells now settle at a new second. The sites within that are tried in
-//! turn, on top of it, or else wake them. A pocket whose seal still blooms stays as it was.
+//! turn, on top of it, or else wake them.
 
 use fearless_simd::prelude::*;
 
-use super::precedence::Precedence;
-use super::{Means, Sites};
-use crate::bits::land::Land;
+use super::words::Claim;
+use super::{Ground, Sites};
 use crate::bits::lanes::Lanes;
-use crate::bits::late::{Late, Sealed};
-use crate::bits::territory::{Distances, Territory};
+use crate::bits::territory::{NEVER, Territory};
 use crate::bits::ties::Simulation;
 
-/// With the pair, in every colouring of the others, these fill one word of lanes.
-const MOST_SITES: usize = 8;
+/// A pair and every colouring of the others fill one word of lanes.
+pub(super) const MOST_SITES: usize = 8;
 
-/// A cell that a pair claims, but that does not bloom with the pair alone.
+/// A cell that some sites claim, but that does not bloom with them alone.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Doubt {
     pub(super) cell: u32,
+    /// The second by which it has a colour, or [`NEVER`].
+    pub(super) settled: u32,
     pub(super) thieves: Sites,
     pub(super) wakers: Sites,
+}
+
+impl Doubt {
+    #[inline(always)]
+    pub(super) fn new<S: Simd>(simd: S, ground: Ground, sites: &[usize], cell: u32, settled: u32) -> Self {
+        let thieves = ground.precedence.thieves(simd, cell, sites);
+        let wakers = ground.precedence.within(simd, cell, settled) & !thieves & !Sites::of(sites.iter().copied());
+        Self { cell, settled, thieves, wakers }
+    }
+
+    /// Its claim, if anything wakes it.
+    pub(super) fn claim(&self) -> Option<Claim> {
+        self.wakers.any().then_some(Claim { thieves: self.thieves, wakers: Some(self.wakers) })
+    }
 }
 
 /// A doubt within one trial.
@@ -34,60 +48,48 @@ struct Open {
     near: Sites,
     /// Sites that are in the trial, or whose company is dealt with elsewhere.
     passed: Sites,
-    /// The pocket that it has been sealed in all along.
-    pocket: Option<usize>,
 }
 
 pub(super) struct Trials<'a> {
-    land: &'a Land,
-    distances: &'a Distances,
-    means: &'a Means,
+    ground: Ground<'a>,
     territory: Territory,
     simulation: Simulation<1>,
-    /// The pair, and the sites on trial.
-    sites: Vec<usize>,
     trials_left: usize,
 }
 
 impl<'a> Trials<'a> {
-    pub(super) fn new(land: &'a Land, distances: &'a Distances, means: &'a Means) -> Self {
-        let (territory, simulation) = (Territory::new(land), Simulation::default());
-        Self { land, distances, means, territory, simulation, sites: Vec::new(), trials_left: 0 }
+    pub(super) fn new(ground: Ground<'a>) -> Self {
+        Self { ground, territory: Territory::new(ground.land), simulation: Simulation::default(), trials_left: 0 }
     }
 
-    /// Replaces the wakers of `doubts` with fewer.
-    pub(super) fn thin_out<S: Simd>(
-        &mut self,
-        simd: S,
-        (precedence, late): (&Precedence, &Late),
-        pair: [usize; 2],
-        doubts: &mut [Doubt],
-    ) {
-        if doubts.len() >= self.means.least_tried {
-            let open = |(at, doubt): (usize, &mut Doubt)| {
-                let near = std::mem::replace(&mut doubt.wakers, Sites::NONE);
-                Open { doubt: at, near, passed: doubt.thieves | Sites::of(pair), pocket: late.pocket_of(doubt.cell) }
+    /// Replaces the wakers of the `doubts` of `sites` with fewer.
+    pub(super) fn thin_out<S: Simd>(&mut self, simd: S, sites: &[usize], doubts: &mut [Doubt]) {
+        if doubts.len() >= self.ground.means.least_tried {
+            let own = Sites::of(sites.iter().copied());
+            let open = |(at, doubt): (usize, &mut Doubt)| Open {
+                doubt: at,
+                near: std::mem::replace(&mut doubt.wakers, Sites::NONE),
+                passed: doubt.thieves | own,
             };
-            let open: Vec<Open> = doubts.iter_mut().enumerate().map(open).collect();
-            (self.sites, self.trials_left) = (pair.into(), self.means.most_trials);
-            self.try_each(simd, (precedence, late), open, doubts);
+            let open = doubts.iter_mut().enumerate().map(open).collect();
+            // A pocket has a claim for each two sites, and so must be thriftier with each.
+            self.trials_left = self.ground.means.most_trials / if sites.len() > 2 { 16 } else { 1 };
+            self.try_each(simd, &mut sites.to_vec(), open, doubts);
         }
     }
 
-    fn try_each<S: Simd>(
-        &mut self,
-        simd: S,
-        (precedence, late): (&Precedence, &Late),
-        mut open: Vec<Open>,
-        doubts: &mut [Doubt],
-    ) {
-        let mut counts = vec![0; self.land.sites.len()];
+    fn try_each<S: Simd>(&mut self, simd: S, sites: &mut Vec<usize>, mut open: Vec<Open>, doubts: &mut [Doubt]) {
+        let Ground { precedence, means, .. } = self.ground;
+        if open.is_empty() || sites.len() >= means.fluids {
+            return;
+        }
+        let mut counts = vec![0; means.sites];
         for open in &mut open {
             open.near = open.near & !open.passed & !doubts[open.doubt].wakers;
             open.near.each().for_each(|site| counts[site] += 1);
         }
-        let can_try = self.sites.len() < MOST_SITES;
-        let to_try = Sites::of((0..counts.len()).filter(|&site| can_try && counts[site] >= self.means.least_tried));
+        let to_try =
+            Sites::of((0..counts.len()).filter(|&site| sites.len() < MOST_SITES && counts[site] >= means.least_tried));
         for open in &open {
             doubts[open.doubt].wakers = doubts[open.doubt].wakers | open.near & !to_try;
         }
@@ -97,49 +99,50 @@ impl<'a> Trials<'a> {
                 open.passed.flip(site);
                 woken.push(*open);
             }
-            self.sites.push(site);
+            sites.push(site);
             let is_tried = self.trials_left > 0 && !woken.is_empty();
             if is_tried {
                 self.trials_left -= 1;
-                simd.vectorize(
-                    #[inline(always)]
-                    || self.grow(simd),
-                );
+                self.grow(simd, sites);
             }
-            let holds = |(number, pocket): (usize, &Sealed)| {
-                let blooms = |&(cell, second)| self.simulation.blooms_by(self.territory.owners[cell as usize], second);
-                late.pocket_of(self.land.sites[site]) != Some(number) && pocket.seals.iter().all(blooms)
-            };
-            let seal_holds: Vec<bool> =
-                late.pockets.iter().enumerate().map(|pocket| is_tried && holds(pocket)).collect();
             woken.retain_mut(|open| {
                 let Doubt { cell, wakers, .. } = &mut doubts[open.doubt];
-                let number = self.territory.owners[*cell as usize];
-                if let Some(second) = is_tried.then(|| self.simulation.coloured_by(number)).flatten() {
-                    (open.near, open.pocket) = (precedence.within(simd, *cell, second), None);
-                } else if open.pocket.is_none_or(|pocket| !seal_holds[pocket]) {
-                    wakers.flip(site);
+                match is_tried.then(|| self.settled(*cell)).flatten() {
+                    None | Some(NEVER) => wakers.flip(site),
+                    Some(second) => open.near = precedence.within(simd, *cell, second),
                 }
                 !wakers.has(site)
             });
-            if !woken.is_empty() && self.sites.len() < self.means.fluids {
-                self.try_each(simd, (precedence, late), woken, doubts);
-            }
-            self.sites.pop();
+            self.try_each(simd, sites, woken, doubts);
+            sites.pop();
         }
     }
 
-    #[inline(always)]
-    fn grow<S: Simd>(&mut self, simd: S) {
+    /// Grows `sites` alone: the first green, the second red, and the others in every colouring.
+    pub(super) fn grow<S: Simd>(&mut self, simd: S, sites: &[usize]) {
         let mut green = [Lanes::NONE; MOST_SITES];
         green[0] = Lanes::ALL;
-        for (bit, lanes) in green[2..self.sites.len()].iter_mut().enumerate() {
+        for (bit, lanes) in green[2..sites.len()].iter_mut().enumerate() {
             // The lanes whose number has this bit set.
             *lanes = Lanes([!(u64::MAX / ((1 << (1 << bit)) + 1))]);
         }
-        self.territory.look_up(simd, self.distances, &self.sites);
-        self.territory.sort(self.sites.len());
-        self.simulation.load(self.land, &self.territory, self.sites.len());
-        self.simulation.most_flowers(&green[..self.sites.len()], Lanes::ALL);
+        simd.vectorize(
+            #[inline(always)]
+            || self.territory.look_up(simd, self.ground.distances, sites),
+        );
+        self.territory.sort(sites.len());
+        self.simulate(&green[..sites.len()]);
+    }
+
+    #[inline(never)]
+    fn simulate(&mut self, green: &[Lanes<1>]) {
+        self.simulation.load(self.ground.land, &self.territory, green.len());
+        self.simulation.most_flowers(green, Lanes::ALL);
+    }
+
+    /// The second by which a cell that the pair ties for has a colour in all that was last grown, or
+    /// [`NEVER`]. Nothing, if it blooms in some colouring.
+    pub(super) fn settled(&self, cell: u32) -> Option<u32> {
+        self.simulation.settled(self.territory.owners[cell as usize])
     }
 }

@@ -89,10 +89,12 @@ impl Bound {
 
     /// Drops the colourings and candidates that cannot reach the aim, and picks the favourite.
     /// Says whether anything is left.
-    #[inline(always)]
     pub(super) fn narrow<S: Simd>(&mut self, simd: S, aim: Aim) -> bool {
         while self.live.len() >= self.wanted {
-            with_zeros!(simd, self.wanted - 1, highest => self.measure_reaches(simd, highest));
+            simd.vectorize(
+                #[inline(always)]
+                || with_zeros!(simd, self.wanted - 1, highest => self.measure_reaches(simd, highest)),
+            );
             let before = self.live.len();
             if !self.sift(simd, aim) {
                 break;
@@ -115,14 +117,21 @@ impl Bound {
         aim: Aim,
     ) -> bool {
         for (reach, &site) in self.reaches.iter_mut().zip(&node.candidates) {
-            *reach = its_bound.reaches[parent.lane(site as u32)];
+            *reach = its_bound.reaches[parent.lane(site as u16)];
         }
         // In other units, they are of no use.
         self.weights.unit != its_bound.weights.unit || self.sift(simd, aim)
     }
 
+    fn sift<S: Simd>(&mut self, simd: S, aim: Aim) -> bool {
+        simd.vectorize(
+            #[inline(always)]
+            || self.sift_inline(simd, aim),
+        )
+    }
+
     #[inline(always)]
-    fn sift<S: Simd>(&mut self, simd: S, Aim { floor, may_drop }: Aim) -> bool {
+    fn sift_inline<S: Simd>(&mut self, simd: S, Aim { floor, may_drop }: Aim) -> bool {
         self.clear_margins();
         let (needed, mut any) = (u16x16::splat(simd, self.weights.unit.down(floor)), 0);
         for at in 0..self.running.len() {
@@ -264,8 +273,8 @@ impl Bound {
         for colour in [RED, GREEN] {
             is_left[colour] = contest.left[colour].simd_gt(0).select(!zero, zero);
             // The two bytes of the entry for as many borders as can have the other colour.
-            entries[colour] =
-                (contest.left[1 - colour].min(partners.min(MOST_BORDERS) as u16) * 0x0202 + 0x0100).bitcast();
+            let opposed = if self.weights.is_in_pocket { !zero } else { contest.left[1 - colour] };
+            entries[colour] = (opposed.min(partners.min(MOST_BORDERS) as u16) * 0x0202 + 0x0100).bitcast();
         }
         let (all_reaches, scores) = (&self.reaches[..lanes], &mut self.scores[..lanes]);
         // A site that is about to be chosen has its whole border with those of the other colour.
@@ -273,16 +282,18 @@ impl Bound {
             Some((lane, colour)) => (&self.weights.borders[lane * lanes.next_multiple_of(16)..][..lanes], 1 - colour),
             None => (&[][..], RED),
         };
+        let in_pocket = if self.weights.is_in_pocket { !zero } else { zero };
         let colours = [(is_left[opposite], entries[opposite]), (is_left[1 - opposite], entries[1 - opposite])];
         for &lane in &self.live {
             let reaches = u16x16::block_splat(u16x8::load_array_ref(simd, &all_reaches[lane]));
             let mut one =
                 load(simd, &own[lane][opposite]).saturating_add(reaches.swizzle_dyn_within_blocks(colours[0].1));
-            let other =
+            let mut other =
                 load(simd, &own[lane][1 - opposite]).saturating_add(reaches.swizzle_dyn_within_blocks(colours[1].1));
             if contest.with.is_some() {
                 let half = u16x16::splat(simd, borders[lane]);
-                one = one.saturating_add(half).saturating_add(half);
+                one = one.saturating_add(half.saturating_add(half));
+                other = other.saturating_add(half.saturating_add(half) & in_pocket);
             }
             let score = (one & colours[0].0).max(other & colours[1].0);
             scores[lane] = score.to_array();

@@ -32,16 +32,9 @@ impl Tree<'_> {
             if rest.len() <= division.largest {
                 return division.parts.push(rest);
             }
-            let child = simd.vectorize(
-                #[inline(always)]
-                || {
-                    self.path[depth].bound.narrow(simd, KEEP_ALL);
-                    let (lane, steps) = self.branch(depth, &mut steps)?;
-                    self.choose(simd, depth, lane, division.floor, KEEP_ALL);
-                    Some(steps)
-                },
-            );
-            if let Some(steps) = child {
+            self.path[depth].bound.narrow(simd, KEEP_ALL);
+            if let Some((lane, steps)) = self.branch(depth, &mut steps) {
+                self.choose(simd, depth, lane, division.floor, KEEP_ALL);
                 self.divide_node(simd, depth + 1, steps, division);
             }
         }

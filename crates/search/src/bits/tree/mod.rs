@@ -22,7 +22,7 @@ use std::ops::Range;
 
 use fearless_simd::prelude::*;
 
-use super::claims::{Claims, Means};
+use super::claims::{Claims, Ground};
 use crate::order::{Order, ways};
 use crate::task::Task;
 use bound::{Aim, Bound};
@@ -37,9 +37,8 @@ struct Level<'t> {
 #[derive(Debug)]
 pub(super) struct Tree<'t> {
     claims: &'t Claims,
-    means: &'t Means,
+    ground: Ground<'t>,
     order: Order,
-    on_dark_square: &'t [bool],
     /// By the number of sites chosen.
     path: Vec<Level<'t>>,
     subset: Vec<usize>,
@@ -49,18 +48,10 @@ pub(super) struct Tree<'t> {
 type Steps = Option<Range<u128>>;
 
 impl<'t> Tree<'t> {
-    pub(super) fn new(claims: &'t Claims, means: &'t Means, order: Order, on_dark_square: &'t [bool]) -> Self {
-        Self {
-            claims,
-            means,
-            order,
-            on_dark_square,
-            path: vec![Level::default(); order.fluids + 1],
-            subset: Vec::new(),
-        }
+    pub(super) fn new(claims: &'t Claims, ground: Ground<'t>, order: Order) -> Self {
+        Self { claims, ground, order, path: vec![Level::default(); order.fluids + 1], subset: Vec::new() }
     }
 
-    #[inline(always)]
     fn start<S: Simd>(&mut self, simd: S, task: &Task, floor: u32) -> (usize, Steps) {
         let chosen: Vec<usize> = task.chosen().collect();
         let depth = chosen.len();
@@ -68,10 +59,15 @@ impl<'t> Tree<'t> {
         (node.chosen, node.wanted) = (chosen, self.order.fluids - depth);
         node.candidates = task.candidates(&self.order).collect();
         node.palette.fill(&self.order, depth);
-        node.start(self.order.sites, self.claims, self.means);
+        node.start(self.order.sites, self.claims, self.ground);
         if node.wanted > 0 {
-            bound.measure(simd, node, &self.order, floor);
-            bound.weights.weigh_borders(node);
+            simd.vectorize(
+                #[inline(always)]
+                || {
+                    bound.measure(simd, node, &self.order, floor);
+                    bound.weights.weigh_borders(node);
+                },
+            );
         }
         (depth, self.part(task.steps.clone(), self.path[depth].node.candidates.len(), depth))
     }
@@ -104,23 +100,30 @@ impl<'t> Tree<'t> {
     }
 
     /// Builds the child that chooses `lane`, in a search for about `best` flowers, and says whether it may reach the aim.
-    #[inline(always)]
     fn choose<S: Simd>(&mut self, simd: S, depth: usize, lane: usize, best: u32, aim: Aim) -> bool {
+        simd.vectorize(
+            #[inline(always)]
+            || self.build_child(simd, depth, lane, best, aim),
+        )
+    }
+
+    #[inline(always)]
+    fn build_child<S: Simd>(&mut self, simd: S, depth: usize, lane: usize, best: u32, aim: Aim) -> bool {
         let [Level { node, bound }, child, ..] = &mut self.path[depth..] else {
             unreachable!("a leaf chooses nothing")
         };
         if !bound.bequeath(simd, (node, &self.order), lane, aim, &mut child.node) {
             return false;
         }
-        if aim.floor >= self.means.ceiling && aim.may_drop {
+        if aim.floor >= self.ground.means.ceiling && aim.may_drop {
             // Only sites that can all tie with each other reach the ceiling.
-            let square = self.on_dark_square[node.candidates[lane]];
-            child.node.candidates.retain(|&site| self.on_dark_square[site] == square);
+            let square = self.ground.land.on_dark_square[node.candidates[lane]];
+            child.node.candidates.retain(|&site| self.ground.land.on_dark_square[site] == square);
             if child.node.candidates.len() + 1 < node.wanted {
                 return false;
             }
         }
-        let opened_a_pocket = child.node.follow(node, node.candidates[lane], self.claims, self.means);
+        let opened_a_pocket = child.node.follow(node, node.candidates[lane], self.claims, self.ground);
         if child.node.wanted == 0 {
             return true;
         }

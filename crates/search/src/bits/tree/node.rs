@@ -1,7 +1,7 @@
 //! One node of the tree: its sites, and the claims that can still count below it.
 
 use super::palette::Palette;
-use crate::bits::claims::{Claims, Means, Pocket, Word};
+use crate::bits::claims::{Claims, Ground, Pocket, Word};
 
 /// In place of a lane: a site that is chosen has this and its position, and one that is ruled out has the other.
 const CHOSEN: u16 = 1 << 14;
@@ -23,7 +23,9 @@ pub(super) struct Node<'t> {
     pub(super) offered: Vec<Word<'t>>,
     /// The claims of two candidates.
     pub(super) open: Vec<Word<'t>>,
-    /// The pockets whose pair is not yet chosen.
+    /// Whether some of the claims are those of an opened pocket.
+    pub(super) is_in_pocket: bool,
+    /// The pockets to open once their pair is chosen.
     shut: Vec<&'t Pocket>,
     /// The number of candidates whose words the lists hold.
     tidied_at: usize,
@@ -32,25 +34,25 @@ pub(super) struct Node<'t> {
 }
 
 impl<'t> Node<'t> {
-    /// With fewer sites left to choose, a pocket is not worth opening.
-    const WANTED_TO_OPEN: usize = 2;
-
     /// Takes its claims from the tables, for the sites that it has been given.
-    #[inline(always)]
-    pub(super) fn start(&mut self, sites: usize, claims: &'t Claims, means: &Means) {
+    pub(super) fn start(&mut self, sites: usize, claims: &'t Claims, ground: Ground) {
         self.reset(sites);
+        self.is_in_pocket = false;
         let mut tables = vec![claims];
         while let Some(claims) = tables.pop() {
             for word in claims.words.iter() {
                 self.admit(word);
             }
             for pocket in &claims.pockets {
-                let is_due = self.wanted >= Self::WANTED_TO_OPEN && self.states(pocket.pair) == [CHOSEN; 2];
-                match is_due.then(|| pocket.open(means)).flatten() {
-                    Some(own) => tables.push(own),
-                    None if self.states(pocket.pair).contains(&BARRED) => {}
+                let (states, is_worth_it) = (self.states(pocket.pair), pocket.is_worth_opening(ground.means));
+                match (is_worth_it && states == [CHOSEN; 2]).then(|| pocket.open(ground)).flatten() {
+                    Some(own) => {
+                        self.is_in_pocket = true;
+                        tables.push(own);
+                    }
+                    None if states.contains(&BARRED) => {}
                     None => {
-                        self.shut.push(pocket);
+                        self.shut.extend((is_worth_it && states != [CHOSEN; 2]).then_some(pocket));
                         pocket.rough.iter().for_each(|word| self.admit(word));
                     }
                 }
@@ -61,7 +63,7 @@ impl<'t> Node<'t> {
     /// Becomes the child of `parent` that chooses `site`, with the candidates that it has been given, but
     /// without its open claims. If that opens a pocket, it starts afresh instead, and says so.
     #[inline(always)]
-    pub(super) fn follow(&mut self, parent: &Self, site: usize, claims: &'t Claims, means: &Means) -> bool {
+    pub(super) fn follow(&mut self, parent: &Self, site: usize, claims: &'t Claims, ground: Ground) -> bool {
         self.chosen.clone_from(&parent.chosen);
         self.chosen.push(site);
         self.wanted = parent.wanted - 1;
@@ -69,13 +71,12 @@ impl<'t> Node<'t> {
             return false;
         }
         self.reset(parent.lanes.len());
+        self.is_in_pocket = parent.is_in_pocket;
         for &pocket in &parent.shut {
             match self.states(pocket.pair) {
-                [CHOSEN, CHOSEN] if self.wanted >= Self::WANTED_TO_OPEN => {
-                    if pocket.pair.contains(&(site as u32)) {
-                        self.start(parent.lanes.len(), claims, means);
-                        return true;
-                    }
+                [CHOSEN, CHOSEN] => {
+                    self.start(parent.lanes.len(), claims, ground);
+                    return true;
                 }
                 [BARRED, _] | [_, BARRED] => {}
                 _ => self.shut.push(pocket),
@@ -83,7 +84,7 @@ impl<'t> Node<'t> {
         }
 
         let Self { held, offered, lanes, places, .. } = self;
-        let (is_candidate, newcomer) = (|site: u32| lanes[site as usize] < CHOSEN, site as u32);
+        let (is_candidate, newcomer) = (|site: u16| lanes[site as usize] < CHOSEN, site as u16);
         let after = |word: Word<'t>| word.after(site);
         held.extend(parent.held.iter().copied().map(after));
         held.extend(filter(&parent.offered, places, |word| word.pair[0] == newcomer).map(after));
@@ -151,19 +152,19 @@ impl<'t> Node<'t> {
 
     /// The place of `site` among the candidates.
     #[inline(always)]
-    pub(super) fn lane(&self, site: u32) -> usize {
+    pub(super) fn lane(&self, site: u16) -> usize {
         self.lanes[site as usize].into()
     }
 
     /// The place of `site` among the chosen.
     #[inline(always)]
-    pub(super) fn position(&self, site: u32) -> usize {
+    pub(super) fn position(&self, site: u16) -> usize {
         (self.lanes[site as usize] - CHOSEN).into()
     }
 
     /// [`CHOSEN`], [`BARRED`], or 0 for a candidate.
     #[inline(always)]
-    fn states(&self, pair: [u32; 2]) -> [u16; 2] {
+    fn states(&self, pair: [u16; 2]) -> [u16; 2] {
         pair.map(|site| self.lanes[site as usize] & (CHOSEN | BARRED))
     }
 

@@ -7,8 +7,8 @@ use proptest::prelude::*;
 
 use super::{Aim, Level, Simd, Task, Tree};
 use crate::best::Coloured;
-use crate::bits::Tables;
 use crate::bits::tests::{EVERY_TABLE, gardens, grown, seeded};
+use crate::bits::{Budget, Tables};
 
 /// Starts at a random node above `placement`, and follows it down. No step may lose it.
 fn follow<S: Simd>(simd: S, tree: &mut Tree, placement: &Coloured, flowers: u32, random: &mut Random) {
@@ -41,16 +41,15 @@ proptest! {
     #![proptest_config(seeded(300))]
 
     #[test]
-    fn every_flower_has_a_claim(garden in gardens((1..=3usize, 1..=3usize))) {
-        let tables = Tables::new(&garden, &Settings::default(), EVERY_TABLE);
-        let Tree { claims, means, order, .. } = tables.tree().unwrap();
-        let mut node = super::Node::default();
-        for (Coloured { green, red }, flowers) in grown(&garden) {
-            // A node opens its pockets only while it has sites to choose.
-            for wanted in [0, order.fluids] {
-                (node.chosen, node.wanted) = ([&*green, &red].concat(), wanted);
-                node.start(order.sites, claims, means);
-                let opposed = node.held.iter().filter(|word| word.pair.iter().filter(|&&site| green.contains(&(site as usize))).count() == 1);
+    fn every_flower_has_a_claim(garden in gardens((1..=4usize, 1..=3usize))) {
+        // Once with every pocket opened, and once with none.
+        for must_pay in [false, true] {
+            let tables = Tables::new(&garden, &Settings::default(), Budget { must_pay, ..EVERY_TABLE });
+            let (Some(Tree { claims, ground, order, .. }), mut node) = (tables.tree(), super::Node::default()) else { continue };
+            for (Coloured { green, red }, flowers) in grown(&garden) {
+                node.chosen = [&*green, &red].concat();
+                node.start(order.sites, claims, ground);
+                let opposed = node.held.iter().filter(|word| word.rivals.iter().filter(|&&site| green.contains(&site.into())).count() == 1);
                 prop_assert!(flowers <= opposed.map(|word| word.awake().count_ones()).sum(), "{:?} {:?}", green, red);
             }
         }

@@ -12,7 +12,6 @@ use crate::task::Task;
 
 impl Tree<'_> {
     /// Searches `task` until `pace` is over, and returns what is left of it, the smallest last.
-    #[inline(always)]
     pub(in crate::bits) fn search<S: Simd, const W: usize>(
         &mut self,
         simd: S,
@@ -44,19 +43,9 @@ type Flow = ControlFlow<()>;
 
 impl<S: Simd, const W: usize> Walk<'_, '_, '_, S, W> {
     fn visit(&mut self, depth: usize, steps: Steps) -> Flow {
-        self.simd.vectorize(
-            #[inline(always)]
-            || {
-                if depth == self.tree.order.fluids {
-                    self.visit_subset(steps)
-                } else {
-                    self.visit_children(depth, steps)
-                }
-            },
-        )
+        if depth == self.tree.order.fluids { self.visit_subset(steps) } else { self.visit_children(depth, steps) }
     }
 
-    #[inline(always)]
     fn visit_children(&mut self, depth: usize, mut steps: Steps) -> Flow {
         while let Some(floor) = self.narrow(depth, &steps) {
             let Some((lane, own_steps)) = self.tree.branch(depth, &mut steps) else { continue };
@@ -74,17 +63,16 @@ impl<S: Simd, const W: usize> Walk<'_, '_, '_, S, W> {
 
     /// Scores the node at `depth` and drops the candidates that it can. Returns the flowers that matter
     /// there, if it can grow as many.
-    #[inline(always)]
     fn narrow(&mut self, depth: usize, steps: &Steps) -> Option<u32> {
         let floor = self.floor(depth);
-        (floor <= self.tree.means.ceiling && steps.as_ref().is_none_or(|steps| !steps.is_empty())).then_some(())?;
+        (floor <= self.tree.ground.means.ceiling && steps.as_ref().is_none_or(|steps| !steps.is_empty()))
+            .then_some(())?;
         let Level { node, bound } = &mut self.tree.path[depth];
         bound.narrow(self.simd, Aim { floor, may_drop: steps.is_none() }).then_some(())?;
         node.tidy(&bound.live);
         Some(floor)
     }
 
-    #[inline(always)]
     fn floor(&mut self, depth: usize) -> u32 {
         if self.best.goal != Goal::FirstPlacement {
             return self.best.floor();
@@ -96,10 +84,10 @@ impl<S: Simd, const W: usize> Walk<'_, '_, '_, S, W> {
         self.best.floor_among(sites)
     }
 
-    #[inline(always)]
     fn visit_subset(&mut self, steps: Steps) -> Flow {
-        let Tree { path, subset, order, .. } = self.tree;
+        let Tree { claims, ground, path, subset, order } = self.tree;
         let leaf = &path[order.fluids].node;
+        claims.blame(&leaf.chosen, ground.means);
         let is_listed = steps.is_none() && leaf.palette.coloured == order.fluids;
         if is_listed && self.scorer.decide_few(&leaf.chosen, &leaf.palette.greens, self.best, self.pace) {
             return ControlFlow::Continue(());

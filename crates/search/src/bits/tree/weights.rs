@@ -12,6 +12,8 @@ pub(super) struct Weights {
     /// The number of candidates.
     pub(super) lanes: usize,
     pub(super) unit: Unit,
+    /// Whether a pocket is open, so that two candidates of one colour may have a border.
+    pub(super) is_in_pocket: bool,
     /// For each group, the fluids of each colour that are left.
     pub(super) left: Vec<[Block; 2]>,
     /// For each group and candidate, the score in each colour without the reach.
@@ -30,6 +32,7 @@ impl Weights {
     #[inline(always)]
     pub(super) fn weigh<S: Simd>(&mut self, simd: S, node: &mut Node, order: &Order, floor: u32) {
         (self.lanes, self.unit) = (node.candidates.len(), Unit::for_floor(floor));
+        self.is_in_pocket = node.is_in_pocket;
         self.weigh_claims(node);
         self.left.clear();
         self.own.clear();
@@ -93,24 +96,35 @@ impl Weights {
 
         let own = &mut self.own[self.left.len() * lanes..][..lanes];
         for (word, row) in node.held.iter().zip(self.held.chunks_exact(lanes)) {
-            let first = load_both(simd, &self.may_be[node.position(word.pair[0])]);
-            let second = load_both(simd, &self.may_be[node.position(word.pair[1])]);
-            let differ = first[RED] & second[GREEN] | first[GREEN] & second[RED];
+            let differ = differ(simd, &self.may_be, node, word.rivals);
             for (own, &weight) in own.iter_mut().zip(row) {
                 own[RED] = load(simd, &own[RED]).saturating_add(differ & weight).to_array();
             }
         }
         own.iter_mut().for_each(|own| own[GREEN] = own[RED]);
         for (word, &weight) in node.offered.iter().zip(&self.offered) {
-            let (own, chosen) =
-                (&mut own[node.lane(word.pair[0])], load_both(simd, &self.may_be[node.position(word.pair[1])]));
-            own[RED] = load(simd, &own[RED]).saturating_add(chosen[GREEN] & weight).to_array();
-            own[GREEN] = load(simd, &own[GREEN]).saturating_add(chosen[RED] & weight).to_array();
+            let own = &mut own[node.lane(word.pair[0])];
+            let counts_in = if node.is_in_pocket && !word.rivals.contains(&word.pair[0]) {
+                [differ(simd, &self.may_be, node, word.rivals); 2]
+            } else {
+                let chosen = load_both(simd, &self.may_be[node.position(word.pair[1])]);
+                [chosen[GREEN], chosen[RED]]
+            };
+            own[RED] = load(simd, &own[RED]).saturating_add(counts_in[RED] & weight).to_array();
+            own[GREEN] = load(simd, &own[GREEN]).saturating_add(counts_in[GREEN] & weight).to_array();
         }
         let green = greens.count_ones();
         let left = [green + order.red() as u16 - coloured as u16, u16x16::splat(simd, order.green as u16) - green];
         self.left.push([left[RED].to_array(), left[GREEN].to_array()]);
     }
+}
+
+/// All ones in the lanes where two chosen sites may have opposite colours.
+#[inline(always)]
+fn differ<S: Simd>(simd: S, may_be: &[[Block; 2]], node: &Node, [first, second]: [u16; 2]) -> u16x16<S> {
+    let (first, second) =
+        (load_both(simd, &may_be[node.position(first)]), load_both(simd, &may_be[node.position(second)]));
+    first[RED] & second[GREEN] | first[GREEN] & second[RED]
 }
 
 /// The score of one claim, with 16 bits after the point.

@@ -132,8 +132,8 @@ impl<'a> Counter<'a> {
             // A third site wakes the cell if it is within so many seconds of this place.
             let (place, seconds) = match self.late.fate(cell) {
                 Fate::Coloured(second) => (cell, second as u16),
-                // Alone, it grows nothing inside a pocket.
-                Fate::Sealed(pocket) if let [(seal, second)] = self.late.pockets[pocket].seals[..] => {
+                // Alone, it grows nothing inside the seal.
+                Fate::Sealed(region) if let [(seal, second)] = self.late.sealed[region].seals[..] => {
                     (seal, second as u16)
                 }
                 Fate::Sealed(_) | Fate::Blooms => (cell, u16::MAX),
