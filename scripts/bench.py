@@ -13,10 +13,13 @@ from pathlib import Path
 from typing import Any
 
 import awkward
+import replay
 from timing import Command, Run, agree, duration, heading, mean_of, race, row, run, times
 
 SCRIPTS = Path(__file__).resolve().parent
-SECTIONS = ["lakes", "gardens", "tiny", "threads", "instructions", "searches", "growth", "cliffs", "judging"]
+SECTIONS = [
+    "lakes", "gardens", "proofs", "tiny", "threads", "instructions", "searches", "growth", "cliffs", "judging",
+]
 # One change each to a baseline, and the problem that it then gets wrong.
 FAULTS = {
     "melts before looking": ("lake", 'printf("%d\\n", day)', 'printf("%d\\n", day ? day : 1)'),
@@ -27,7 +30,7 @@ FAULTS = {
 }
 
 
-def stats_of(search: Run) -> dict[str, float]:
+def stats_of(search: Run) -> dict[str, Any]:
     return dict(json.loads(search.stderr.splitlines()[-1]))
 
 
@@ -58,37 +61,46 @@ class Bench:
         return Command([self.gridwave, "search", path, "--json", "--stats", "-q", f"-j{jobs}", *flags])
 
     def lakes(self) -> None:
-        heading("Lakes, one file a run", "Input", "Baseline", "gridwave", "Ratio")
-        ratios = []
+        heading("Lakes, one file a run", "Input", "Baseline", "gridwave", "Ratio", "Against wc -l")
+        ratios, floors = [], []
         for path in self.inputs("lake"):
-            theirs, ours = race([Command([self.baseline["lake"]], path), Command([self.gridwave, "solve", path])], 21)
+            solve, count = Command([self.gridwave, "solve", path]), Command([shutil.which("wc") or "wc", "-l", path])
+            theirs, counted, ours = race([Command([self.baseline["lake"]], path), count, solve], 21)
             agree(path, theirs.stdout, ours.stdout)
             ratios.append(theirs.seconds / ours.seconds)
-            row(path.stem, duration(theirs.seconds), duration(ours.seconds), times(ratios[-1]))
-        row("geometric mean", "", "", mean_of(ratios))
+            floors.append(ours.seconds / counted.seconds)
+            row(path.stem, duration(theirs.seconds), duration(ours.seconds), times(ratios[-1]), times(floors[-1]))
+        row("geometric mean", "", "", mean_of(ratios), mean_of(floors))
 
     def gardens(self) -> None:
-        heading("Gardens, one thread", "Input", "Placements", "Baseline", "gridwave", "Subsets simulated", "Ratio")
-        for workload in ("garden-contest", "garden-large", "garden-huge", "garden-odd"):
-            row(f"{workload}, geometric mean", "", "", "", "", mean_of([*map(self.garden, self.inputs(workload))]))
+        self.families("garden-contest", "garden-large", "garden-huge", "garden-odd", rounds=5)
 
-    def garden(self, path: Path) -> float:
+    def proofs(self) -> None:
+        self.families("garden-40", "garden-60", rounds=1)
+
+    def families(self, *workloads: str, rounds: int) -> None:
+        heading("Gardens, one thread", "Input", "Placements", "Baseline", "gridwave", "Subsets simulated", "Ratio")
+        for workload in workloads:
+            ratios = [self.garden(path, rounds) for path in self.inputs(workload)]
+            row(f"{workload}, geometric mean", "", "", "", "", mean_of(ratios))
+
+    def garden(self, path: Path, rounds: int) -> float:
         is_small = path.parent.name == "garden-contest"
         flags = ["--count"] if is_small else ["--sample", "500" if path.stem == "wide" else "10000"]
-        theirs, ours = race([Command([self.baseline["garden"], *flags], path), self.search(path)], 5)
+        theirs, ours = race([Command([self.baseline["garden"], *flags], path), self.search(path)], rounds)
         result = json.loads(ours.stdout)
         placements = int(result["placements"])
         if is_small:
             agree(path, theirs.stdout.split(), [str(result["answer"]), result["optimal"]])
         else:
-            self.replay(path, result)
+            self.confirm(path, result)
         seconds = theirs.seconds if is_small else placements / float(theirs.stdout.split()[0])
         name, simulated = f"{path.parent.name}/{path.stem}", stats_of(ours)["simulated"]
         ratio = seconds / ours.seconds
         row(name, f"{placements:,}", duration(seconds), duration(ours.seconds), f"{simulated:,}", times(ratio))
         return ratio
 
-    def replay(self, path: Path, result: dict[str, Any]) -> None:
+    def confirm(self, path: Path, result: dict[str, Any]) -> None:
         """The baseline cannot finish, so it searches the colourings of the winning sites alone."""
         size, *rows = path.read_text().splitlines()
         grid = [line.replace("2", "1").split() for line in rows]
@@ -113,17 +125,21 @@ class Bench:
         row(duration(theirs.seconds), duration(ours), times(theirs.seconds / ours))
 
     def threads(self) -> None:
-        heading("Threads", "One", "Two", "Ratio", "Ratio for two separate runs", "Longest piece", "Projected on 64")
-        path = self.generate("garden --shape open --sites 36 --green 5 --red 5")
+        heading("Threads", "One", "Two", "Ratio", "Ratio for two separate runs")
+        path = self.folder / "garden-40" / "even-1.in"
         # Two runs that share nothing show what the machine's two cores can give.
         apart = Command(["sh", "-c", '"$@" & "$@"; wait', "sh", *self.search(path).words])
         one, two, both = race([self.search(path), self.search(path, jobs=2), apart], 3)
         agree(path, one.stdout, two.stdout)
-        stats = stats_of(one)
-        # At worst, all the threads wait for the tables and again for the longest piece.
-        efficiency = stats["busy"] / (stats["busy"] + 64 * (stats["preparing"] + stats["longest"]))
         ratios = f"{one.seconds / two.seconds:.2f}x", f"{2 * one.seconds / both.seconds:.2f}x"
-        row(duration(one.seconds), duration(two.seconds), *ratios, duration(stats["longest"]), f"{efficiency:.0%}")
+        row(duration(one.seconds), duration(two.seconds), *ratios)
+
+        heading("Pieces of garden-60/even, replayed", "Cores", "Pieces", "Work", "Replayed", "Efficiency", "Set-up")
+        (set_up, tasks), *pieces = stats_of(run(self.search(self.folder / "garden-60" / "even.in")))["pieces"]
+        work = sum(seconds for seconds, _ in pieces)
+        for cores in (64, 1000):
+            took = replay.duration(tasks, pieces, cores)
+            row(cores, f"{len(pieces):,}", duration(work), duration(took), f"{work / cores / took:.0%}", duration(set_up))
 
     def instructions(self) -> None:
         def has(name: str) -> bool:
@@ -142,10 +158,16 @@ class Bench:
         for path in self.inputs("garden-huge"):
             quick = Command(self.search(path, "--heuristic", "--time-limit=200ms", jobs=2).words, exit_code=3)
             row(path.stem, *(json.loads(one.stdout)["answer"] for one in race([quick, self.search(path, jobs=2)], 1)))
-        heading("Checkpoints", "Without", "With", "Difference")
-        path = self.generate("garden --shape open --sites 36 --green 5 --red 5")
-        plain = self.search(path, jobs=2)
+        heading("--time-limit 5s, one thread", "Input", "At least", "At most", "Checkpoint")
         checkpoint = self.folder / "checkpoint"
+        for path in self.inputs("garden-60"):
+            checkpoint.unlink(missing_ok=True)
+            words = self.search(path, "--time-limit=5s", "--checkpoint", checkpoint).words
+            found = json.loads(subprocess.run(words, capture_output=True, check=False).stdout)
+            row(path.stem, found["answer"], found.get("upper_bound", "proved"), f"{checkpoint.stat().st_size:,} bytes")
+        heading("Checkpoints", "Without", "With", "Difference")
+        path = self.folder / "garden-40" / "even-1.in"
+        plain = self.search(path, jobs=2)
         saving = self.search(path, "--checkpoint", checkpoint, jobs=2)
         afresh = Command(["sh", "-c", 'rm -f "$0"; exec "$@"', checkpoint, *saving.words])
         without, saved = race([plain, afresh], 5)
@@ -153,7 +175,7 @@ class Bench:
 
     def growth(self) -> None:
         heading("Sites, with 5 green and 5 red on open land, one thread", "Sites", "Placements", "Time", "Simulated")
-        for sites in (20, 24, 28, 30, 32, 36, 40):
+        for sites in (20, 30, 40, 50, 60, 70, 80):
             found = run(self.search(self.generate(f"garden --shape open --sites {sites} --green 5 --red 5")))
             placements = int(json.loads(found.stdout)["placements"])
             row(sites, f"{placements:.1e}", duration(found.seconds), f"{stats_of(found)['simulated']:,}")

@@ -19,7 +19,9 @@ use crate::console;
 use crate::exit::Exit;
 use crate::session::Session;
 
+// Setting out the flags of every command would take a tenth as long as solving a large lake.
 #[derive(Debug, Subcommand)]
+#[command(defer = true)]
 pub(crate) enum Command {
     /// Print each case's bare answer, as a judge expects
     #[command(after_help = "Examples:\n  gridwave solve lake.in\n  gridwave gen garden | gridwave solve --json")]

@@ -1,5 +1,7 @@
 //! A grid of bits, laid out for whole-vector passes.
 
+use std::ops::Deref;
+
 use crate::Cell;
 
 /// Words in the widest vector.
@@ -11,11 +13,11 @@ pub(super) const VECTOR_WORDS: usize = 8;
 /// above and below the grid. So every word of the grid has four neighbours, and nothing leaks from
 /// one row into the next.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) struct BitGrid {
+pub(super) struct BitGrid<Words = Vec<u64>> {
     rows: usize,
     cols: usize,
     stride: usize,
-    pub(super) words: Vec<u64>,
+    pub(super) words: Words,
 }
 
 impl BitGrid {
@@ -24,6 +26,19 @@ impl BitGrid {
         Self { rows, cols, stride, words: vec![0; (rows + 2) * stride] }
     }
 
+    /// A grid of the same size in as many other `words`.
+    pub(super) fn alike<'w>(&self, words: &'w mut [u64]) -> BitGrid<&'w mut [u64]> {
+        BitGrid { rows: self.rows, cols: self.cols, stride: self.stride, words }
+    }
+
+    #[inline]
+    pub(super) fn set(&mut self, cell: Cell) {
+        let (word, bit) = self.locate(cell);
+        self.words[word] |= bit;
+    }
+}
+
+impl<Words: Deref<Target = [u64]>> BitGrid<Words> {
     pub(super) fn rows(&self) -> usize {
         self.rows
     }
@@ -59,11 +74,5 @@ impl BitGrid {
     pub(super) fn get(&self, cell: Cell) -> bool {
         let (word, bit) = self.locate(cell);
         self.words[word] & bit != 0
-    }
-
-    #[inline]
-    pub(super) fn set(&mut self, cell: Cell) {
-        let (word, bit) = self.locate(cell);
-        self.words[word] |= bit;
     }
 }

@@ -37,7 +37,7 @@ impl<'a> Flood<'a> {
         let (start, end) = (waters.reached.bits.row_start(rows.start), waters.reached.bits.row_start(rows.end));
         // From the bottom up: the partner comes second in reading order, so it tends to lie low.
         for at in (start..end).step_by(VECTOR_WORDS).rev() {
-            let load = |grid: &BitGrid, word| u64x8::load_array_ref(simd, &grid.vectors(word, 1)[0]);
+            let load = |grid: &BitGrid<&mut [u64]>, word| u64x8::load_array_ref(simd, &grid.vectors(word, 1)[0]);
             let (reached, beyond) = (&waters.reached.bits, load(&waters.beyond.bits, at));
             if !beyond.simd_ne(0).any_true() {
                 continue;
@@ -62,37 +62,50 @@ impl<'a> Flood<'a> {
     fn drain(&mut self, waters: &mut Waters) -> Result<bool, Stopped> {
         let stride = waters.beyond.bits.stride();
         let (partner_word, partner_bit) = waters.beyond.bits.locate(self.partner);
-        let (reached, beyond) = (&mut waters.reached.bits.words, &mut waters.beyond.bits.words);
+        let beyond = &mut *waters.beyond.bits.words;
+        let reached = &mut waters.reached.bits.words[..beyond.len()];
         let (mut first, mut last) = (usize::MAX, 0);
-        while let Some((mut word, mut seeds)) = self.seeds.pop() {
-            loop {
-                self.steps += 1;
-                self.stop.check_rarely(self.steps)?;
-                let filled = fill(seeds & beyond[word], beyond[word]);
-                if word == partner_word && filled & partner_bit != 0 {
-                    self.seeds.clear();
-                    waters.reached.wet_rows = 0..waters.reached.bits.rows();
-                    return Ok(true);
+        while let Some((start, seeds)) = self.seeds.pop() {
+            let seeds = seeds & beyond[start];
+            if seeds == 0 {
+                continue;
+            }
+            self.steps += 1;
+            self.stop.check_rarely(self.steps)?;
+            // A column of words is followed down and then up, which spares open water and corridors the stack.
+            let at_start = fill(seeds, beyond[start]);
+            for (mut word, mut filled, step) in [(start, at_start, stride), (start - stride, 0, stride.wrapping_neg())]
+            {
+                if word != start {
+                    filled = fill(at_start & beyond[word], beyond[word]);
                 }
-                beyond[word] ^= filled;
-                reached[word] |= filled;
-                (first, last) = (first.min(word), last.max(word));
-                for (next, bits) in [(word - 1, filled << 63), (word + 1, filled >> 63)] {
-                    if bits & beyond[next] != 0 {
-                        self.seeds.push((next, bits));
+                // What each side has been seeded with. Its own flood runs on from there while it can.
+                let mut seeded = [0; 2];
+                while filled != 0 {
+                    if word == partner_word && filled & partner_bit != 0 {
+                        self.seeds.clear();
+                        waters.reached.wet_rows = 0..waters.reached.bits.rows();
+                        return Ok(true);
                     }
+                    beyond[word] ^= filled;
+                    reached[word] |= filled;
+                    (first, last) = (first.min(word), last.max(word));
+                    for (seeded, (next, bits)) in
+                        seeded.iter_mut().zip([(word - 1, filled << 63), (word + 1, filled >> 63)])
+                    {
+                        let bits = bits & beyond[next];
+                        if bits & !*seeded != 0 {
+                            self.seeds.push((next, bits));
+                        }
+                        *seeded = bits;
+                    }
+                    let behind = word.wrapping_sub(step);
+                    if word != start && filled & beyond[behind] != 0 {
+                        self.seeds.push((behind, filled));
+                    }
+                    word = word.wrapping_add(step);
+                    filled = fill(filled & beyond[word], beyond[word]);
                 }
-                // One way up or down is followed at once, which spares corridors the stack.
-                let (up, down) = (filled & beyond[word - stride], filled & beyond[word + stride]);
-                (word, seeds) = match (up, down) {
-                    (0, 0) => break,
-                    (_, 0) => (word - stride, up),
-                    (0, _) => (word + stride, down),
-                    _ => {
-                        self.seeds.push((word - stride, up));
-                        (word + stride, down)
-                    }
-                };
             }
         }
         // The grid's first row follows a clear one.

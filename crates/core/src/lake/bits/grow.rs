@@ -56,7 +56,7 @@ impl Leap {
         for stale in std::mem::replace(&mut to.wet_rows, rows.clone()).filter(|row| !rows.contains(row)) {
             to.bits.words[from.bits.row_start(stale)..from.bits.row_start(stale + 1)].fill(0);
         }
-        let (from, to) = (&from.bits, &mut to.bits);
+        let (wet_rows, from, to) = (&from.wet_rows, &from.bits, &mut to.bits);
         // A shift is by whole words and then by 0 to 63 bits, which a second word makes up.
         let (words, bits) = (self.sideways / 64, (self.sideways % 64) as u32);
         let (second_word, rest) = if bits == 0 { (0, 0) } else { (1, 64 - bits) };
@@ -69,6 +69,11 @@ impl Leap {
             let left = [from.vectors(start - words, len), from.vectors(start - words - second_word, len)];
             let right = [from.vectors(start + words, len), from.vectors(start + words + second_word, len)];
             let grown = &mut to.words[start..].as_chunks_mut::<VECTOR_WORDS>().0[..len];
+            // A row that is still dry has nothing to shift sideways.
+            if !wet_rows.contains(&row) {
+                (0..len).for_each(|at| grown[at] = std::array::from_fn(|word| above[at][word] | below[at][word]));
+                continue;
+            }
             for (at, columns) in self.columns.iter().enumerate() {
                 let left = (load(&left[0][at]) << bits | load(&left[1][at]) >> rest) & load(&columns.fed_from_left);
                 let right = (load(&right[0][at]) >> bits | load(&right[1][at]) << rest) & load(&columns.fed_from_right);

@@ -10,6 +10,7 @@
 
 mod flood;
 mod grow;
+mod room;
 
 use std::mem;
 use std::ops::Range;
@@ -22,17 +23,13 @@ use flood::Flood;
 use grow::Leap;
 
 /// Some of the water. Passes skip the rows that it has not come to, whose memory is then never touched.
-struct Part {
-    bits: BitGrid,
+struct Part<'w> {
+    bits: BitGrid<&'w mut [u64]>,
     /// No other row has water.
     wet_rows: Range<usize>,
 }
 
-impl Part {
-    fn dry(rows: usize, cols: usize) -> Self {
-        Self { bits: BitGrid::new(rows, cols), wet_rows: 0..0 }
-    }
-
+impl Part<'_> {
     /// The wet rows and `more` on each side.
     fn rows_within(&self, more: usize) -> Range<usize> {
         self.wet_rows.start.saturating_sub(more)..(self.wet_rows.end + more).min(self.bits.rows())
@@ -40,7 +37,10 @@ impl Part {
 
     fn trim(&mut self) {
         let is_wet = |&row: &usize| {
-            self.bits.words[self.bits.row_start(row)..self.bits.row_start(row + 1)].iter().any(|&word| word != 0)
+            self.bits.words[self.bits.row_start(row)..self.bits.row_start(row + 1)]
+                .iter()
+                .fold(0, |all, word| all | word)
+                != 0
         };
         let start = self.wet_rows.clone().find(is_wet).unwrap_or(0);
         self.wet_rows = start..self.wet_rows.clone().rfind(is_wet).map_or(0, |last| last + 1);
@@ -48,26 +48,38 @@ impl Part {
 }
 
 /// The water on one day.
-struct Waters {
+struct Waters<'w> {
     /// Where the first swan can swim.
-    reached: Part,
+    reached: Part<'w>,
     /// All other water.
-    beyond: Part,
+    beyond: Part<'w>,
 }
 
-pub(super) fn meeting_day(water: &BitGrid, [swan, partner]: [Cell; 2], settings: &Settings) -> Result<u32, Stopped> {
-    let (rows, cols) = (water.rows(), water.cols());
+pub(super) fn meeting_day(water: &BitGrid, swans: [Cell; 2], settings: &Settings) -> Result<u32, Stopped> {
+    room::with_zeros(4 * water.words.len(), |words| {
+        let mut grids = words.chunks_exact_mut(water.words.len());
+        let mut dry = || Part { bits: water.alike(grids.next().expect("there is room for four")), wet_rows: 0..0 };
+        let mut waters = || Waters { reached: dry(), beyond: dry() };
+        search(water, swans, [waters(), waters()], settings)
+    })
+}
+
+fn search(
+    water: &BitGrid,
+    [swan, partner]: [Cell; 2],
+    [mut apart, mut trial]: [Waters; 2],
+    settings: &Settings,
+) -> Result<u32, Stopped> {
     let level = settings.instructions.level;
     let mut flood = Flood::towards(partner, &settings.stop);
 
-    let mut apart = Waters { reached: Part::dry(rows, cols), beyond: Part { bits: water.clone(), wet_rows: 0..rows } };
-    apart.reached.wet_rows = swan.row..swan.row + 1;
+    apart.beyond.bits.words.copy_from_slice(&water.words);
+    (apart.beyond.wet_rows, apart.reached.wet_rows) = (0..water.rows(), swan.row..swan.row + 1);
     if flood.pond_at(&mut apart, swan)? {
         return Ok(0);
     }
 
     apart.beyond.trim();
-    let mut trial = Waters { reached: Part::dry(rows, cols), beyond: Part::dry(rows, cols) };
     // By `met`, the swans' own cells alone have melted a way between them.
     let (mut day, mut met) = (0, swan.steps_to(partner) / 2);
     while met - day > 1 {
