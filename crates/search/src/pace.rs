@@ -16,6 +16,17 @@ impl Pace {
         Self { ends: Instant::now() + slice, unchecked_work: 0 }
     }
 
+    /// Does `set_up`, and makes the slice long enough for that to be a small part of it.
+    pub(crate) fn after<T>(&mut self, set_up: impl FnOnce() -> T) -> T {
+        let started = Instant::now();
+        let result = set_up();
+        // A slice that is over from the start stays so.
+        if started < self.ends {
+            self.ends = self.ends.max(started + (started.elapsed() * 30).min(Duration::from_millis(200)));
+        }
+        result
+    }
+
     /// Notes `work`, in very rough nanoseconds.
     #[inline]
     pub(crate) fn spend(&mut self, work: usize) {

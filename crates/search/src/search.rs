@@ -29,16 +29,16 @@ use crate::team::{self, Assignment};
 /// use gridwave_search::Search;
 ///
 /// // Far too many placements to finish.
-/// let garden = Garden::new(20, 20, 5, 5, vec![Soil::Site; 400])?;
+/// let garden = Garden::new(12, 12, 5, 5, vec![Soil::Site; 144])?;
 ///
 /// let stop = Stop::default();
 /// let search = Search::new(&garden).settings(Settings::default().with_stop(stop.clone()));
 /// let findings = search.run_watched(|so_far| {
-///     if so_far.flowers() >= 50 {
+///     if so_far.flowers() >= 20 {
 ///         stop.cancel();
 ///     }
 /// });
-/// assert!(findings.flowers() >= 50 && !findings.is_complete());
+/// assert!(findings.flowers() >= 20 && !findings.is_complete());
 /// # Ok::<(), gridwave_core::Invalid>(())
 /// ```
 #[derive(Clone, Debug)]

@@ -165,9 +165,9 @@ impl Team<'_> {
         let must_wait = |board: &mut Board| !board.has_work() && board.busy > 0 && self.stop.check().is_ok();
         board = self.handed_in.wait_while(board, must_wait).unwrap_or_else(PoisonError::into_inner);
         board.idle -= 1;
-        // Spreading makes the tables, so it goes early, while the others climb. A tiny garden ends before it.
-        let is_first = !std::mem::replace(&mut board.has_begun, true);
-        let taken = if !is_first && std::mem::take(&mut board.to_do.spreads) && board.ledger.waiting() > 0 {
+        // Spreading makes the tables, which another thread's climbing need not wait for. A tiny garden ends before it.
+        let may_spread = std::mem::replace(&mut board.has_begun, true) && (board.to_do.moves == 0 || board.busy > 0);
+        let taken = if may_spread && std::mem::take(&mut board.to_do.spreads) && board.ledger.waiting() > 0 {
             (Job::Spread, board.ledger.lend(1)?)
         } else if board.to_do.moves > 0 {
             (Job::Climb(board.to_do.moves), board.ledger.lend_none())

@@ -135,6 +135,14 @@ fn many_blocks_of_colourings_agree_with_queue() {
 }
 
 #[test]
+fn many_sites_agree_with_queue() {
+    for (seed, sizes) in [[12, 12, 52, 2, 2], [14, 14, 140, 2, 1], [9, 9, 66, 1, 2]].into_iter().enumerate() {
+        let garden = make(Shape::all(Kind::Garden)[0], seed as u64, sizes);
+        assert_eq!(result(&Search::new(&garden).run()), result(&search(&garden, Engine::Queue, 2).run()), "{garden}");
+    }
+}
+
+#[test]
 fn distances_beyond_sixteen_bits_are_exact() {
     let is_site = |cell: Cell| [0, 1, 3, 5, 7, 9, 140_000].contains(&cell.col);
     let garden = redrawn(1, 140_001, 1, 1, |cell| if is_site(cell) { Soil::Site } else { Soil::Land });

@@ -182,11 +182,7 @@ impl<const W: usize> Worker for Bits<'_, W> {
         self.grow_tree();
         let Some(tree) = &mut self.tree else { return false };
         for task in std::mem::take(tasks) {
-            if task.len() <= largest {
-                tasks.push(task);
-            } else {
-                tasks.extend(dispatch!(self.tables.level, simd => tree.divide(simd, &task, best.floor(), largest)));
-            }
+            tasks.extend(dispatch!(self.tables.level, simd => tree.divide(simd, &task, best.floor(), largest)));
         }
         true
     }

@@ -54,8 +54,9 @@ impl<const W: usize> Duels<W> {
     const NO_CONTEST: Contest<W> =
         Contest { cell: 0, rivals: Lanes::NONE, flanking: Lanes::NONE, outcomes: Outcomes::UNCONTESTED };
 
+    /// The most that it takes beyond a thread's own allowance for each cell.
     pub(super) fn bytes(land: &Land) -> usize {
-        land.cells() * (size_of::<Contest<W>>() + 12)
+        land.cells() * (size_of::<Contest<W>>() - size_of::<Contest<2>>())
     }
 
     pub(super) fn new(land: &Land) -> Self {

@@ -13,7 +13,7 @@ use crate::order::Order;
 #[derive(Debug)]
 pub(in crate::bits) struct Means {
     pub(super) level: Level,
-    pub(super) stop: Stop,
+    pub(in crate::bits) stop: Stop,
     pub(super) sites: usize,
     pub(super) fluids: usize,
     /// No placement grows more.
@@ -27,8 +27,8 @@ pub(in crate::bits) struct Means {
     pub(super) least_blame: usize,
     /// The fewest claims that a site must wake to be put to a trial.
     pub(super) least_tried: usize,
-    /// For one pair.
-    pub(super) most_trials: usize,
+    /// The most trials for one pair, and for all the pairs of the garden or of one pocket.
+    pub(super) most_trials: [usize; 2],
 }
 
 impl Means {
@@ -53,7 +53,7 @@ impl Means {
             least_pocket: if budget.must_pay { 24 } else { 3 },
             least_blame: if budget.must_pay { 2 * order.sites.pow(2) } else { 0 },
             least_tried: if budget.must_pay { least_tried } else { 2 },
-            most_trials: (size / 100).clamp(30, 3000),
+            most_trials: [(size / 100).clamp(30, 3000), size.clamp(5000, 100_000)],
         }
     }
 

@@ -64,12 +64,16 @@ impl Precedence {
         self.below(simd, cell, (seconds.min(NEVER - 1) + 1) << 8)
     }
 
-    #[inline(always)]
     fn below<S: Simd>(&self, simd: S, cell: u32, key: u32) -> Sites {
-        let mut sites = Sites::NONE;
-        for (at, keys) in self.keys[cell as usize * self.vectors..][..self.vectors].iter().enumerate() {
-            sites.0[at / 4] |= u32x16::load_array_ref(simd, keys).simd_lt(key).to_bitmask() << (16 * (at % 4));
-        }
-        sites
+        simd.vectorize(
+            #[inline(always)]
+            || {
+                let mut sites = Sites::NONE;
+                for (at, keys) in self.keys[cell as usize * self.vectors..][..self.vectors].iter().enumerate() {
+                    sites.0[at / 4] |= u32x16::load_array_ref(simd, keys).simd_lt(key).to_bitmask() << (16 * (at % 4));
+                }
+                sites
+            },
+        )
     }
 }

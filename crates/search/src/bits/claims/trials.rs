@@ -54,12 +54,18 @@ pub(super) struct Trials<'a> {
     ground: Ground<'a>,
     territory: Territory,
     simulation: Simulation<1>,
-    trials_left: usize,
+    /// For the sites at hand, and for all.
+    trials_left: [usize; 2],
 }
 
 impl<'a> Trials<'a> {
     pub(super) fn new(ground: Ground<'a>) -> Self {
-        Self { ground, territory: Territory::new(ground.land), simulation: Simulation::default(), trials_left: 0 }
+        Self {
+            ground,
+            territory: Territory::new(ground.land),
+            simulation: Simulation::default(),
+            trials_left: ground.means.most_trials,
+        }
     }
 
     /// Replaces the wakers of the `doubts` of `sites` with fewer.
@@ -73,7 +79,7 @@ impl<'a> Trials<'a> {
             };
             let open = doubts.iter_mut().enumerate().map(open).collect();
             // A pocket has a claim for each two sites, and so must be thriftier with each.
-            self.trials_left = self.ground.means.most_trials / if sites.len() > 2 { 16 } else { 1 };
+            self.trials_left[0] = self.ground.means.most_trials[0] / if sites.len() > 2 { 16 } else { 1 };
             self.try_each(simd, &mut sites.to_vec(), open, doubts);
         }
     }
@@ -100,9 +106,9 @@ impl<'a> Trials<'a> {
                 woken.push(*open);
             }
             sites.push(site);
-            let is_tried = self.trials_left > 0 && !woken.is_empty();
+            let is_tried = !self.trials_left.contains(&0) && !woken.is_empty();
             if is_tried {
-                self.trials_left -= 1;
+                self.trials_left = self.trials_left.map(|left| left - 1);
                 self.grow(simd, sites);
             }
             woken.retain_mut(|open| {

@@ -2,6 +2,9 @@
 
 use super::{Means, Sites};
 
+/// Asking more candidates than this which claims they wake costs more than it saves.
+const MOST_ASKED: usize = 48;
+
 /// A claim before it is packed.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Claim {
@@ -21,7 +24,8 @@ pub(in crate::bits) struct Word<'t> {
     pub(in crate::bits) claims: u64,
     /// Those of them that are asleep.
     pub(in crate::bits) asleep: u64,
-    /// For each site, the claims that it steals. If some are asleep, then for each site those that it wakes.
+    /// For each site, the claims that it steals. If some are asleep, then for each site those that it
+    /// wakes, and last the most that any one wakes.
     effects: &'t [u64],
 }
 
@@ -56,6 +60,10 @@ impl<'t> Word<'t> {
         if self.asleep == 0 || count == 0 {
             return awake.count_ones();
         }
+        if sites.len() > MOST_ASKED {
+            return awake.count_ones()
+                + self.asleep.count_ones().min(self.effects[self.effects.len() - 1] as u32 * count as u32);
+        }
         let (wakes, mut by_any, mut by_one) = (self.wakes(), 0, 0);
         for &site in sites {
             let woken = self.asleep & wakes[site];
@@ -86,8 +94,8 @@ impl Words {
         let [pair, rivals] = [pair, rivals].map(|sites| sites.map(|site| site as u16));
         for claims in claims.chunks(64) {
             let mut word = Word { pair, rivals, claims: 0, asleep: 0, effects: &[] };
-            let halves = 1 + usize::from(claims.iter().any(|claim| claim.wakers.is_some()));
-            let mut effects: Box<[u64]> = vec![0; halves * means.sites].into();
+            let has_sleepers = claims.iter().any(|claim| claim.wakers.is_some());
+            let mut effects: Box<[u64]> = vec![0; if has_sleepers { 2 * means.sites + 1 } else { means.sites }].into();
             means.take_for_word(size_of_val(&*effects))?;
             for (claim, bit) in claims.iter().zip((0..).map(|at| 1 << at)) {
                 word.claims |= bit;
@@ -96,6 +104,9 @@ impl Words {
                     word.asleep |= bit;
                     wakers.each().for_each(|site| effects[means.sites + site] |= bit);
                 }
+            }
+            if let [wakes @ .., most] = &mut effects[means.sites..] {
+                *most = wakes.iter().map(|woken| woken.count_ones()).max().unwrap_or(0).into();
             }
             self.0.push((word, effects));
         }

@@ -175,6 +175,7 @@ impl<'t> Node<'t> {
             [CHOSEN, CHOSEN] => (&mut self.held, word),
             [CHOSEN, _] => (&mut self.offered, word.of([word.pair[1], word.pair[0]])),
             [_, CHOSEN] => (&mut self.offered, word),
+            _ if self.wanted < 2 => return,
             _ => (&mut self.open, word),
         };
         let word = self.chosen.iter().fold(word, |word, &site| word.after(site));

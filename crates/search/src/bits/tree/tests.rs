@@ -1,8 +1,8 @@
 //! The claims and the bound, each against what placements really grow.
 
 use fearless_simd::dispatch;
-use gridwave_core::Settings;
 use gridwave_core::internal::Random;
+use gridwave_core::{Garden, Settings, Soil};
 use proptest::prelude::*;
 
 use super::{Aim, Level, Simd, Task, Tree};
@@ -37,6 +37,15 @@ fn follow<S: Simd>(simd: S, tree: &mut Tree, placement: &Coloured, flowers: u32,
     assert!(leaf.palette.greens.contains(&greens), "the colouring of {placement:?}");
 }
 
+/// With more sites than a narrow set of rivals holds.
+fn crowded() -> impl Strategy<Value = Garden> {
+    any::<u64>().prop_map(|seed| {
+        let mut random = Random::new(seed);
+        let soil = (0..18 * 18).map(|_| [Soil::Lake, Soil::Land, Soil::Land, Soil::Site, Soil::Site][random.below(5)]);
+        Garden::new(18, 18, 2, 3, soil.collect()).unwrap()
+    })
+}
+
 proptest! {
     #![proptest_config(seeded(300))]
 
@@ -69,7 +78,7 @@ proptest! {
     #![proptest_config(seeded(20))]
 
     #[test]
-    fn nor_does_one_with_too_many_sites_to_colour(garden in gardens((5..=12usize, 6..=12usize)), seed: u64) {
+    fn nor_does_one_with_many_fluids_or_sites(garden in prop_oneof![gardens((5..=12usize, 6..=12usize)), crowded()], seed: u64) {
         let (tables, mut random) = (Tables::new(&garden, &Settings::default(), EVERY_TABLE), Random::new(seed));
         let (mut tree, mut queue) = (tables.tree().unwrap(), gridwave_core::internal::QueueEngine::new(&garden));
         let mut sites: Vec<usize> = (0..tables.order.sites).collect();

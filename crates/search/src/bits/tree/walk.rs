@@ -20,7 +20,7 @@ impl Tree<'_> {
         best: &mut Best,
         pace: &mut Pace,
     ) -> Vec<Task> {
-        let (depth, steps) = self.start(simd, task, best.floor());
+        let (depth, steps) = pace.after(|| self.start(simd, task, best.floor()));
         let mut walk = Walk { simd, tree: self, scorer, best, pace, left: Vec::new() };
         let _ = walk.visit(depth, steps);
         walk.left.reverse();
