@@ -175,7 +175,7 @@ class Bench:
 
     def growth(self) -> None:
         heading("Sites, with 5 green and 5 red on open land, one thread", "Sites", "Placements", "Time", "Simulated")
-        for sites in (20, 30, 40, 50, 60, 70, 80):
+        for sites in (20, 30, 40, 50, 60, 70):
             found = run(self.search(self.generate(f"garden --shape open --sites {sites} --green 5 --red 5")))
             placements = int(json.loads(found.stdout)["placements"])
             row(sites, f"{placements:.1e}", duration(found.seconds), f"{stats_of(found)['simulated']:,}")

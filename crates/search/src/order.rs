@@ -35,6 +35,11 @@ impl Order {
         self.subsets * self.colourings
     }
 
+    /// Whether a search is over so soon that only the plainest bounds pay.
+    pub(crate) fn is_small(&self) -> bool {
+        self.subsets < 2000
+    }
+
     pub(crate) fn is_mirrored(&self) -> bool {
         2 * self.green == self.fluids
     }

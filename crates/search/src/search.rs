@@ -159,7 +159,8 @@ impl<'g> Search<'g> {
         };
         let (seed, threads, spreads) = (self.seed, self.threads, !self.heuristic);
         // Every shard would make the same surveys.
-        let assignment = Assignment { moves, seed, spreads, surveys: is_whole, searches, threads };
+        let assignment =
+            Assignment { moves, seed, spreads, surveys: is_whole && !plan.order.is_small(), searches, threads };
         let mut ledger = Ledger::new(known);
         ledger.is_timed = self.is_timed;
         team::run(&plan, ledger, assignment, &self.settings.stop, look, watch)

@@ -20,6 +20,9 @@ use crate::worker::Worker;
 /// How often a watcher hears of progress.
 pub(crate) const WATCH_EVERY: Duration = Duration::from_millis(50);
 
+/// How long the calling thread works before it starts the others.
+const ALONE_FOR: Duration = Duration::from_millis(2);
+
 /// What a team is asked to do, in this order.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Assignment {
@@ -51,7 +54,8 @@ pub(crate) fn run<T>(
 
     let mut leader = plan.worker(seed);
     // Even a search that is stopped at once has a placement to show.
-    team.do_a_piece(&mut *leader);
+    let started = Instant::now();
+    while team.do_a_piece(&mut *leader) && started.elapsed() < ALONE_FOR && stop.check().is_ok() {}
     if team.board().has_work() && stop.check().is_ok() {
         let help = |helper: usize| {
             if team.board().is_unfinished() {

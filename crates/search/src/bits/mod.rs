@@ -94,8 +94,8 @@ impl Tables {
         let pays = subsets > sites as u128 || !budget.must_pay;
         let wanted = pays && fluids <= MOST_LOOKED_UP && Distances::bytes(&land) <= budget.distances;
         let distances = wanted.then(|| Distances::new(&land, &settings.stop)).flatten();
-        // A pair's claims cost about as much as simulating two subsets.
-        let pays = fluids > 2 && subsets * colourings.div_ceil(512) > 2 * (sites * sites) as u128 || !budget.must_pay;
+        // A pair's claims cost about as much as simulating a subset.
+        let pays = fluids > 2 && subsets * colourings.div_ceil(512) > (sites * sites) as u128 || !budget.must_pay;
         let bytes = budget.tables.saturating_sub(Distances::bytes(&land));
         let bounds = if !pays || distances.is_none() {
             Bounds::None

@@ -12,6 +12,10 @@ use crate::bits::land::Land;
 use crate::bits::late::{Fate, GREEN, Late, RED};
 use crate::bits::territory::{Distances, NEVER};
 
+/// With its copies in trials and in claims.
+const DOUBT_BYTES: usize = 700;
+const THREAD_BYTES: usize = 80 << 20;
+
 #[inline(always)]
 pub(super) fn claims<S: Simd, const W: usize>(
     simd: S,
@@ -21,9 +25,9 @@ pub(super) fn claims<S: Simd, const W: usize>(
 ) -> Option<(Claims, Precedence)> {
     means.take(Precedence::bytes(land) + Duels::<W>::bytes(land))?;
     let (mut precedence, mut duels) = (Precedence::by_distance(land, distances), Duels::<W>::new(land));
-    for site in 0..land.sites.len() {
+    for site in (0..land.sites.len()).filter(|_| means.ranks_ties) {
         means.stop.check().ok()?;
-        duels.fight(simd, land, distances, site);
+        duels.fight(simd, land, distances, site, 0);
         for contest in duels.contests() {
             // Sites that keep each other from a cell come by one way, and would claim each border twice.
             // With one of them first, the other's claims are stolen.
@@ -64,13 +68,17 @@ impl<S: Simd, const W: usize> Drafter<'_, S, W> {
         // A pair is drafted with its first site, so the second goes before, and leaves its shaky cells.
         let (mut by_rival, mut left_for) = (vec![Unsettled::default(); sites], vec![Vec::new(); sites]);
         for site in (0..sites).rev() {
-            self.duels.fight(self.simd, land, distances, site);
+            self.duels.fight(self.simd, land, distances, site, if means.ranks_ties { 0 } else { site });
             self.sort_contests(site, &mut by_rival, &mut left_for);
             std::mem::take(&mut left_for[site]).into_iter().for_each(|(rival, cell)| by_rival[rival].shaky.push(cell));
             for (rival, cells) in by_rival.iter_mut().enumerate() {
                 if !(cells.flowers.is_empty() && cells.shaky.is_empty()) {
                     means.stop.check().ok()?;
+                    // The doubts of a vast region may outgrow what a thread has to itself.
+                    let scratch = (DOUBT_BYTES * (cells.late.len() + cells.shaky.len())).saturating_sub(THREAD_BYTES);
+                    means.take(scratch)?;
                     self.draft_pair([site, rival], cells)?;
+                    means.give_back(scratch);
                     [&mut cells.flowers, &mut cells.late, &mut cells.shaky].into_iter().for_each(Vec::clear);
                 }
             }
@@ -84,9 +92,10 @@ impl<S: Simd, const W: usize> Drafter<'_, S, W> {
             let (cell, outcomes) = (contest.cell, &contest.outcomes);
             for rival in (!outcomes.firm).each() {
                 let is_coloured = (outcomes.green | outcomes.red).has(rival);
-                // Only the first in line has to beat the others.
+                // Only the first in line has to beat the others, and only where a third can tie.
                 match (site < rival, is_coloured) {
-                    (_, true) if !self.ground.precedence.is_before(cell, site, rival) => {}
+                    (_, true)
+                        if contest.rivals.count() == 1 || !self.ground.precedence.is_before(cell, site, rival) => {}
                     (true, true) => by_rival[rival].shaky.push(cell),
                     (false, true) => left_for[rival].push((site, cell)),
                     (true, false) if outcomes.flower.has(rival) => by_rival[rival].flowers.push(cell),

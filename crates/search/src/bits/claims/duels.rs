@@ -74,18 +74,26 @@ impl<const W: usize> Duels<W> {
         &self.contests[self.places[cell as usize] as usize]
     }
 
-    pub(super) fn fight<S: Simd>(&mut self, simd: S, land: &Land, distances: &Distances, site: usize) {
+    /// Sets `site` against the sites from `first_rival` on.
+    pub(super) fn fight<S: Simd>(
+        &mut self,
+        simd: S,
+        land: &Land,
+        distances: &Distances,
+        site: usize,
+        first_rival: usize,
+    ) {
         simd.vectorize(
             #[inline(always)]
-            || self.fight_inline(simd, land, distances, site),
+            || self.fight_inline(simd, land, distances, site, first_rival),
         );
     }
 
     #[inline(always)]
-    fn fight_inline<S: Simd>(&mut self, simd: S, land: &Land, distances: &Distances, site: usize) {
+    fn fight_inline<S: Simd>(&mut self, simd: S, land: &Land, distances: &Distances, site: usize, first_rival: usize) {
         self.contests.drain(1..).for_each(|contest| self.places[contest.cell as usize] = 0);
         let own = distances.of(site).as_flattened();
-        for rival in (0..land.sites.len()).filter(|&rival| land.can_tie(site, rival)) {
+        for rival in (first_rival..land.sites.len()).filter(|&rival| land.can_tie(site, rival)) {
             self.find_ties(simd, land, distances, site, rival);
         }
         self.order.clear();

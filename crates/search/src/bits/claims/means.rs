@@ -21,6 +21,9 @@ pub(in crate::bits) struct Means {
     bytes_left: AtomicUsize,
     /// What one word is charged at least, for its copies in a thread's walk of the tree.
     least_word_bytes: usize,
+    /// Whether sites that tie for a cell line up by who beats whom. Else the lowest goes first, and has
+    /// only the higher ones to fight, which is a quarter of the work.
+    pub(super) ranks_ties: bool,
     /// The fewest sleeping claims of one pair that make a pocket.
     pub(super) least_pocket: usize,
     /// The subsets that a pocket lets through before it is opened.
@@ -47,13 +50,14 @@ impl Means {
             stop: settings.stop.clone(),
             sites: order.sites,
             fluids: order.fluids,
-            ceiling: ceiling::of_shape(garden),
+            ceiling: if order.is_small() && budget.must_pay { u32::MAX } else { ceiling::of_shape(garden) },
             bytes_left: bytes.into(),
             least_word_bytes: bytes / (budget.thread / (size_of::<Word>() * order.fluids)),
+            ranks_ties: !order.is_small() || !budget.must_pay,
             least_pocket: if budget.must_pay { 24 } else { 3 },
             least_blame: if budget.must_pay { 2 * order.sites.pow(2) } else { 0 },
             least_tried: if budget.must_pay { least_tried } else { 2 },
-            most_trials: [(size / 100).clamp(30, 3000), size.clamp(5000, 100_000)],
+            most_trials: [(size / 100).clamp(30, 3000), if budget.must_pay { size.min(100_000) } else { usize::MAX }],
         }
     }
 
