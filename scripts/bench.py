@@ -139,7 +139,8 @@ class Bench:
         work = sum(seconds for seconds, _ in pieces)
         for cores in (64, 1000):
             took = replay.duration(tasks, pieces, cores)
-            row(cores, f"{len(pieces):,}", duration(work), duration(took), f"{work / cores / took:.0%}", duration(set_up))
+            efficiency = f"{work / cores / took:.0%}"
+            row(cores, f"{len(pieces):,}", duration(work), duration(took), efficiency, duration(set_up))
 
     def instructions(self) -> None:
         def has(name: str) -> bool:

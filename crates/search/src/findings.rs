@@ -36,8 +36,8 @@ impl<'g> Findings<'g> {
 
     /// No placement of the garden grows more flowers than this.
     ///
-    /// A search of a whole garden on the `bits` engine lowers it as it runs. Any other knows only what
-    /// the garden's shape allows.
+    /// A long search of a whole garden with four fluids or more, on the `bits` engine, lowers it as it
+    /// runs. Any other knows only what the garden's shape allows.
     pub fn upper_bound(&self) -> u32 {
         if self.is_complete() {
             return self.flowers();
