@@ -6,19 +6,23 @@ checkout=$(cd "$(dirname "$0")/.." && pwd)
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 cd "$work"
-export CARGO_TARGET_DIR=$work/target
+export CARGO_TARGET_DIR=${CARGO_TARGET_DIR:-$checkout/target}
 
 try() {
     "$1/bin/gridwave" gen lake --count 12 -o "$1/cases"
     "$1/bin/gridwave" gen garden --count 12 -o "$1/cases"
     "$1/bin/gridwave" verify "$1/cases" --html "$1/report.html"
+    "$1/bin/gridwave" verify "$checkout/datasets"
 }
 
 cargo install --locked --git "file://$checkout" --root from-git gridwave
 try from-git
+if [[ -d $checkout/../shared/public ]]; then
+    from-git/bin/gridwave verify "$checkout/../shared/public" | grep "20 AC; 1 with a warning"
+fi
 
 git clone --quiet "$checkout" clone
-cargo package --manifest-path clone/Cargo.toml --workspace --locked --no-verify
+cargo package --manifest-path clone/Cargo.toml --workspace --locked --no-verify --target-dir target
 mkdir packages
 patches=()
 for package in target/package/*.crate; do
@@ -29,5 +33,10 @@ for package in target/package/*.crate; do
         patches+=(--config "patch.crates-io.${name%-*}.path='$work/packages/$name'")
     fi
 done
-cargo install "${patches[@]}" --path packages/gridwave-[0-9]* --root from-packages
+# What can go wrong here is a file missing from a package, so gridwave's own code is not optimised again.
+for crate in "$checkout"/crates/*; do
+    name=gridwave-$(basename "$crate")
+    patches+=(--config "profile.dev.package.${name%-cli}.opt-level=0")
+done
+cargo install "${patches[@]}" --debug --path packages/gridwave-[0-9]* --root from-packages
 try from-packages

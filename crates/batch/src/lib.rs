@@ -14,34 +14,24 @@
 //! # Ok::<(), std::io::Error>(())
 //! ```
 
+mod answers;
 mod batch;
-mod find;
-mod load;
-mod output;
-mod printable;
+mod event;
+mod json;
 mod record;
 mod schedule;
+mod slurm;
+mod solver;
+mod suite;
 mod table;
-mod validate;
-mod write_answers;
+mod writer;
 
+pub use answers::AnswerWriter;
 pub use batch::Batch;
-pub use find::Suite;
-pub use record::{Record, Verdict};
-pub use schedule::Progress;
-pub use table::write_csv;
-
-/// Shared between gridwave's own crates. Not part of the API: it may change in any release.
-#[doc(hidden)]
-pub mod internal {
-    pub use crate::batch::{Solution, solve};
-    pub use crate::find::Input;
-    pub use crate::load::{Case, Fault, Source, decode};
-    pub use crate::output::{Output, write_new};
-    pub use crate::printable::{path_name, printable};
-    pub use crate::record::{Origin, tally};
-    pub use crate::schedule::{Meter, each_case, each_input};
-    pub use crate::table::{COLUMNS, Table, listed};
-    pub use crate::validate::departures;
-    pub use crate::write_answers::write_answers;
-}
+pub use event::{Event, Progress};
+pub use gridwave_cluster::Cluster;
+pub use record::{Record, Tally, Verdict};
+pub use slurm::{SearchEvent, search_on, serve};
+pub use solver::{Outcome, Solver};
+pub use suite::Suite;
+pub use writer::{Format, RecordWriter, write_csv};

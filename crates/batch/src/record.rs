@@ -4,9 +4,8 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::time::Duration;
 
+use gridwave_cases::{Case, LoadError};
 use gridwave_core::{Kind, Placement, Problem};
-
-use crate::load::Case;
 
 /// The judgement on one case. It displays as in the CSV, and sorts with the gravest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -35,7 +34,7 @@ pub enum Verdict {
 impl Verdict {
     /// Whether the case was run, or read, and something was wrong.
     pub fn is_failure(self) -> bool {
-        self < Self::Skipped
+        !matches!(self, Self::Skipped | Self::Unchecked | Self::Accepted)
     }
 }
 
@@ -81,17 +80,21 @@ pub struct Record {
     pub cause: Option<String>,
     /// What the reader had to guess at.
     pub warnings: Vec<String>,
-    #[doc(hidden)]
-    pub origin: Origin,
+    /// The other program that gave the answer.
+    pub program: Option<String>,
+    /// That program's peak resident memory.
+    pub memory_kb: Option<u64>,
+    pub(crate) origin: Origin,
 }
 
 /// Where a case is in its suite.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Origin {
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Origin {
     /// The index of its input.
-    pub input: usize,
+    pub(crate) input: usize,
     /// Its index among that input's cases.
-    pub entry: usize,
+    pub(crate) number: usize,
+    pub(crate) is_last: bool,
 }
 
 impl Record {
@@ -101,11 +104,14 @@ impl Record {
     }
 
     /// The record of `case` before anything is run on it: `INVALID` if it has a fault, and else `SKIPPED`.
-    #[doc(hidden)]
-    pub fn of(case: &Case) -> Self {
+    pub(crate) fn of(input: usize, case: &Case) -> Self {
         let problem = case.problem.as_ref().ok();
-        let fault =
-            case.problem.as_ref().err().or(case.expected.as_ref().err()).filter(|fault| !fault.is_interruption());
+        let fault = case
+            .problem
+            .as_ref()
+            .err()
+            .or(case.expected.as_ref().err())
+            .filter(|fault| !matches!(fault, LoadError::Interrupted));
         Self {
             case: case.name.clone(),
             problem: problem.map(Problem::kind),
@@ -118,15 +124,50 @@ impl Record {
             placement: None,
             cause: fault.map(ToString::to_string),
             warnings: case.warnings.clone(),
-            origin: case.origin,
+            program: None,
+            memory_kb: None,
+            origin: Origin { input, number: case.number, is_last: case.is_last },
         }
     }
 }
 
-/// How often each verdict occurs.
-pub fn tally<'r>(records: impl IntoIterator<Item = &'r Record>) -> BTreeMap<Verdict, usize> {
-    records.into_iter().fold(BTreeMap::new(), |mut counts, record| {
-        *counts.entry(record.verdict).or_default() += 1;
-        counts
-    })
+/// How often each verdict occurs. It displays as `19 AC, 1 WA`.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Tally(BTreeMap<Verdict, usize>);
+
+impl Tally {
+    /// Counts one more.
+    pub fn add(&mut self, verdict: Verdict) {
+        *self.0.entry(verdict).or_default() += 1;
+    }
+
+    /// How often `verdict` occurs.
+    pub fn of(&self, verdict: Verdict) -> usize {
+        self.0.get(&verdict).copied().unwrap_or(0)
+    }
+
+    /// The number of all verdicts.
+    pub fn total(&self) -> usize {
+        self.0.values().sum()
+    }
+
+    /// The verdicts that occur, the gravest first.
+    pub fn verdicts(&self) -> impl DoubleEndedIterator<Item = Verdict> {
+        self.0.keys().copied()
+    }
+}
+
+impl FromIterator<Verdict> for Tally {
+    fn from_iter<I: IntoIterator<Item = Verdict>>(verdicts: I) -> Self {
+        let mut tally = Self::default();
+        verdicts.into_iter().for_each(|verdict| tally.add(verdict));
+        tally
+    }
+}
+
+impl fmt::Display for Tally {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let counts: Vec<String> = self.0.iter().rev().map(|(verdict, count)| format!("{count} {verdict}")).collect();
+        f.write_str(&counts.join(", "))
+    }
 }

@@ -1,9 +1,9 @@
 //! One file, saved or pasted in an ordinary way.
 
-use gridwave_batch::internal::{Input, Source, departures};
 use gridwave_batch::{Batch, Suite};
-use gridwave_core::internal::{Recipe, Shape};
+use gridwave_cases::Input;
 use gridwave_core::{Kind, Problem, Reader};
+use gridwave_core::{Recipe, Shape};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -11,7 +11,7 @@ const GARDEN: &str = "4 5 1 2\n2 1 1 0 2\n1 1 1 1 1\n1 0 2 1 1\n1 1 1 1 2\n";
 const LAKE: &str = "3 6\nLXXX..\nXXXXXX\n..XXXL\n";
 
 fn input(bytes: impl Into<Vec<u8>>) -> Input {
-    Input::new("case".into(), Source::Kept(Ok(bytes.into())))
+    Input::in_memory("case".into(), bytes.into())
 }
 
 fn utf16(text: &str, to_bytes: fn(u16) -> [u8; 2]) -> Vec<u8> {
@@ -39,7 +39,17 @@ fn ordinary_forms_are_read() {
         "## 5\n```\n1 6\nLXXXXL\n```\n".into(),
     ];
     lakes.iter().for_each(|text| assert_eq!(outcome(text), "2 UNCHECKED", "{text:?}"));
-    let gardens: [Vec<u8>; 8] = [
+    let older: [&[u8]; 4] = [
+        b"1 6\nL\xa0X\xa0X\xa0X\xa0X\xa0L\n",
+        b"1 9\n\x93LX\x85XXXL\x94\n",
+        b"1 6\n\xa0\xa0LXXXXL\n",
+        b"Gr\xf6\xdfe\n1 6\nLXXXXL\n",
+    ];
+    older.iter().for_each(|bytes| assert_eq!(outcome(bytes), "2 UNCHECKED", "{bytes:?}"));
+    assert_eq!(outcome([LAKE.as_bytes(), b"\xb4\xe4: 2"].concat()), "2 AC", "one Korean syllable is a label");
+    let gardens: [Vec<u8>; 10] = [
+        utf16(GARDEN, u16::to_le_bytes),
+        utf16(GARDEN, u16::to_be_bytes),
         utf16(&format!("\u{feff}{}", GARDEN.replace('\n', "\r\n")), u16::to_le_bytes),
         [b"\xb9\xdd\xb7\xca\n", GARDEN.as_bytes()].concat(),
         GARDEN.replace(' ', "\u{a0}").into(),
@@ -117,7 +127,7 @@ fn faults_name_their_line_and_cause() {
 
 #[test]
 fn validation_reports_what_reading_forgives() {
-    let found = |text: &str| departures(&input(text), &Reader::default()).join("; ");
+    let found = |text: &str| input(text).departures(&Reader::default()).join("; ");
     assert_eq!([found(LAKE), found(GARDEN)], ["", ""]);
     let table = [
         (format!("\u{feff}{LAKE}"), "byte-order mark"),
@@ -165,7 +175,7 @@ proptest! {
             1 => utf16(&format!("\u{feff}{text}"), u16::to_le_bytes),
             _ => utf16(&format!("\u{feff}{text}"), u16::to_be_bytes),
         };
-        let cases = input(bytes).load(&Reader::default());
+        let cases = input(bytes).cases(&Reader::default()).collect::<Vec<_>>();
         prop_assert_eq!(cases.len(), 1, "{:?}", text);
         prop_assert_eq!(cases[0].problem.as_ref().ok(), Some(&problem), "{:?}", text);
     }
@@ -181,7 +191,7 @@ proptest! {
             bytes.splice(at..bytes.len().min(at + replaced), [byte]);
         }
         let (input, reader) = (input(bytes), Reader::default());
-        let is_read = input.load(&reader).iter().all(|case| case.problem.is_ok());
-        prop_assert!(is_read || !departures(&input, &reader).is_empty());
+        let is_read = input.cases(&reader).all(|case| case.problem.is_ok());
+        prop_assert!(is_read || !input.departures(&reader).is_empty());
     }
 }

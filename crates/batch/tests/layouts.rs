@@ -2,10 +2,9 @@
 
 use std::fs;
 use std::io::Write;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use gridwave_batch::internal::write_answers;
-use gridwave_batch::{Batch, Suite};
+use gridwave_batch::{AnswerWriter, Batch, Suite};
 use tempfile::TempDir;
 
 /// An input's path and its answer's, with `#` for the case's number.
@@ -54,6 +53,12 @@ fn two_cases(&(input, answer): &(&str, &str)) -> Vec<(String, String)> {
         .collect()
 }
 
+fn write_answers(root: &TempDir) -> Vec<PathBuf> {
+    let suite = Suite::find([root.path()]);
+    let mut writer = AnswerWriter::new(&suite);
+    Batch::default().run(&suite).unwrap().iter().filter_map(|record| writer.add(record)).map(Result::unwrap).collect()
+}
+
 fn verdicts(root: &TempDir, paths: &[&str]) -> Vec<String> {
     let records = Batch::default().run(&Suite::find(paths.iter().map(|path| root.path().join(path)))).unwrap();
     let start = root.path().as_os_str().len() + 1;
@@ -85,12 +90,7 @@ fn missing_answers_are_written_as_the_layout_would_have_them() {
         let mut files = two_cases(layout);
         let (missing, _) = files.pop().unwrap();
         let root = folder(files.clone());
-        let suite = Suite::find([root.path()]);
-        let written = write_answers(&suite, &Batch::default().run(&suite).unwrap());
-        assert_eq!(
-            written.into_iter().map(|(_, path)| path.unwrap()).collect::<Vec<_>>(),
-            [root.path().join(&missing)]
-        );
+        assert_eq!(write_answers(&root), [root.path().join(&missing)]);
         assert_eq!(fs::read_to_string(root.path().join(missing)).unwrap(), "2\n");
         assert_eq!(fs::read_to_string(root.path().join(&files[1].0)).unwrap(), files[1].1);
     }
@@ -100,8 +100,7 @@ fn missing_answers_are_written_as_the_layout_would_have_them() {
 fn answers_written_with_no_example_are_found_again() {
     for layout in LAYOUTS {
         let root = folder(two_cases(layout).into_iter().step_by(2));
-        let suite = Suite::find([root.path()]);
-        assert_eq!(write_answers(&suite, &Batch::default().run(&suite).unwrap()).len(), 2, "{layout:?}");
+        assert_eq!(write_answers(&root).len(), 2, "{layout:?}");
         assert!(verdicts(&root, &[""]).iter().all(|line| line.ends_with(" AC")), "{layout:?}");
     }
 }

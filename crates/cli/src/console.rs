@@ -5,9 +5,9 @@ use std::io::{self, IsTerminal, Write};
 
 use anstyle::{AnsiColor, Style};
 use anyhow::{Context, Result};
+use gridwave_base::printable;
 use gridwave_batch::Verdict;
-use gridwave_batch::internal::printable;
-use gridwave_render::internal::Window;
+use gridwave_render::Window;
 
 const BAD: Style = AnsiColor::Red.on_default().bold();
 const DOUBTFUL: Style = AnsiColor::Yellow.on_default().bold();

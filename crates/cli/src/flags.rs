@@ -9,7 +9,6 @@ use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum};
 use gridwave_batch::Batch;
 use gridwave_core::{Engine, Kind, Settings};
-use gridwave_judge::internal::Limits;
 use gridwave_search::Goal;
 
 use crate::session::Session;
@@ -32,10 +31,10 @@ impl ValueEnum for ProblemName {
 
 /// A length of time, where 0 is no limit.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Limit(pub(crate) Option<Duration>);
+pub(crate) struct TimeLimit(pub(crate) Option<Duration>);
 
-pub(crate) fn limit(text: &str) -> Result<Limit, String> {
-    duration(text).map(|duration| Limit((!duration.is_zero()).then_some(duration)))
+pub(crate) fn limit(text: &str) -> Result<TimeLimit, String> {
+    duration(text).map(|duration| TimeLimit((!duration.is_zero()).then_some(duration)))
 }
 
 pub(crate) fn duration(text: &str) -> Result<Duration, String> {
@@ -54,18 +53,10 @@ pub(crate) fn jobs(text: &str) -> Result<NonZeroUsize, String> {
 }
 
 /// Kilobytes, from `256`, `64MB` or `1G`.
-fn memory(text: &str) -> Result<u64, String> {
-    let (number, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
-    let kilobytes = match unit.to_ascii_lowercase().trim_end_matches(['i', 'b']) {
-        "k" => Some(1.0),
-        "m" => Some(1024.0),
-        "g" => Some(1024.0 * 1024.0),
-        _ => unit.is_empty().then_some(1024.0),
-    };
-    let amount = number.trim().parse::<f64>().ok().filter(|&number| number >= 0.0).zip(kilobytes);
-    amount
-        .map(|(number, kilobytes)| (number * kilobytes).ceil() as u64)
-        .ok_or_else(|| "write an amount such as 256MB or 1GB".into())
+pub(crate) fn memory(text: &str) -> Result<u64, String> {
+    let sizes = parse_size::Config::new().with_binary().with_default_factor(1 << 20);
+    let bytes = sizes.parse_size(text).ok().filter(|&bytes| bytes == 0 || bytes >= 100);
+    bytes.map(|bytes| bytes.div_ceil(1024)).ok_or_else(|| "write an amount such as 256MB or 1GB".into())
 }
 
 #[derive(Debug, Args)]
@@ -116,29 +107,20 @@ pub(crate) struct Paths {
     pub(crate) paths: Vec<PathBuf>,
 }
 
-#[derive(Debug, Args)]
-pub(crate) struct ProgramLimits {
-    /// Time for each run of the program; 0 is none [default: 1s for a lake, 2s for a garden]
-    #[arg(long, value_name = "DURATION", value_parser = limit)]
-    time_limit: Option<Limit>,
-    /// Memory for each run, such as 64MB; 0 is none [default: 256MB for a lake, 512MB for a garden]
-    #[arg(long, value_name = "SIZE", value_parser = memory)]
-    memory_limit: Option<u64>,
+/// How a search's result is printed.
+#[derive(Debug, clap::Args)]
+pub(crate) struct Listing {
+    /// Print the result as one JSON object
+    #[arg(long)]
+    pub(crate) json: bool,
+    /// List the first N best placements, up to 10000
+    #[arg(long, value_name = "N", value_parser = RangedU64ValueParser::<usize>::new().range(1..=10_000))]
+    pub(crate) optima: Option<usize>,
 }
 
-impl ProgramLimits {
-    pub(crate) fn limits(&self) -> Limits {
-        Limits {
-            time: self.time_limit.map(|limit| limit.0),
-            memory_kb: self.memory_limit.map(|kb| (kb > 0).then_some(kb)),
-            ..Limits::default()
-        }
-    }
-
-    /// These flags as they could be typed again.
-    pub(crate) fn retyped(&self) -> String {
-        let time = self.time_limit.map(|limit| format!(" --time-limit {}", limit.0.unwrap_or_default().as_secs_f64()));
-        time.into_iter().chain(self.memory_limit.map(|kb| format!(" --memory-limit {}", kb as f64 / 1024.0))).collect()
+impl Listing {
+    pub(crate) fn goal(&self) -> Goal {
+        self.optima.and_then(NonZeroUsize::new).map_or(Goal::default(), Goal::Optima)
     }
 }
 
@@ -162,22 +144,5 @@ mod tests {
             [256 << 10, 64 << 10, 1 << 20, 512, 0].map(Some)
         );
         assert!(["", "-1", "5b", "lots"].iter().all(|text| memory(text).is_err()));
-    }
-}
-
-/// How a search's result is printed.
-#[derive(Debug, clap::Args)]
-pub(crate) struct Listing {
-    /// Print the result as one JSON object
-    #[arg(long)]
-    pub(crate) json: bool,
-    /// List the first N best placements, up to 10000
-    #[arg(long, value_name = "N", value_parser = RangedU64ValueParser::<usize>::new().range(1..=10_000))]
-    pub(crate) optima: Option<usize>,
-}
-
-impl Listing {
-    pub(crate) fn goal(&self) -> Goal {
-        self.optima.and_then(NonZeroUsize::new).map_or(Goal::default(), Goal::Optima)
     }
 }

@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use anyhow::{Result, bail, ensure};
-use gridwave_batch::internal::{Case, Fault, Input, Source, path_name, printable};
+use gridwave_base::{path_name, plural, printable};
 use gridwave_batch::{Batch, Suite};
+use gridwave_cases::{Case, Input, LoadError};
 use gridwave_core::{Problem, ReadError};
 
 use crate::console;
@@ -18,32 +19,34 @@ pub(crate) fn suite(session: &Session, paths: &[PathBuf]) -> (Suite, Exit) {
     let suite = Suite::find(paths);
     suite.warnings().iter().for_each(|warning| session.warn(warning));
     suite.errors().iter().for_each(|error| console::error(format_args!("{error}; check the path")));
-    if suite.inputs().is_empty() && suite.errors().is_empty() {
-        let passed_over = gridwave_core::internal::plural(suite.passed_over(), "file");
+    if suite.is_empty() && suite.errors().is_empty() {
+        let passed_over = plural(suite.passed_over(), "file");
         console::error(format_args!(
             "no cases found ({passed_over} passed over): name inputs like 1.in, or make some with `gridwave gen`"
         ));
     }
-    let exit = Exit::CouldNotRun.when(suite.inputs().is_empty() || !suite.errors().is_empty());
+    let exit = Exit::CouldNotRun.when(suite.is_empty() || !suite.errors().is_empty());
     (suite, exit)
 }
 
 /// The cases in one file, or on standard input.
-pub(crate) fn cases(session: &Session, path: &Path, batch: &Batch) -> Result<Vec<Case>> {
-    let input = if path == Path::new("-") {
-        if io::stdin().is_terminal() {
-            session.say("Reading standard input: paste a case, then press Ctrl-D.");
-        }
-        Input::new("stdin".into(), Source::Stdin)
-    } else {
-        Input::new(path_name(path), Source::Disk(path.into()))
-    };
-    let cases = input.load(&batch.reader());
-    if let Err(fault @ (Fault::Unreadable(_) | Fault::Unusable(_))) = &cases[0].problem {
+pub(crate) fn cases(
+    session: &Session,
+    input: &Input,
+    path: &Path,
+    batch: &Batch,
+) -> Result<impl Iterator<Item = Case>> {
+    if path == Path::new("-") && io::stdin().is_terminal() {
+        session.say("Reading standard input: paste a case, then press Ctrl-D.");
+    }
+    let mut cases = input.cases(&batch.reader()).peekable();
+    if let Some(Err(fault @ (LoadError::Unreadable(_) | LoadError::Unusable(_)))) =
+        cases.peek().map(|case| &case.problem)
+    {
         let holds_many =
             path.is_dir() || path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip"));
         ensure!(!holds_many, "{} is not one input: name a file that holds one, or use `gridwave batch`", input.name);
-        ensure!(matches!(fault, Fault::Unusable(_)), "{}: {fault}; check the path", input.name);
+        ensure!(matches!(fault, LoadError::Unusable(_)), "{}: {fault}; check the path", input.name);
     }
     Ok(cases)
 }
@@ -56,23 +59,22 @@ pub(crate) fn one_case(session: &Session, path: &Path, batch: &Batch) -> Result<
             Some((file, number)) => (file, Some(number)),
             None => (path, None),
         };
-    let cases = cases(session, path, batch)?;
-    let count = cases.len();
-    match cases.into_iter().nth(number.unwrap_or(1).wrapping_sub(1)).filter(|_| number.is_some() || count == 1) {
+    let (input, mut count) = (Input::at(path), 0);
+    let picked = cases(session, &input, path, batch)?.inspect(|_| count += 1).find(|case| match number {
+        Some(number) => case.number + 1 == number,
+        None => case.number == 0 && case.is_last,
+    });
+    match picked {
         Some(case) => Ok(problem(session, case)),
-        None => bail!(
-            "{0} holds {1}: pick one, as in '{0}#1'",
-            path_name(path),
-            gridwave_core::internal::plural(count, "case")
-        ),
+        None => bail!("{0} holds {1}: pick one, as in '{0}#1'", path_name(path), plural(count, "case")),
     }
 }
 
 /// The problem of `case`, after its warnings. If it is invalid, that is said instead.
 pub(crate) fn problem(session: &Session, case: Case) -> Option<Problem> {
     case.warnings.iter().for_each(|warning| session.warn(format_args!("{}: {warning}", case.name)));
-    let explain = |fault: Fault| match fault {
-        Fault::Malformed(error) => console::to_stderr(marked(&case.name, &error)),
+    let explain = |fault: LoadError| match fault {
+        LoadError::Malformed(error) => console::to_stderr(marked(&case.name, &error)),
         other => console::error(format_args!("{}: {other}", case.name)),
     };
     case.problem.map_err(explain).ok()

@@ -2,11 +2,14 @@
 
 mod commands;
 mod console;
+mod destination;
 mod exit;
+mod findings;
 mod flags;
 mod input;
-mod json;
+mod programs;
 mod progress;
+mod report;
 mod results;
 mod session;
 mod words;

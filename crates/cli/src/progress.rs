@@ -4,8 +4,9 @@ use std::collections::VecDeque;
 use std::io::{self, IsTerminal};
 use std::time::{Duration, Instant};
 
-use gridwave_batch::Progress;
-use gridwave_search::Findings;
+use gridwave_batch::{Batch, Outcome, Progress, Solver};
+use gridwave_core::Problem;
+use gridwave_search::{Findings, Goal};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use crate::session::Session;
@@ -65,7 +66,7 @@ impl Bar {
     }
 
     /// Prints through `say` without tearing the bar.
-    pub(crate) fn aside(&self, say: impl FnOnce()) {
+    pub(crate) fn aside<T>(&self, say: impl FnOnce() -> T) -> T {
         match &self.bar {
             Some(bar) => bar.suspend(say),
             None => say(),
@@ -121,4 +122,17 @@ impl Bar {
 
 fn left(work: f64, rate: f64) -> String {
     if rate > 0.0 { format!("{} left", words::time(work / rate)) } else { "time left unknown".into() }
+}
+
+/// Solves `problem` on the batch's threads, with a bar if that lasts.
+pub(crate) fn solve<'p>(
+    session: &Session,
+    batch: &Batch,
+    problem: &'p Problem,
+    goal: Goal,
+    limit: Option<Duration>,
+) -> Outcome<'p> {
+    let (mut solver, mut bar) = (Solver::new(batch.settings.within(limit)), None);
+    (solver.goal, solver.threads) = (goal, batch.jobs);
+    solver.solve_watched(problem, |so_far| bar.get_or_insert_with(|| Bar::new(session)).search(so_far, ""))
 }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::{Context, Result};
+use gridwave_batch::Record;
 use gridwave_core::{InstructionSet, Settings};
 use signal_hook::consts::{SIGINT, SIGTERM};
 
@@ -21,8 +22,8 @@ pub(crate) struct Session {
 
 impl Session {
     pub(crate) fn start(instructions: InstructionSet, quiet: bool) -> Result<Self> {
-        let (settings, exits_at_once) =
-            (Settings::default().with_instructions(instructions), Arc::new(AtomicBool::new(true)));
+        let (is_interrupted, exits_at_once) = (Arc::new(AtomicBool::new(false)), Arc::new(AtomicBool::new(true)));
+        let settings = Settings::default().with_instructions(instructions).with_stop(is_interrupted.clone().into());
         // A scheduler asks with SIGTERM, and deserves a saved checkpoint too.
         for signal in [SIGINT, SIGTERM] {
             signal_hook::flag::register_conditional_shutdown(
@@ -30,7 +31,7 @@ impl Session {
                 Exit::Interrupted.code().into(),
                 exits_at_once.clone(),
             )?;
-            signal_hook::flag::register(signal, gridwave_core::internal::cancel_flag(&settings.stop))?;
+            signal_hook::flag::register(signal, is_interrupted.clone())?;
         }
         Ok(Self { settings, quiet, exits_at_once })
     }
@@ -56,6 +57,10 @@ impl Session {
         if !self.quiet {
             console::remark(message);
         }
+    }
+
+    pub(crate) fn warn_of(&self, record: &Record) {
+        record.warnings.iter().for_each(|warning| self.warn(format_args!("{}: {warning}", record.case)));
     }
 
     pub(crate) fn warn(&self, message: impl Display) {

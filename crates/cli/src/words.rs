@@ -3,10 +3,8 @@
 use std::fmt::Write;
 use std::time::Duration;
 
-use gridwave_batch::internal::{listed, printable, tally};
-use gridwave_batch::{Record, Suite, Verdict};
-use gridwave_core::internal::plural;
-use gridwave_search::Findings;
+use gridwave_base::{plural, printable};
+use gridwave_batch::{Record, Suite, Tally, Verdict};
 
 use crate::console::coloured;
 
@@ -46,16 +44,28 @@ pub(crate) fn quoted(text: &str) -> String {
     printable(&shlex::try_quote(text).unwrap_or(text.into())).into_owned()
 }
 
-/// `20 cases: 19 AC, 1 WA in 12 ms; 1 with a warning; 2 other files passed over`.
-pub(crate) fn summary(records: &[Record], suite: &Suite, took: Duration) -> String {
-    let counts: Vec<String> =
-        tally(records).iter().rev().map(|(verdict, count)| format!("{count} {verdict}")).collect();
-    let mut line = format!("{} in {}: {}", plural(records.len(), "case"), time(took.as_secs_f64()), counts.join(", "));
-    let warned = records.iter().filter(|record| !record.warnings.is_empty()).count();
-    if warned > 0 {
-        let _ = write!(line, "; {warned} with a warning");
+/// What the last line of a run counts.
+#[derive(Default)]
+pub(crate) struct Summary {
+    pub(crate) tally: Tally,
+    warned: usize,
+}
+
+impl Summary {
+    pub(crate) fn add(&mut self, record: &Record) {
+        self.tally.add(record.verdict);
+        self.warned += usize::from(!record.warnings.is_empty());
     }
-    line + &passed_over(suite)
+
+    /// `20 cases in 12 ms: 19 AC, 1 WA; 1 with a warning; 2 other files passed over`.
+    pub(crate) fn line(&self, suite: &Suite, took: Duration) -> String {
+        let mut line =
+            format!("{} in {}: {}", plural(self.tally.total(), "case"), time(took.as_secs_f64()), self.tally);
+        if self.warned > 0 {
+            let _ = write!(line, "; {} with a warning", self.warned);
+        }
+        line + &passed_over(suite)
+    }
 }
 
 pub(crate) fn passed_over(suite: &Suite) -> String {
@@ -77,24 +87,4 @@ pub(crate) fn finding(record: &Record) -> String {
     let details = answers.into_iter().chain(record.cause.clone()).reduce(|first, more| format!("{first}; {more}"));
     let line = details.map_or(record.case.clone(), |details| format!("{}: {details}", record.case));
     format!("{} {}\n", coloured(record.verdict, 9), printable(&line))
-}
-
-/// The end of a search, with `doubt` saying why its maximum is not proved, if it is not.
-pub(crate) fn findings(findings: &Findings, optima: Option<usize>, doubt: &str) -> String {
-    let (placement, placements) = (findings.placement(), grouped(findings.garden().placements()));
-    let (green, red, flowers) = (listed(placement.green()), listed(placement.red()), findings.flowers());
-    let (flowers, optimal, proved) = match findings.optimal() {
-        Some(count) => (flowers.to_string(), format!("{} of {placements} placements", grouped(count)), "yes".into()),
-        None => (
-            format!("at least {flowers}, at most {}: not proved", findings.upper_bound()),
-            "unknown".into(),
-            format!("no: {doubt}"),
-        ),
-    };
-    let mut text =
-        format!("flowers  {flowers}\ngreen    {green}\nred      {red}\noptimal  {optimal}\nproved   {proved}\n");
-    for (number, best) in (1..=optima.unwrap_or(0)).zip(optima.and_then(|_| findings.optima()).unwrap_or_default()) {
-        let _ = writeln!(text, "{:<9}green {}, red {}", format!("#{number}"), listed(best.green()), listed(best.red()));
-    }
-    text
 }

@@ -10,43 +10,25 @@
 //! ```
 
 mod cell;
-mod counting;
 mod garden;
 mod generate;
+mod invalid;
+mod kind;
 mod lake;
 mod problem;
-mod random;
 mod read;
 mod settings;
 mod simd;
 mod stop;
 
 pub use cell::Cell;
-pub use garden::{Bloom, Garden, Growth, Placement, Soil};
-pub use lake::Lake;
-pub use problem::{Invalid, Kind, Problem};
-pub use read::{Entry, ReadError, Reader};
+pub use garden::{Bloom, Garden, Growth, Placement, QueueEngine, Soil};
+pub use generate::{Recipe, Shape};
+pub use invalid::Invalid;
+pub use kind::Kind;
+pub use lake::{Lake, Thaw};
+pub use problem::Problem;
+pub use read::{Entries, Entry, ReadError, Reader};
 pub use settings::{Engine, Settings};
 pub use simd::InstructionSet;
 pub use stop::{Stop, Stopped};
-
-/// Shared between gridwave's own crates. Not part of the API: it may change in any release.
-#[doc(hidden)]
-pub mod internal {
-    pub use crate::counting::{binomial, plural, scale};
-    pub use crate::garden::QueueEngine;
-    pub use crate::generate::{Recipe, Shape};
-    pub use crate::lake::Thaw;
-    pub use crate::random::Random;
-    pub use crate::read::{departures, is_filler, over_the_limit};
-
-    /// The flag behind [`Stop::cancel`](crate::Stop::cancel), for a signal handler to set.
-    pub fn cancel_flag(stop: &crate::Stop) -> std::sync::Arc<std::sync::atomic::AtomicBool> {
-        stop.cancelled.clone()
-    }
-
-    /// The token that runs a kernel on `instructions`.
-    pub fn level(instructions: crate::InstructionSet) -> fearless_simd::Level {
-        instructions.level
-    }
-}

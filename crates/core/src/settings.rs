@@ -62,7 +62,6 @@ impl Settings {
     }
 
     /// A copy that also stops `limit` from now, if there is a limit.
-    #[doc(hidden)]
     #[must_use]
     pub fn within(&self, limit: Option<Duration>) -> Self {
         Self { stop: self.stop.within(limit), ..*self }

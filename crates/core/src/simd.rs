@@ -16,17 +16,7 @@ impl InstructionSet {
     /// The set called `name`, if there is one and this CPU has it.
     pub fn named(name: &str) -> Option<Self> {
         let name = *Self::NAMES.iter().find(|known| known.eq_ignore_ascii_case(name))?;
-        let level = match name {
-            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-            "avx512" => Level::Avx512(Level::new().as_avx512()?),
-            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-            "avx2" => Level::Avx2(Level::new().as_avx2()?),
-            #[cfg(target_arch = "aarch64")]
-            "neon" => Level::Neon(Level::new().as_neon()?),
-            "baseline" => Level::baseline(),
-            _ => return None,
-        };
-        Some(Self { name, level })
+        Some(Self { name, level: gridwave_base::simd_level(name)? })
     }
 
     /// The sets that this CPU has, widest first.

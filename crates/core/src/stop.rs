@@ -15,7 +15,7 @@ use std::time::{Duration, Instant};
 /// ```
 #[derive(Clone, Debug, Default)]
 pub struct Stop {
-    pub(crate) cancelled: Arc<AtomicBool>,
+    cancelled: Arc<AtomicBool>,
     deadline: Option<Instant>,
 }
 
@@ -64,5 +64,12 @@ impl Stop {
     #[inline]
     pub(crate) fn check_rarely(&self, step: usize) -> Result<(), Stopped> {
         if step as u16 == u16::MAX { self.check() } else { Ok(()) }
+    }
+}
+
+impl From<Arc<AtomicBool>> for Stop {
+    /// A stop that is cancelled once `flag` is set, as a signal handler can do.
+    fn from(flag: Arc<AtomicBool>) -> Self {
+        Self { cancelled: flag, deadline: None }
     }
 }

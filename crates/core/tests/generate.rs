@@ -1,7 +1,7 @@
 //! Generated cases are valid for the contest, and never change.
 
-use gridwave_core::internal::{Recipe, Shape, departures};
 use gridwave_core::{Kind, Reader};
+use gridwave_core::{Recipe, Shape};
 
 #[test]
 fn every_shape_is_valid_at_full_size_and_in_a_suite() {
@@ -11,7 +11,7 @@ fn every_shape_is_valid_at_full_size_and_in_a_suite() {
         let suite = (0..600).map(|index| Recipe::new(shapes[0], 2).variation(shapes, index, 50));
         for recipe in full.chain(suite) {
             let text = recipe.make().unwrap_or_else(|error| panic!("{recipe:?}: {error}")).to_string();
-            assert_eq!(departures(&Reader::default(), &text), [""; 0], "{recipe:?}");
+            assert_eq!(Reader::default().departures(&text), [""; 0], "{recipe:?}");
         }
     }
 }

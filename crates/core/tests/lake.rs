@@ -1,7 +1,7 @@
 //! The lake's engines agree with the literal one, on every instruction set.
 
-use gridwave_core::internal::{Recipe, Shape, Thaw};
 use gridwave_core::{Cell, Engine, InstructionSet, Kind, Lake, Problem, Reader, Settings, Stop, Stopped};
+use gridwave_core::{Recipe, Shape, Thaw};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -74,7 +74,7 @@ proptest! {
 
 #[test]
 fn sparse_lakes_with_swans_anywhere_agree() {
-    let mut random = gridwave_core::internal::Random::new(1);
+    let mut random = gridwave_base::Random::new(1);
     for _ in 0..300 {
         let (rows, cols) = (random.between(2, 200), random.between(2, 700));
         let swans = [0, 1].map(|half| Cell::new(random.below(rows / 2) * 2 + half, random.below(cols)));

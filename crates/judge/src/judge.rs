@@ -3,15 +3,15 @@
 use std::io;
 use std::time::Duration;
 
-use gridwave_batch::internal::{Case, Meter, each_case, solve};
-use gridwave_batch::{Batch, Progress, Record, Suite, Verdict};
-use gridwave_core::{Kind, Problem, Stopped};
+use gridwave_batch::{Batch, Event, Progress, Record, Solver, Suite, Verdict};
+use gridwave_core::{Kind, Problem};
 use rayon::prelude::*;
 
 use crate::mistakes::{ENOUGH_WRONG, Suspects};
 use crate::process::Reaper;
 use crate::program::Program;
-use crate::trial::{Limits, Question, Trial};
+use crate::rerun::Referee;
+use crate::trial::{Question, RunLimits, Trial};
 
 /// The time that naming one program's mistake may take.
 const DIAGNOSIS_TIME: Duration = Duration::from_secs(10);
@@ -22,7 +22,7 @@ pub struct Judge {
     /// The programs, in the order of the results.
     pub programs: Vec<Program>,
     /// What each run may use.
-    pub limits: Limits,
+    pub limits: RunLimits,
     /// How to read the cases, and to solve those that have no expected answer.
     pub batch: Batch,
 }
@@ -49,59 +49,60 @@ pub struct Standing {
 
 impl Judge {
     /// Runs every program on every case. A program that cannot start is an error, and ends the run.
-    pub fn run(&self, suite: &Suite, watch: impl FnMut(Progress)) -> io::Result<Vec<Standing>> {
-        let _reaper = Reaper::start();
-        let stop = &self.batch.settings.stop;
-        let judge = |case: Case, _done_when_dropped: Meter| self.judge_case(&case).inspect_err(|_| stop.cancel());
-        let by_case = each_case(suite, self.batch.jobs, &self.batch.reader(), stop, judge, watch)?;
-
+    pub fn run(&self, suite: &Suite, mut watch: impl FnMut(Progress)) -> io::Result<Vec<Standing>> {
+        let (reaper, referee, stop) = (Reaper::start(), Referee::default(), &self.batch.settings.stop);
         let standing =
             |program: &Program| Standing { program: program.text().into(), cases: Vec::new(), mistakes: Vec::new() };
         let mut standings: Vec<Standing> = self.programs.iter().map(standing).collect();
-        for judged in by_case {
-            standings.iter_mut().zip(judged?).for_each(|(standing, judged)| standing.cases.push(judged));
-        }
-        for (standing, program) in standings.iter_mut().zip(&self.programs) {
-            standing.cases.iter_mut().try_for_each(|judged| self.rerun_if_close(suite, program, judged))?;
+        let judge =
+            |record, problem| self.judge_case(&reaper, &referee, record, problem).inspect_err(|_| stop.cancel());
+        self.batch.map_each(suite, judge, |event| {
+            match event {
+                Event::Finished(judged) => {
+                    standings.iter_mut().zip(judged?).for_each(|(standing, judged)| standing.cases.push(judged))
+                }
+                Event::Progress(progress) => watch(progress),
+                _ => {}
+            }
+            Ok(())
+        })?;
+        for standing in &mut standings {
             let diagnose = |kind| self.diagnose(suite, &standing.cases, kind);
             standing.mistakes = [Kind::Lake, Kind::Garden].into_iter().filter_map(diagnose).collect();
         }
         Ok(standings)
     }
 
-    fn judge_case(&self, case: &Case) -> io::Result<Vec<Judged>> {
-        let mut record = Record::of(case);
+    fn judge_case(
+        &self,
+        reaper: &Reaper,
+        referee: &Referee,
+        mut record: Record,
+        problem: Option<Problem>,
+    ) -> io::Result<Vec<Judged>> {
         let stop = &self.batch.settings.stop;
-        let problem = case.problem.as_ref().ok().filter(|_| record.verdict != Verdict::Invalid);
-        if let Some(problem) = problem.filter(|_| record.expected.is_none()) {
-            match solve(problem, self.batch.settings.within(self.batch.time_limit), |_| ()) {
-                Ok(solution) => record.expected = Some(solution.answer.into()),
-                Err(Stopped::OutOfTime) => {
-                    let cause = "it has no answer file, and is too large to solve here: run `gridwave search` on it";
-                    (record.verdict, record.cause) = (Verdict::Invalid, Some(cause.into()));
-                }
-                Err(_) => {}
+        let problem = problem.filter(|_| record.verdict != Verdict::Invalid);
+        if let Some(problem) = problem.as_ref().filter(|_| record.expected.is_none()) {
+            record.expected =
+                Solver::new(self.batch.settings.within(self.batch.time_limit)).solve(problem).answer().map(u64::from);
+            if record.expected.is_none() && !stop.is_cancelled() {
+                let cause = "it has no answer file, and is too large to solve here: run `gridwave search` on it";
+                (record.verdict, record.cause) = (Verdict::Invalid, Some(cause.into()));
             }
         }
-        let judge = |program: &Program| match problem.zip(record.expected).filter(|_| !stop.is_cancelled()) {
-            Some((problem, answer)) => {
-                Ok(Judged::new(record.clone(), Question::new(problem, answer)?.ask(program, &self.limits, stop)?))
+        let question =
+            problem.zip(record.expected).map(|(problem, answer)| Question::new(&problem, answer)).transpose()?;
+        let judge = |program: &Program| {
+            let mut record = record.clone();
+            record.program = Some(program.text().into());
+            match question.as_ref().filter(|_| !stop.is_cancelled()) {
+                Some(question) => {
+                    Ok(Judged::new(record, referee.trial(|| question.ask(reaper, program, &self.limits, stop))?))
+                }
+                None => Ok(Judged { record, trial: None }),
             }
-            None => Ok(Judged { record: record.clone(), trial: None }),
         };
         self.programs.par_iter().with_max_len(1).map(judge).collect()
-    }
-
-    /// Runs the case again, now that nothing else is running.
-    fn rerun_if_close(&self, suite: &Suite, program: &Program, judged: &mut Judged) -> io::Result<()> {
-        let stop = &self.batch.settings.stop;
-        if judged.trial.as_ref().is_some_and(|trial| trial.deserves_rerun)
-            && let Some((problem, answer)) = self.reload(suite, &judged.record)
-        {
-            *judged =
-                Judged::new(judged.record.clone(), Question::new(&problem, answer)?.ask(program, &self.limits, stop)?);
-        }
-        Ok(())
     }
 
     fn diagnose(&self, suite: &Suite, cases: &[Judged], kind: Kind) -> Option<String> {
@@ -111,18 +112,14 @@ impl Judge {
         if tried.iter().filter(|(record, _)| record.verdict == Verdict::WrongAnswer).count() < ENOUGH_WRONG {
             return None;
         }
-        // Small cases clear most suspects at little cost.
-        tried.sort_by_key(|(record, _)| record.size.map(|(rows, cols)| rows * cols));
+        // Small cases clear most suspects at little cost. Within each size they stay in the order of their files.
+        tried.sort_by_key(|(record, _)| record.size.map(|(rows, cols)| (rows * cols).ilog(100)));
         let mut suspects = Suspects::all(kind, self.batch.settings.stop.within(Some(DIAGNOSIS_TIME)));
-        for (record, trial) in tried {
-            let (problem, answer) = self.reload(suite, record).filter(|_| !suspects.is_empty())?;
-            suspects.observe(&problem, answer, trial);
+        for (problem, (record, trial)) in self.batch.revisit(suite, tried.iter().map(|&(record, _)| record)).zip(&tried)
+        {
+            suspects.observe(&problem.filter(|_| !suspects.is_empty())?, record.expected?, trial);
         }
         suspects.culprit()
-    }
-
-    fn reload(&self, suite: &Suite, record: &Record) -> Option<(Problem, u64)> {
-        self.batch.reload(suite, record).zip(record.expected)
     }
 }
 
@@ -131,7 +128,7 @@ impl Judged {
         let has_run = trial.verdict != Verdict::Skipped;
         record.verdict = trial.verdict;
         record.answer = Some(trial.output.clone()).filter(|output| has_run && !output.is_empty());
-        record.time = has_run.then_some(trial.time);
+        (record.time, record.memory_kb) = (has_run.then_some(trial.time), trial.memory_kb.filter(|_| has_run));
         let last_words = trial
             .stderr
             .lines()

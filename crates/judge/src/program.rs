@@ -17,10 +17,7 @@ pub struct Program {
 impl Program {
     /// A file's name is run as it is, whatever characters it has. Anything else means what it would in a shell.
     pub fn new(text: &str) -> Self {
-        let is_on_path = |name: &str| {
-            std::env::split_paths(&std::env::var_os("PATH").unwrap_or_default())
-                .any(|folder| folder.join(name).is_file())
-        };
+        let is_on_path = |name: &str| which::which(name).is_ok();
         let is_plain = cfg!(unix)
             && !text.contains(['|', '&', ';', '<', '>', '(', ')', '$', '`', '*', '?', '[', '#', '~', '=', '\n']);
         let words = if Path::new(text).is_file() && (text.contains('/') || !is_on_path(text)) {

@@ -1,14 +1,13 @@
 //! One program on one case: `Run -> Verdict`.
 
-use std::fs::File;
-use std::io::{self, BufWriter, Seek, Write};
+use std::io::{self, Write};
 use std::time::Duration;
 
 use gridwave_batch::Verdict;
-use gridwave_batch::internal::decode;
 use gridwave_core::{Kind, Problem, Stop};
+use tempfile::NamedTempFile;
 
-use crate::process::{self, Caps, Ending, Run};
+use crate::process::{self, Cutoffs, Ending, Reaper, Run};
 use crate::program::Program;
 
 const OUTPUT_LIMIT: usize = 8 << 20;
@@ -20,7 +19,7 @@ const OUT_OF_MEMORY: [&str; 5] =
 
 /// Limits for one run. The outer `None` is the contest's limit, and the inner one is no limit.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Limits {
+pub struct RunLimits {
     /// On the wall clock.
     pub time: Option<Option<Duration>>,
     /// On resident memory, in kilobytes.
@@ -30,7 +29,7 @@ pub struct Limits {
     pub is_prompt: bool,
 }
 
-impl Limits {
+impl RunLimits {
     pub(crate) fn time_for(&self, kind: Kind) -> Option<Duration> {
         self.time.unwrap_or(Some(Duration::from_secs(if kind == Kind::Lake { 1 } else { 2 })))
     }
@@ -55,8 +54,10 @@ pub struct Trial {
     pub time: Duration,
     /// Its peak resident memory.
     pub memory_kb: Option<u64>,
-    /// Whether it was so near the time limit that other runs may be to blame.
-    pub(crate) deserves_rerun: bool,
+    pub(crate) cpu: Duration,
+    pub(crate) time_limit: Option<Duration>,
+    /// Whether it was stopped before it ended.
+    pub(crate) was_cut_off: bool,
 }
 
 impl Trial {
@@ -72,11 +73,11 @@ pub(crate) fn is_tiny(problem: &Problem) -> bool {
     placements.saturating_mul((problem.size().0 * problem.size().1) as u128) <= 2500
 }
 
-/// A case in the contest's exact format, in a file that has no name. A program reads that at its own
+/// A case in the contest's exact format, in a temporary file. A program reads that at its own
 /// pace, as on a judge, and none can stall on a full pipe.
 #[derive(Debug)]
 pub(crate) struct Question {
-    input: File,
+    input: NamedTempFile,
     kind: Kind,
     answer: u64,
 }
@@ -84,30 +85,33 @@ pub(crate) struct Question {
 impl Question {
     pub(crate) fn new(problem: &Problem, answer: u64) -> io::Result<Self> {
         let write = || {
-            let mut input = BufWriter::new(tempfile::tempfile()?);
-            write!(input, "{problem}")?;
-            input.into_inner().map_err(io::Error::from)
+            let mut input = NamedTempFile::with_prefix("gridwave-")?;
+            input.write_all(problem.to_string().as_bytes()).map(|()| input)
         };
         let input = write().map_err(|error| io::Error::other(format!("cannot write a temporary file: {error}")))?;
         Ok(Self { input, kind: problem.kind(), answer })
     }
 
     /// Runs `program`. It fails only if that cannot start.
-    pub(crate) fn ask(&self, program: &Program, limits: &Limits, stop: &Stop) -> io::Result<Trial> {
+    pub(crate) fn ask(&self, reaper: &Reaper, program: &Program, limits: &RunLimits, stop: &Stop) -> io::Result<Trial> {
         let (time, memory_kb) = (limits.time_for(self.kind), limits.memory_for(self.kind));
         let with_grace = |limit: Duration| if limits.is_prompt { limit } else { limit.saturating_add(limit / 2) };
-        let caps = Caps { time: time.map(with_grace), memory_kb, output: OUTPUT_LIMIT };
-        (&self.input).rewind()?;
-        let run = program.started(process::run(program.command(), self.input.try_clone()?, &caps, stop))?;
+        let cutoffs = Cutoffs { time: time.map(with_grace), memory_kb, output: OUTPUT_LIMIT };
+        let run = program.started(process::run(
+            reaper,
+            program.command(),
+            std::fs::File::open(&self.input)?,
+            &cutoffs,
+            stop,
+        ))?;
         Ok(self.judge(run, time, memory_kb))
     }
 
     fn judge(&self, run: Run, time_limit: Option<Duration>, memory_limit: Option<u64>) -> Trial {
         // Only a byte-order mark makes output UTF-16: a stray zero is a mistake.
-        let marked = run.stdout.starts_with(b"\xff\xfe").then(|| decode(run.stdout.clone()).ok()).flatten();
-        let stdout = marked.map_or_else(|| String::from_utf8_lossy(&run.stdout).into_owned(), |(text, _)| text);
+        let stdout = encoding_rs::UTF_8.decode(&run.stdout).0;
         let stderr = String::from_utf8_lossy(&run.stderr).trim().to_owned();
-        let tokens = || stdout.trim_start_matches('\u{feff}').split_whitespace();
+        let tokens = || stdout.split_whitespace();
         let answer = self.answer.to_string();
         let late = time_limit.filter(|&limit| run.time > limit);
         let ran_out = run.ending != Ending::Exited(0) && OUT_OF_MEMORY.iter().any(|words| stderr.contains(words));
@@ -127,19 +131,28 @@ impl Question {
             Ending::Exited(0) => (Verdict::WrongAnswer, tokens().next().is_none().then(|| "it printed nothing".into())),
             Ending::Exited(code) => (Verdict::RuntimeError, Some(format!("exit code {code}"))),
             Ending::Signalled(signal) => {
-                (Verdict::RuntimeError, Some(format!("killed by {}", process::signal_name(signal))))
+                (Verdict::RuntimeError, Some(format!("killed by {}", signal_in_words(signal))))
             }
             Ending::Stopped => (Verdict::TimeLimit, None),
         };
-        // A program that got a little of a CPU, but less than the limit's worth, was starved, not asleep.
-        let was_starved = late.is_some_and(|limit| run.time / 20 < run.cpu && run.cpu < limit);
         let mut output: String =
             tokens().flat_map(|token| " ".chars().chain(token.chars())).skip(1).take(SHOWN + 1).collect();
         if output.chars().count() > SHOWN {
             output.pop();
             output.push('…');
         }
-        let deserves_rerun = verdict == Verdict::TimeLimit && (run.ending != Ending::Stopped || was_starved);
-        Trial { verdict, output, stderr, cause, time: run.time, memory_kb: run.memory_kb, deserves_rerun }
+        let (Run { time, memory_kb, cpu, .. }, was_cut_off) = (&run, run.ending == Ending::Stopped);
+        Trial { verdict, output, stderr, cause, time: *time, memory_kb: *memory_kb, cpu: *cpu, time_limit, was_cut_off }
     }
+}
+
+fn signal_in_words(signal: i32) -> String {
+    let Some(name) = signal_hook::low_level::signal_name(signal) else { return format!("signal {signal}") };
+    let hint = match name {
+        "SIGSEGV" => " (a bad memory access: is an array too short?)",
+        "SIGABRT" => " (it aborted)",
+        "SIGFPE" => " (a division by zero?)",
+        _ => "",
+    };
+    format!("signal {signal}, {name}{hint}")
 }

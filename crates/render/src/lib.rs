@@ -1,7 +1,7 @@
 //! Pictures of a thaw or a bloom, for the terminal and as PNG or GIF, and the HTML report.
 //! This crate solves nothing: it is given the day or the placement to draw.
 //!
-//! It serves the `gridwave` program, and has no API of its own.
+//! It serves gridwave's own crates, and promises nothing: any release may change it.
 
 mod canvas;
 mod image;
@@ -11,11 +11,7 @@ mod scene;
 mod terminal;
 mod tile;
 
-/// Shared between gridwave's own crates. Not part of the API: it may change in any release.
-#[doc(hidden)]
-pub mod internal {
-    pub use crate::image::{write_gif, write_png};
-    pub use crate::report::{Column, Report};
-    pub use crate::scene::Scene;
-    pub use crate::terminal::{Window, draw};
-}
+pub use image::{write_gif, write_png};
+pub use report::{CaseRow, Column, Label, Report, Run};
+pub use scene::Scene;
+pub use terminal::{Window, draw};

@@ -3,8 +3,9 @@
 //! A grid is shrunk by sampling, which would lose whatever is thin. So swans, routes, fluids and
 //! flowers are *marks*, drawn over the ground at any scale.
 
-use gridwave_core::internal::{Thaw, plural};
-use gridwave_core::{Bloom, Cell, Garden, Growth, Lake, Placement, Soil};
+use gridwave_base::plural;
+use gridwave_core::Thaw;
+use gridwave_core::{Bloom, Cell, Garden, Growth, Lake, Placement, Problem, Soil};
 
 use crate::tile::Tile;
 
@@ -27,11 +28,19 @@ enum Ground {
 
 impl Scene {
     /// The thaw of `lake` until `day`, on which the swans meet.
-    pub fn of_lake(lake: &Lake, day: u32) -> Self {
+    fn of_lake(lake: &Lake, day: u32) -> Self {
         let thaw = Thaw::new(lake);
         let route = thaw.route(day).unwrap_or_default().into_iter().map(|cell| (cell, Tile::Route, day));
         let marks = route.chain(lake.swans().map(|swan| (swan, Tile::Swan, 0))).collect();
         Self { rows: lake.rows(), cols: lake.cols(), ground: Ground::Lake(thaw), marks, last_step: day }
+    }
+
+    /// The way to `answer`, which for a garden is that of `placement`.
+    pub fn of(problem: &Problem, answer: u32, placement: Option<&Placement>) -> Option<Self> {
+        match problem {
+            Problem::Lake(lake) => Some(Self::of_lake(lake, answer)),
+            Problem::Garden(garden) => placement.map(|placement| Self::of_garden(garden, placement)),
+        }
     }
 
     /// The spread of `placement`, which must be one of `garden`'s.

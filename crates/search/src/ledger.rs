@@ -12,16 +12,17 @@ use crate::partial::Partial;
 use crate::survey::Survey;
 use crate::task::{self, Task};
 
+/// Some of a search's work. Its serialised form may change with any release.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Piece {
+pub struct Piece {
     pub(crate) tasks: Vec<Task>,
     /// What has to be matched or beaten.
     pub(crate) best: Best,
 }
 
-/// What a piece comes back as.
+/// What a piece comes back as. Its serialised form may change with any release.
 #[derive(Debug, Serialize, Deserialize)]
-pub(crate) struct Outcome {
+pub struct Reply {
     pub(crate) left: Vec<Task>,
     pub(crate) best: Best,
     pub(crate) simulated: u64,
@@ -29,7 +30,7 @@ pub(crate) struct Outcome {
 
 /// Stands for a piece while it is out.
 #[derive(Debug)]
-pub(crate) struct Ticket(u64);
+pub struct Ticket(u64);
 
 #[derive(Debug)]
 struct Loan {
@@ -110,24 +111,24 @@ impl Ledger {
 
     /// The steps of the piece that is out on `ticket`.
     pub(crate) fn steps_of(&self, ticket: &Ticket) -> u128 {
-        task::count(&self.loans[&ticket.0].tasks)
+        self.loans.get(&ticket.0).map_or(0, |loan| task::count(&loan.tasks))
     }
 
-    pub(crate) fn hand_in(&mut self, ticket: Ticket, outcome: Outcome, took: Duration) {
-        self.effort.add_piece(took, outcome.simulated);
+    pub(crate) fn hand_in(&mut self, ticket: Ticket, reply: Reply, took: Duration) {
+        self.effort.add_piece(took, reply.simulated);
         let Some(Loan { tasks, is_survey }) = self.loans.remove(&ticket.0) else { return };
         match self.survey.as_mut().filter(|_| is_survey) {
             Some(survey) => {
-                self.partial.best.merge(&outcome.best.uncounted());
+                self.partial.best.merge(&reply.best.uncounted());
                 survey.spent += took;
-                survey.hand_in(outcome.left, self.partial.best.flowers);
+                survey.hand_in(reply.left, self.partial.best.flowers);
                 self.partial.ceiling = Some(survey.ceiling);
             }
             None => {
-                self.partial.best.merge(&outcome.best);
-                self.effort.pieces.extend((self.is_timed && !tasks.is_empty()).then_some((took, outcome.left.len())));
-                self.done += task::count(&tasks) - task::count(&outcome.left);
-                self.partial.left.extend(outcome.left);
+                self.partial.best.merge(&reply.best);
+                self.effort.pieces.extend((self.is_timed && !tasks.is_empty()).then_some((took, reply.left.len())));
+                self.done += task::count(&tasks) - task::count(&reply.left);
+                self.partial.left.extend(reply.left);
             }
         }
     }
@@ -151,8 +152,8 @@ impl Ledger {
 
 #[cfg(test)]
 mod tests {
-    use gridwave_core::internal::{Recipe, Shape};
     use gridwave_core::{Kind, Problem, Settings};
+    use gridwave_core::{Recipe, Shape};
 
     use super::*;
     use crate::Search;
@@ -178,7 +179,7 @@ mod tests {
                 let left = tasks.iter().flat_map(&mut search).collect();
                 // Surveys seem to cost nothing, and so are always due.
                 let took = Duration::from_secs(if ledger.loans[&ticket.0].is_survey { 0 } else { 1 });
-                ledger.hand_in(ticket, Outcome { left, best, simulated: 0 }, took);
+                ledger.hand_in(ticket, Reply { left, best, simulated: 0 }, took);
                 assert!(ledger.partial.ceiling.is_none_or(|ceiling| ceiling >= expected.flowers));
             }
             assert_eq!((ledger.partial.ceiling, ledger.partial.best), (Some(expected.flowers), expected));

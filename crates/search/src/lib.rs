@@ -16,6 +16,7 @@ mod best;
 mod bits;
 mod ceiling;
 mod effort;
+mod file;
 mod findings;
 mod ledger;
 mod order;
@@ -24,10 +25,9 @@ mod partial;
 mod plain;
 mod plan;
 mod saved;
-mod seal;
 mod search;
 mod shard;
-mod slurm;
+mod shared;
 mod survey;
 mod task;
 mod team;
@@ -35,13 +35,10 @@ mod worker;
 
 pub use best::Goal;
 pub use effort::Effort;
+pub use file::SearchFile;
 pub use findings::Findings;
+pub use ledger::{Piece, Reply, Ticket};
 pub use saved::{Saved, Unusable};
 pub use search::Search;
 pub use shard::Shard;
-
-/// Shared between gridwave's own crates. Not part of the API: it may change in any release.
-#[doc(hidden)]
-pub mod internal {
-    pub use crate::slurm::{Cluster, ClusterEvent, serve};
-}
+pub use shared::{Helper, SharedSearch};

@@ -7,8 +7,8 @@
 //! When G = R, only the colourings whose first site is green are numbered. Each stands for itself
 //! and for its mirror, with the colours swapped.
 
+use gridwave_base::{binomial, scale};
 use gridwave_core::Garden;
-use gridwave_core::internal::{binomial, scale};
 
 /// The sizes that fix a garden's order.
 #[derive(Clone, Copy, Debug)]

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use gridwave_core::internal::QueueEngine;
+use gridwave_core::QueueEngine;
 use gridwave_core::{Bloom, Engine, Garden, Settings};
 
 use crate::best::Coloured;

@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::str::FromStr;
 
-use gridwave_core::internal::QueueEngine;
+use gridwave_core::QueueEngine;
 use gridwave_core::{Garden, Problem};
+use gridwave_host::{Heading, seal, unseal};
 use rangemap::RangeSet;
 use serde::{Deserialize, Serialize};
 
@@ -14,12 +15,10 @@ use crate::effort::Effort;
 use crate::findings::Findings;
 use crate::order::Order;
 use crate::partial::Partial;
-use crate::seal::{seal, unseal};
 use crate::shard::Shard;
 use crate::task::{self, Task};
 
-const HEADING: &str = "gridwave search, format ";
-const VERSION: &str = "2";
+const HEADING: Heading = Heading { kind: "search", version: 2 };
 
 /// A search at rest. `Display` and `FromStr` give its stored form, which every later release reads.
 ///
@@ -43,7 +42,7 @@ pub struct Saved {
 /// Why a stored search cannot be read, resumed or merged. It displays each cause on a line.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
-pub struct Unusable(String);
+pub struct Unusable(pub(crate) String);
 
 #[derive(Serialize, Deserialize)]
 struct Version2 {
@@ -214,7 +213,7 @@ impl fmt::Display for Saved {
             left: self.partial.left.clone(),
             garden: self.garden.to_string(),
         };
-        write!(f, "{HEADING}{VERSION}\n{}", seal(&stored))
+        write!(f, "{HEADING}\n{}", seal(&stored))
     }
 }
 
@@ -222,18 +221,10 @@ impl FromStr for Saved {
     type Err = Unusable;
 
     fn from_str(text: &str) -> Result<Self, Unusable> {
-        let (heading, body) = text.split_once('\n').unwrap_or((text, ""));
-        let read = match heading.trim_start_matches('\u{feff}').trim_end().strip_prefix(HEADING) {
-            Some("1") => unseal(body).map(Self::from_version_1),
-            Some(VERSION) => unseal(body).map(Self::from_version_2),
-            Some(other) if other.parse::<u32>().is_ok() => {
-                return Err(Unusable(format!("it has format {other}, which needs a newer gridwave")));
-            }
-            _ => {
-                return Err(Unusable(format!(
-                    "it is not a checkpoint or a part: line 1 should be `{HEADING}{VERSION}`"
-                )));
-            }
+        let body = text.split_once('\n').unwrap_or_default().1;
+        let read = match HEADING.check(text, "a checkpoint or a part").map_err(Unusable)? {
+            1 => unseal(body).map(Self::from_version_1),
+            _ => unseal(body).map(Self::from_version_2),
         };
         let damaged = |how| Unusable(format!("it is damaged: line 2 {how}"));
         read.ok_or_else(|| damaged("does not match its checksum"))?.ok_or_else(|| damaged("contradicts itself"))

@@ -45,12 +45,12 @@ use crate::team::{self, Assignment};
 #[must_use]
 pub struct Search<'g> {
     pub(crate) garden: &'g Garden,
-    pub(crate) settings: Settings,
+    settings: Settings,
     goal: Goal,
     /// What an earlier run had found.
     resumed: Option<Partial>,
     threads: Option<NonZeroUsize>,
-    shard: Shard,
+    pub(crate) shard: Shard,
     seed: u64,
     heuristic: bool,
     is_timed: bool,
@@ -176,7 +176,7 @@ impl<'g> Search<'g> {
         self.resumed.clone().unwrap_or_else(|| Partial { left: tasks_of(self.garden, self.shard), best, ceiling: None })
     }
 
-    pub(crate) fn findings(&self, partial: Partial, effort: Effort) -> Findings<'g> {
+    fn findings(&self, partial: Partial, effort: Effort) -> Findings<'g> {
         Findings { garden: self.garden, shard: self.shard, partial, effort }
     }
 }

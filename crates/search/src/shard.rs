@@ -7,7 +7,7 @@
 use std::fmt;
 use std::ops::Range;
 
-use gridwave_core::internal::scale;
+use gridwave_base::scale;
 
 use crate::order::Order;
 

@@ -6,7 +6,7 @@
 
 use std::ops::Range;
 
-use gridwave_core::internal::binomial;
+use gridwave_base::binomial;
 use serde::{Deserialize, Serialize};
 
 use crate::order::{Combination, Order};

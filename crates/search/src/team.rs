@@ -8,20 +8,24 @@ use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use gridwave_core::Stop;
+use gridwave_host::{cores, pool};
 
 use crate::best::Best;
 use crate::ceiling;
-use crate::ledger::{Ledger, Outcome, Piece, Ticket};
+use crate::ledger::{Ledger, Piece, Reply, Ticket};
 use crate::pace::Pace;
 use crate::plan::Plan;
 use crate::task::{self, Task};
 use crate::worker::Worker;
 
 /// How often a watcher hears of progress.
-pub(crate) const WATCH_EVERY: Duration = Duration::from_millis(50);
+const WATCH_EVERY: Duration = Duration::from_millis(50);
 
 /// How long the calling thread works before it starts the others.
 const ALONE_FOR: Duration = Duration::from_millis(2);
+
+/// How long a thread of the caller's pool helps before it looks whether it has work of its own.
+const SHIFT: Duration = Duration::from_millis(250);
 
 /// What a team is asked to do, in this order.
 #[derive(Clone, Copy, Debug, Default)]
@@ -57,13 +61,14 @@ pub(crate) fn run<T>(
     let started = Instant::now();
     while team.do_a_piece(&mut *leader) && started.elapsed() < ALONE_FOR && stop.check().is_ok() {}
     if team.board().has_work() && stop.check().is_ok() {
-        let help = |helper: usize| {
+        let help = |helper: usize, stop: &Stop| {
             if team.board().is_unfinished() {
                 let mut worker = plan.worker(seed.wrapping_add(helper as u64));
                 while stop.check().is_ok() && team.do_a_piece(&mut *worker) {}
             }
+            team.stop.check().is_ok() && team.board().is_unfinished()
         };
-        with_helpers(threads, &help, || {
+        with_helpers(threads, stop, &help, || {
             let mut watched = Instant::now();
             while stop.check().is_ok() && team.do_a_piece(&mut *leader) {
                 if watched.elapsed() >= WATCH_EVERY {
@@ -77,24 +82,36 @@ pub(crate) fn run<T>(
     team.board.into_inner().unwrap_or_else(PoisonError::into_inner).ledger
 }
 
-/// Runs `lead` on this thread and `help` on the others, numbered from 1.
-fn with_helpers(threads: Option<NonZeroUsize>, help: &(impl Fn(usize) + Sync), lead: impl FnOnce()) {
+/// Helps, under this number, until it is stopped. It says whether more help is wanted.
+type Help<'a> = dyn Fn(usize, &Stop) -> bool + Sync + 'a;
+
+/// Runs `lead` on this thread and `help` on the others.
+fn with_helpers(threads: Option<NonZeroUsize>, stop: &Stop, help: &Help, lead: impl FnOnce()) {
     if threads.is_none() && rayon::current_thread_index().is_some() {
         // Threads that are busy with other cases never look for these jobs, so no case waits on another.
+        let threads = rayon::current_num_threads();
         return rayon::in_place_scope(|scope| {
-            (1..rayon::current_num_threads()).for_each(|helper| scope.spawn(move |_| help(helper)));
+            (1..threads).for_each(|helper| work_shifts(scope, helper, stop, help));
             lead();
         });
     }
-    let threads = threads.or_else(|| std::thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get);
     // Without more threads the search is slower, not wrong.
-    match (threads > 1).then(|| rayon::ThreadPoolBuilder::new().num_threads(threads - 1).build().ok()).flatten() {
+    match Some(cores(threads) - 1).filter(|&helpers| helpers > 0).and_then(|helpers| pool(helpers).ok()) {
         Some(pool) => pool.in_place_scope(|scope| {
-            scope.spawn_broadcast(|_, thread| help(thread.index() + 1));
+            scope.spawn_broadcast(|_, thread| _ = help(thread.index() + 1, stop));
             lead();
         }),
         None => lead(),
     }
+}
+
+fn work_shifts<'s>(scope: &rayon::Scope<'s>, helper: usize, stop: &'s Stop, help: &'s Help) {
+    scope.spawn(move |scope| {
+        if help(helper, &stop.within(Some(SHIFT))) {
+            // Under a new number, so that its local search does not repeat itself.
+            work_shifts(scope, helper + rayon::current_num_threads(), stop, help);
+        }
+    });
 }
 
 struct Team<'a> {
@@ -134,10 +151,10 @@ impl Team<'_> {
             Job::Spread => has_bounds = self.spread(worker, &mut tasks, &best),
             Job::Search => tasks = tasks.iter().flat_map(|task| worker.search(task, &mut best, &mut pace)).collect(),
         }
-        let (outcome, took) = (Outcome { left: tasks, best, simulated: worker.take_simulated() }, started.elapsed());
+        let (reply, took) = (Reply { left: tasks, best, simulated: worker.take_simulated() }, started.elapsed());
 
         let mut board = self.board();
-        board.ledger.hand_in(ticket, outcome, took);
+        board.ledger.hand_in(ticket, reply, took);
         board.to_do.moves = board.to_do.moves.saturating_sub(moves_made);
         if has_bounds && board.to_do.surveys {
             board.ledger.start_surveys(Task::of_steps(0..self.plan.order.steps()), ceiling::of_shape(self.plan.garden));

@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use gridwave_core::internal::{Recipe, Shape};
 use gridwave_core::{Bloom, Cell, Engine, Garden, InstructionSet, Kind, Placement, Problem, Settings, Soil, Stop};
+use gridwave_core::{Recipe, Shape};
 use gridwave_search::{Findings, Goal, Saved, Search, Shard};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -180,13 +180,22 @@ fn the_local_search_reports_a_real_placement_and_proves_nothing() {
 }
 
 #[test]
-fn says_which_instruction_sets_went_untested() {
-    for name in InstructionSet::NAMES.iter().filter(|name| InstructionSet::named(name).is_none()) {
-        // Written past the test harness, which would swallow it.
-        std::io::Write::write_all(&mut std::io::stderr(), format!("skipped: this CPU has no {name}\n").as_bytes())
-            .unwrap();
+fn every_instruction_set_of_this_cpu_is_tested_and_the_others_are_named() {
+    #[cfg(target_arch = "x86_64")]
+    assert_eq!(
+        InstructionSet::named("avx2").is_some(),
+        is_x86_feature_detected!("avx2") && is_x86_feature_detected!("fma")
+    );
+    assert_eq!(InstructionSet::named("neon").is_some(), cfg!(target_arch = "aarch64"));
+    let tested: Vec<&str> = InstructionSet::available().map(InstructionSet::name).collect();
+    for name in InstructionSet::NAMES {
+        assert_eq!(tested.contains(name), InstructionSet::named(name).is_some());
+        if !tested.contains(name) {
+            // Written past the test harness, which would swallow it.
+            std::io::Write::write_all(&mut std::io::stderr(), format!("skipped: this CPU has no {name}\n").as_bytes())
+                .unwrap();
+        }
     }
-    assert_eq!(InstructionSet::available().last().map(InstructionSet::name), Some("baseline"));
 }
 
 #[test]

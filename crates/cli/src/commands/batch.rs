@@ -3,16 +3,17 @@
 use std::time::Instant;
 
 use anyhow::Result;
-use gridwave_batch::internal::write_answers;
-use gridwave_batch::{Record, Suite, Verdict, write_csv};
-use gridwave_core::internal::plural;
-use gridwave_render::internal::Column;
+use gridwave_base::plural;
+use gridwave_batch::{AnswerWriter, Event, Format, Verdict};
 
+use crate::destination::Destination;
 use crate::exit::Exit;
-use crate::flags::{self, Limit, Paths, Reading, Solving};
+use crate::flags::{self, Paths, Reading, Solving, TimeLimit};
 use crate::progress::Bar;
-use crate::results::{Destination, ResultFlags};
+use crate::report::Entrant;
+use crate::results::ResultFlags;
 use crate::session::Session;
+use crate::words::Summary;
 use crate::{console, input, words};
 
 #[derive(Debug, clap::Args)]
@@ -23,7 +24,7 @@ pub(crate) struct Args {
     results: ResultFlags,
     /// Time for each case, such as 500ms, 2s or 10m; 0 is none
     #[arg(long, value_name = "DURATION", default_value = "60s", value_parser = flags::limit)]
-    time_limit: Limit,
+    time_limit: TimeLimit,
     #[command(flatten)]
     reading: Reading,
     #[command(flatten)]
@@ -39,70 +40,71 @@ pub(crate) struct BatchArgs {
     write_answers: bool,
 }
 
-struct Run {
-    suite: Suite,
-    records: Vec<Record>,
-    summary: String,
-    /// What finding the cases and saving the results make of the exit code.
-    exit: Exit,
+/// Whom a run is for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Audience {
+    Program { write_answers: bool },
+    Person,
 }
 
 pub(crate) fn batch(args: &BatchArgs, session: &Session) -> Result<Exit> {
-    let Run { suite, records, summary, mut exit } = run(&args.run, session, Some(Destination::stdout()))?;
-    if args.write_answers {
-        let mut written = 0;
-        for (input, path) in write_answers(&suite, &records) {
-            match path {
-                Ok(_) => written += 1,
-                Err(error) => {
-                    console::error(format_args!("cannot write the answer of {input}: {error}"));
-                    exit = Exit::CouldNotRun;
-                }
-            }
-        }
-        session.say(format_args!("{} written", plural(written, "answer file")));
-    }
-    if !records.is_empty() {
-        session.say(summary);
-    }
-    Ok(exit.max(Exit::FoundWrong.when(records.iter().any(|record| record.verdict.is_failure()))))
+    run(&args.run, session, Audience::Program { write_answers: args.write_answers })
 }
 
 pub(crate) fn verify(args: &Args, session: &Session) -> Result<Exit> {
-    let Run { records, summary, exit, .. } = run(args, session, None)?;
-    let listed = records.iter().filter(|record| !matches!(record.verdict, Verdict::Accepted | Verdict::Skipped));
-    if !records.is_empty() {
-        console::unless_unread(console::print(
-            listed.map(words::finding).chain([summary, "\n".into()]).collect::<String>(),
-        ))?;
-    }
-    Ok(exit.max(Exit::FoundWrong.when(records.iter().any(|record| record.verdict != Verdict::Accepted))))
+    run(args, session, Audience::Person)
 }
 
-fn run(args: &Args, session: &Session, default_csv: Option<Destination>) -> Result<Run> {
-    let started = Instant::now();
+fn run(args: &Args, session: &Session, audience: Audience) -> Result<Exit> {
+    let (started, is_for_person) = (Instant::now(), audience == Audience::Person);
     let (suite, mut exit) = input::suite(session, &args.paths.paths);
-    let mut results = args.results.check(&suite, &[])?;
-    results.csv = results.csv.or(default_csv);
+    let mut results = args.results.open(&suite, &[], Format::Csv, (!is_for_person).then(Destination::stdout))?;
     let mut batch = args.reading.batch(session, Some(&args.solving));
     batch.time_limit = args.time_limit.0;
+    let mut answers = (audience == Audience::Program { write_answers: true }).then(|| AnswerWriter::new(&suite));
 
     session.defer_interrupts();
-    let mut bar = Bar::new(session);
-    let records = batch.run_watched(&suite, |progress| bar.files(progress))?;
+    let (mut bar, mut summary, mut records, mut findings, mut written) =
+        (Bar::new(session), Summary::default(), Vec::new(), String::new(), 0);
+    batch.run_each(&suite, |event| {
+        match event {
+            Event::Finished(record) => {
+                summary.add(&record);
+                results.add(&record);
+                if !record.warnings.is_empty() {
+                    bar.aside(|| session.warn_of(&record));
+                }
+                if is_for_person && !matches!(record.verdict, Verdict::Accepted | Verdict::Skipped) {
+                    findings += &words::finding(&record);
+                }
+                match answers.as_mut().and_then(|answers| answers.add(&record)) {
+                    Some(Ok(_)) => written += 1,
+                    Some(Err(error)) => {
+                        bar.aside(|| console::error(error));
+                        exit = Exit::CouldNotRun;
+                    }
+                    None => {}
+                }
+                records.extend(results.has_report().then_some(record));
+            }
+            Event::Progress(progress) => bar.files(progress),
+            _ => {}
+        }
+        Ok(())
+    })?;
     drop(bar);
-    let summary = words::summary(&records, &suite, started.elapsed());
-    records.iter().for_each(|record| warn_of(session, record));
-
-    let columns =
-        || vec![Column { program: None, mistakes: &[], cases: records.iter().map(|record| (record, "")).collect() }];
-    if let Err(error) = results.save(session, (&batch, &suite), |out| write_csv(out, &records), columns) {
-        console::error(format_args!("{error:#}"));
-        exit = Exit::CouldNotRun;
+    let line = summary.line(&suite, started.elapsed());
+    results.flush();
+    let own = Entrant { program: None, mistakes: &[], cases: records.iter().map(|record| (record, "")).collect() };
+    exit = exit.max(results.finish(session, &batch, &suite, &[own]));
+    if answers.is_some() {
+        session.say(format_args!("{} written", plural(written, "answer file")));
     }
-    Ok(Run { suite, records, summary, exit })
-}
-
-pub(super) fn warn_of(session: &Session, record: &Record) {
-    record.warnings.iter().for_each(|warning| session.warn(format_args!("{}: {warning}", record.case)));
+    match audience {
+        _ if suite.is_empty() => {}
+        Audience::Person => console::unless_unread(console::print(format_args!("{findings}{line}\n")))?,
+        Audience::Program { .. } => session.say(line),
+    }
+    let is_wrong = |verdict: Verdict| verdict.is_failure() || is_for_person && verdict != Verdict::Accepted;
+    Ok(exit.max(Exit::FoundWrong.when(summary.tally.verdicts().any(is_wrong))))
 }

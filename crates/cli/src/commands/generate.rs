@@ -4,15 +4,15 @@ use std::fmt::Write;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
-use gridwave_batch::internal::{path_name, solve, write_new};
-use gridwave_core::internal::{Recipe, Shape, plural};
-use gridwave_core::{Kind, Problem};
+use anyhow::{Result, anyhow, bail, ensure};
+use gridwave_base::{path_name, plural};
+use gridwave_core::{Kind, Recipe, Shape};
+use gridwave_judge::{TestSet, Written};
 
+use crate::destination::Destination;
 use crate::exit::Exit;
-use crate::flags::{self, Limit, ProblemName};
+use crate::flags::{self, ProblemName, TimeLimit};
 use crate::progress::Bar;
-use crate::results::Destination;
 use crate::session::Session;
 
 #[derive(Debug, clap::Args)]
@@ -48,7 +48,7 @@ pub(crate) struct Args {
     red: Option<usize>,
     /// Time for solving each case of a suite; 0 is none
     #[arg(long, value_name = "DURATION", default_value = "60s", value_parser = flags::limit)]
-    time_limit: Limit,
+    time_limit: TimeLimit,
 }
 
 pub(super) fn help() -> String {
@@ -79,53 +79,30 @@ pub(crate) fn run(args: &Args, session: &Session) -> Result<Exit> {
     (recipe.rows, recipe.cols, recipe.sites, recipe.green, recipe.red) =
         (args.rows, args.cols, args.sites, args.green, args.red);
     match &args.output {
-        Some(folder) => write_suite(args, session, folder, &recipe, shapes),
+        Some(folder) => write_suite(args, session, folder, recipe, shapes),
         None => {
-            let problem = make(&recipe)?;
+            let problem = recipe.make().map_err(|cause| anyhow!("cannot make that case: {cause}; change the sizes"))?;
             Destination::stdout().write(session, |out| write!(out, "{problem}")).map(|()| Exit::Success)
         }
     }
 }
 
-fn make(recipe: &Recipe) -> Result<Problem> {
-    recipe.make().map_err(|cause| anyhow!("cannot make that case: {cause}; change the sizes"))
-}
-
-fn write_suite(args: &Args, session: &Session, folder: &Path, base: &Recipe, shapes: &[Shape]) -> Result<Exit> {
+fn write_suite(args: &Args, session: &Session, folder: &Path, base: Recipe, shapes: &[Shape]) -> Result<Exit> {
     let count = args.count.map_or(1, NonZeroUsize::get);
-    let case = |index: usize| {
-        let recipe = base.in_suite(shapes, index, count);
-        let stem = format!("{}-{:02$}-{3}", args.problem.0, index + 1, count.to_string().len(), recipe.shape.name());
-        (recipe, ["in", "out"].map(|extension| folder.join(format!("{stem}.{extension}"))))
-    };
-    if let Some(path) = (0..count).flat_map(|index| case(index).1).find(|path| path.symlink_metadata().is_ok()) {
-        bail!("{} exists, so nothing was written: choose another folder", path_name(path));
-    }
-
+    let set =
+        TestSet { folder, base, shapes, count, settings: session.settings.clone(), time_limit: args.time_limit.0 };
     session.defer_interrupts();
     let (mut bar, mut exit, mut written) = (Bar::new(session), Exit::Success, 0);
-    let write =
-        |path: &Path, text: String| write_new(path, &text).with_context(|| format!("cannot write {}", path_name(path)));
-    while written < count {
-        let (recipe, [input, answer]) = case(written);
-        let problem = make(&recipe)?;
-        let solution = solve(&problem, session.settings.within(args.time_limit.0), |_| ());
-        if session.is_interrupted() {
-            break;
-        }
-        write(&input, problem.to_string())?;
-        match solution {
-            Ok(solution) => write(&answer, format!("{}\n", solution.answer))?,
-            Err(_) => {
-                bar.aside(|| {
-                    session.warn(format_args!("{} has no answer: out of time; raise --time-limit", path_name(&input)))
-                });
-                exit = Exit::FoundWrong;
-            }
+    set.write(|Written { input, has_answer }| {
+        if !has_answer {
+            bar.aside(|| {
+                session.warn(format_args!("{} has no answer: out of time; raise --time-limit", path_name(&input)))
+            });
+            exit = Exit::FoundWrong;
         }
         written += 1;
         bar.set(written as f64 / count as f64, || format!("{written} of {count} cases"));
-    }
+    })?;
     drop(bar);
     session.say(format_args!("{} written to {}", plural(written, "case"), path_name(folder)));
     Ok(exit)

@@ -1,21 +1,21 @@
 //! `gridwave judge`.
 
 use std::fmt::Write as _;
-use std::io::{self, Write};
 use std::time::Instant;
 
-use anyhow::{Result, anyhow};
-use gridwave_batch::internal::{Table, printable, tally};
-use gridwave_batch::{Record, Verdict};
-use gridwave_judge::internal::{Judge, Program, SHORTCOMINGS, Standing};
-use gridwave_render::internal::Column;
+use anyhow::Result;
+use gridwave_base::printable;
+use gridwave_batch::{Format, Record, Tally, Verdict};
+use gridwave_judge::{Judge, Program, SHORTCOMINGS, Standing};
 
-use super::batch::warn_of;
 use crate::exit::Exit;
-use crate::flags::{Paths, ProgramLimits, Reading, Solving};
+use crate::flags::{Paths, Reading, Solving};
+use crate::programs::{LimitFlags, cannot_start, program};
 use crate::progress::Bar;
+use crate::report::Entrant;
 use crate::results::ResultFlags;
 use crate::session::Session;
+use crate::words::Summary;
 use crate::{console, input, words};
 
 /// Failures listed for each of several programs.
@@ -29,7 +29,7 @@ pub(crate) struct Args {
     #[arg(long, required = true, value_name = "CMD", value_parser = program)]
     run: Vec<Program>,
     #[command(flatten)]
-    limits: ProgramLimits,
+    limits: LimitFlags,
     #[command(flatten)]
     results: ResultFlags,
     #[command(flatten)]
@@ -38,23 +38,12 @@ pub(crate) struct Args {
     solving: Solving,
 }
 
-pub(super) fn program(text: &str) -> Result<Program, &'static str> {
-    if text.trim().is_empty() {
-        Err("give a command, such as ./mine or 'python3 mine.py'")
-    } else {
-        Ok(Program::new(text))
-    }
-}
-
-pub(super) fn cannot_start(error: io::Error) -> anyhow::Error {
-    anyhow!("{error}; --run takes a command as you would type it, such as ./mine or 'python3 mine.py'")
-}
-
 pub(crate) fn run(args: &Args, session: &Session) -> Result<Exit> {
     let started = Instant::now();
     SHORTCOMINGS.iter().for_each(|shortcoming| session.warn(shortcoming));
     let (suite, exit) = input::suite(session, &args.paths.paths);
-    let results = args.results.check(&suite, &args.run.iter().flat_map(Program::files).collect::<Vec<_>>())?;
+    let programs: Vec<_> = args.run.iter().flat_map(Program::files).collect();
+    let mut results = args.results.open(&suite, &programs, Format::CsvOfPrograms, None)?;
     let judge = Judge {
         programs: args.run.clone(),
         limits: args.limits.limits(),
@@ -65,24 +54,24 @@ pub(crate) fn run(args: &Args, session: &Session) -> Result<Exit> {
     let mut bar = Bar::new(session);
     let standings = judge.run(&suite, |progress| bar.files(progress)).map_err(cannot_start)?;
     drop(bar);
-    records(&standings[0]).for_each(|record| warn_of(session, record));
+    records(&standings[0]).for_each(|record| session.warn_of(record));
 
-    let saved = results.save(
-        session,
-        (&judge.batch, &suite),
-        |out| write_table(out, &standings),
-        || standings.iter().map(column).collect(),
-    );
+    // A row for each program on the first case, then on the second.
+    for index in 0..standings[0].cases.len() {
+        standings.iter().for_each(|standing| results.add(&standing.cases[index].record));
+    }
+    let exit =
+        exit.max(results.finish(session, &judge.batch, &suite, &standings.iter().map(entrant).collect::<Vec<_>>()));
     let text = match standings.as_slice() {
-        _ if suite.inputs().is_empty() => String::new(),
+        _ if suite.is_empty() => String::new(),
         [one] => {
-            let all: Vec<Record> = records(one).cloned().collect();
-            format!("{}{}\n", failures(one, usize::MAX), words::summary(&all, &suite, started.elapsed()))
+            let mut summary = Summary::default();
+            records(one).for_each(|record| summary.add(record));
+            format!("{}{}\n", failures(one, usize::MAX), summary.line(&suite, started.elapsed()))
         }
         several => of_several(several),
     };
     console::unless_unread(console::print(text))?;
-    saved?;
     Ok(exit.max(
         Exit::FoundWrong.when(standings.iter().flat_map(records).any(|record| record.verdict != Verdict::Accepted)),
     ))
@@ -92,22 +81,14 @@ fn records(standing: &Standing) -> impl Iterator<Item = &Record> {
     standing.cases.iter().map(|judged| &judged.record)
 }
 
-fn column(standing: &Standing) -> Column<'_> {
+fn entrant(standing: &Standing) -> Entrant<'_> {
     let cases =
         standing.cases.iter().map(|judged| (&judged.record, judged.trial.as_ref().map_or("", |trial| &trial.stderr)));
-    Column { program: Some(&standing.program), mistakes: &standing.mistakes, cases: cases.collect() }
+    Entrant { program: Some(&standing.program), mistakes: &standing.mistakes, cases: cases.collect() }
 }
 
-/// A row for each program on the first case, then on the second.
-fn write_table(out: &mut dyn Write, standings: &[Standing]) -> io::Result<()> {
-    let mut table = Table::new(out, &["program", "memory_kb"])?;
-    for index in 0..standings[0].cases.len() {
-        for Standing { program, cases, .. } in standings {
-            let memory_kb = cases[index].trial.as_ref().and_then(|trial| trial.memory_kb);
-            table.row(&cases[index].record, &[Some(program.clone()), memory_kb.map(|kb| kb.to_string())])?;
-        }
-    }
-    table.finish()
+fn tally<'r>(records: impl Iterator<Item = &'r Record>) -> Tally {
+    records.map(|record| record.verdict).collect()
 }
 
 /// The first `most` failures of a program, and its mistakes.
@@ -134,7 +115,7 @@ fn of_several(standings: &[Standing]) -> String {
             );
         }
     }
-    let verdicts: Vec<Verdict> = tally(standings.iter().flat_map(records)).into_keys().rev().collect();
+    let verdicts: Vec<Verdict> = tally(standings.iter().flat_map(records)).verdicts().rev().collect();
     let width = |verdict: &Verdict| verdict.to_string().len().max(standings[0].cases.len().to_string().len()) + 2;
     let _ = writeln!(
         text,
@@ -143,9 +124,7 @@ fn of_several(standings: &[Standing]) -> String {
     );
     for standing in standings {
         let counts = tally(records(standing));
-        verdicts
-            .iter()
-            .for_each(|verdict| _ = write!(text, "{:<1$}", counts.get(verdict).unwrap_or(&0), width(verdict)));
+        verdicts.iter().for_each(|verdict| _ = write!(text, "{:<1$}", counts.of(*verdict), width(verdict)));
         let _ = writeln!(text, "{}", printable(&standing.program));
     }
     text

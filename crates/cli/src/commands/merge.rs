@@ -1,20 +1,14 @@
 //! `gridwave merge`.
 
-use std::fs::File;
-use std::io::Read;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::{Result, anyhow, bail, ensure};
-use gridwave_batch::internal::path_name;
-use gridwave_render::internal::{Scene, draw};
-use gridwave_search::{Findings, Saved};
+use anyhow::{Result, anyhow, bail};
+use gridwave_base::path_name;
+use gridwave_search::{Saved, SearchFile};
 
 use crate::exit::Exit;
 use crate::flags::Listing;
-use crate::{console, json, words};
-
-/// Far more than the largest garden's search needs.
-const MOST_BYTES: u64 = 256 << 20;
+use crate::{console, findings};
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct Args {
@@ -28,7 +22,7 @@ pub(crate) struct Args {
 pub(crate) fn run(args: &Args) -> Result<Exit> {
     let mut faults = Vec::new();
     let read = |path| {
-        read_saved(path)
+        SearchFile::read(path)
             .map_err(|cause| faults.push(format!("{}: {cause}", path_name(path))))
             .ok()
             .map(|part| (path_name(path), part))
@@ -39,7 +33,7 @@ pub(crate) fn run(args: &Args) -> Result<Exit> {
             let refuse =
                 |cause| anyhow!("the search cannot give this: {cause}; run every shard with the same --optima");
             whole.raise_goal(args.listing.goal()).map_err(refuse)?;
-            print_findings(&whole.findings(), &args.listing, false, "").map(|()| Exit::Success)
+            findings::print(&whole.findings(), &args.listing, false, "").map(|()| Exit::Success)
         }
         merged => {
             faults.extend(
@@ -54,25 +48,4 @@ pub(crate) fn run(args: &Args) -> Result<Exit> {
             )
         }
     }
-}
-
-pub(super) fn read_saved(path: &Path) -> Result<Saved> {
-    ensure!(!path.exists() || path.is_file(), "it is not a regular file");
-    let mut bytes = Vec::new();
-    File::open(path)?.take(MOST_BYTES).read_to_end(&mut bytes)?;
-    Ok(String::from_utf8_lossy(&bytes).parse()?)
-}
-
-/// Prints the end of a search. `doubt` says why its maximum is not proved, if it is not.
-pub(super) fn print_findings(findings: &Findings, listing: &Listing, with_picture: bool, doubt: &str) -> Result<()> {
-    if listing.json {
-        return console::unless_unread(console::print(json::garden(findings, listing.optima)));
-    }
-    let text = words::findings(findings, listing.optima, doubt);
-    let picture = with_picture.then(|| {
-        let (scene, mut window) = (Scene::of_garden(findings.garden(), &findings.placement()), console::window());
-        window.height = window.height.saturating_sub(text.lines().count() + 1).max(12);
-        draw(&scene, scene.last_step(), window) + "\n"
-    });
-    console::unless_unread(console::print(picture.unwrap_or_default() + &text))
 }

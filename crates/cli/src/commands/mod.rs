@@ -10,8 +10,6 @@ mod solve;
 mod stress;
 mod validate;
 
-use std::io;
-
 use anyhow::Result;
 use clap::{CommandFactory, Subcommand};
 
@@ -92,7 +90,7 @@ impl Command {
                 console::print(String::from_utf8_lossy(&script)).map(|()| Exit::Success)
             }
             Self::Worker => {
-                gridwave_search::internal::serve(io::stdin().lock(), io::stdout().lock(), session.settings.clone())?;
+                gridwave_batch::serve(&session.settings)?;
                 Ok(Exit::Success)
             }
         }

@@ -4,18 +4,18 @@ use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Result, anyhow, bail, ensure};
+use anyhow::{Result, anyhow, bail};
+use gridwave_base::{listed, path_name};
 use gridwave_batch::Batch;
-use gridwave_batch::internal::{listed, path_name};
-use gridwave_core::{Cell, Placement, Problem};
-use gridwave_render::internal::{Scene, draw, write_gif, write_png};
+use gridwave_core::{Cell, Garden, Kind, Placement, Problem};
+use gridwave_render::{Scene, draw, write_gif, write_png};
 use gridwave_search::Goal;
 
+use crate::destination::Destination;
 use crate::exit::Exit;
-use crate::flags::{self, Limit, Reading, Solving};
-use crate::results::Destination;
+use crate::flags::{self, Reading, Solving, TimeLimit};
 use crate::session::Session;
-use crate::{console, input};
+use crate::{console, input, progress};
 
 const MOST_FRAMES: u32 = 100;
 
@@ -40,7 +40,7 @@ pub(crate) struct Args {
     red: Vec<Cells>,
     /// Time for solving the case; 0 is none
     #[arg(long, value_name = "DURATION", default_value = "60s", value_parser = flags::limit)]
-    time_limit: Limit,
+    time_limit: TimeLimit,
     #[command(flatten)]
     reading: Reading,
     #[command(flatten)]
@@ -101,37 +101,33 @@ pub(crate) fn run(args: &Args, session: &Session) -> Result<Exit> {
 
 /// The scene, and a line that says whose placement it shows.
 fn scene(args: &Args, session: &Session, batch: &Batch, problem: &Problem) -> Result<(Scene, String)> {
-    let settings = batch.settings.within(args.time_limit.0);
-    let garden = match problem {
-        Problem::Lake(lake) => {
-            ensure!(
-                args.green.is_empty(),
-                "{} is a lake, which has no fluids: leave out --green and --red",
-                path_name(&args.file)
-            );
-            let day = lake.meeting_day(&settings).map_err(|stopped| anyhow!("{stopped}: raise --time-limit"))?;
-            return Ok((Scene::of_lake(lake, day), String::new()));
-        }
-        Problem::Garden(garden) => garden,
+    let footnote = |whose: &str, placement: &Placement| {
+        format!("{whose} placement: green {}, red {}\n", listed(placement.green()), listed(placement.red()))
     };
-    let (whose, placement) = if args.green.is_empty() {
-        let findings = super::solve::search(session, garden, Goal::FirstPlacement, batch, settings);
-        ensure!(
-            findings.is_complete(),
-            "out of time before the best placement was proved: find one with `gridwave search`, and draw it with --green and --red"
-        );
-        ("Best", findings.placement())
-    } else {
-        let all = |lists: &[Cells]| lists.iter().flat_map(|cells| cells.0.clone()).collect();
-        let sites = || {
-            listed(&garden.sites()[..garden.sites().len().min(12)])
-                + if garden.sites().len() > 12 { " …" } else { "" }
+    if !args.green.is_empty() {
+        let Problem::Garden(garden) = problem else {
+            bail!("{} is a lake, which has no fluids: leave out --green and --red", path_name(&args.file))
         };
-        let placement = Placement::new(garden, all(&args.green), all(&args.red));
-        ("Your", placement.map_err(|cause| anyhow!("that is no placement: {cause}; the sites are {}", sites()))?)
-    };
-    let footnote = format!("{whose} placement: green {}, red {}\n", listed(placement.green()), listed(placement.red()));
-    Ok((Scene::of_garden(garden, &placement), footnote))
+        let placement = own_placement(args, garden)?;
+        return Ok((Scene::of_garden(garden, &placement), footnote("Your", &placement)));
+    }
+    let outcome = progress::solve(session, batch, problem, Goal::FirstPlacement, args.time_limit.0);
+    let (answer, best) = (outcome.answer(), outcome.placement());
+    match answer.and_then(|answer| Scene::of(problem, answer, best.as_ref())) {
+        Some(scene) => Ok((scene, best.map(|best| footnote("Best", &best)).unwrap_or_default())),
+        None if problem.kind() == Kind::Lake => bail!("out of time: raise --time-limit"),
+        None => bail!(
+            "out of time before the best placement was proved: find one with `gridwave search`, and draw it with --green and --red"
+        ),
+    }
+}
+
+fn own_placement(args: &Args, garden: &Garden) -> Result<Placement> {
+    let all = |lists: &[Cells]| lists.iter().flat_map(|cells| cells.0.clone()).collect();
+    let sites =
+        listed(&garden.sites()[..garden.sites().len().min(12)]) + if garden.sites().len() > 12 { " …" } else { "" };
+    Placement::new(garden, all(&args.green), all(&args.red))
+        .map_err(|cause| anyhow!("that is no placement: {cause}; the sites are {sites}"))
 }
 
 /// On a terminal each frame replaces the last, after `pause`. Elsewhere they follow one another.

@@ -4,19 +4,21 @@ use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
+use gridwave_base::plural;
+use gridwave_base::{path_name, printable};
 use gridwave_batch::Verdict;
-use gridwave_batch::internal::{path_name, printable};
 use gridwave_core::Problem;
-use gridwave_core::internal::{Recipe, plural};
-use gridwave_judge::internal::{Counterexample, Failure, Program, SHORTCOMINGS, Stress};
-use gridwave_render::internal::draw;
+use gridwave_core::Recipe;
+use gridwave_judge::{Counterexample, Failure, Program, SHORTCOMINGS, Stress};
+use gridwave_render::draw;
 
-use super::judge::{cannot_start, program};
 use crate::console;
+use crate::destination::Destination;
 use crate::exit::Exit;
-use crate::flags::{self, Limit, ProblemName, ProgramLimits, Solving};
+use crate::flags::{self, ProblemName, Solving, TimeLimit};
+use crate::programs::{LimitFlags, cannot_start, program};
 use crate::progress::Bar;
-use crate::results::{Destination, solved_scene};
+use crate::report::solved_scene;
 use crate::session::Session;
 use crate::words::{self, quoted};
 
@@ -32,7 +34,7 @@ pub(crate) struct Args {
     run: Program,
     /// How long to look for a failure; 0 is until Ctrl-C
     #[arg(long, value_name = "DURATION", default_value = "30s", value_parser = flags::limit)]
-    budget: Limit,
+    budget: TimeLimit,
     /// Decides the cases
     #[arg(long, default_value_t = 1, value_name = "N")]
     seed: u64,
@@ -40,7 +42,7 @@ pub(crate) struct Args {
     #[arg(short, long, value_name = "DIR")]
     output: Option<PathBuf>,
     #[command(flatten)]
-    limits: ProgramLimits,
+    limits: LimitFlags,
     #[command(flatten)]
     solving: Solving,
 }

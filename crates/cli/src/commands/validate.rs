@@ -1,8 +1,8 @@
 //! `gridwave validate`.
 
 use anyhow::Result;
-use gridwave_batch::internal::{departures, each_input, printable};
-use gridwave_core::internal::plural;
+use gridwave_base::{plural, printable};
+use gridwave_batch::Event;
 
 use crate::exit::Exit;
 use crate::flags::{Paths, Reading, Threads};
@@ -22,29 +22,30 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: &Args, session: &Session) -> Result<Exit> {
     let (suite, exit) = input::suite(session, &args.paths.paths);
-    if suite.inputs().is_empty() {
+    if suite.is_empty() {
         return Ok(exit);
     }
-    let (reader, mut bar) = (args.reading.batch(session, None).reader(), Bar::new(session));
-    let found = each_input(
-        &suite,
-        args.threads.jobs,
-        |input, _done_when_dropped| departures(input, &reader),
-        |progress| bar.files(progress),
-    )?;
+    let (mut batch, mut bar) = (args.reading.batch(session, None), Bar::new(session));
+    batch.jobs = args.threads.jobs;
+    let (mut text, mut inputs, mut invalid) = (String::new(), 0, 0);
+    batch.validate(&suite, |event| {
+        match event {
+            Event::Finished((name, departures)) => {
+                (inputs, invalid) = (inputs + 1, invalid + usize::from(!departures.is_empty()));
+                text.extend(
+                    departures.iter().map(|departure| format!("{}\n", printable(&format!("{name}: {departure}")))),
+                );
+            }
+            Event::Progress(progress) => bar.files(progress),
+            _ => {}
+        }
+        Ok(())
+    })?;
     drop(bar);
-
-    let mut text = String::new();
-    for (input, departures) in suite.inputs().iter().zip(&found) {
-        text.extend(
-            departures.iter().map(|departure| format!("{}\n", printable(&format!("{}: {departure}", input.name)))),
-        );
-    }
-    let invalid = found.iter().filter(|departures| !departures.is_empty()).count();
     let summary = format!(
         "{}: {} valid, {invalid} invalid{}",
-        plural(found.len(), "input"),
-        found.len() - invalid,
+        plural(inputs, "input"),
+        inputs - invalid,
         words::passed_over(&suite)
     );
     console::unless_unread(console::print(format_args!("{text}{summary}\n")))?;

@@ -1,4 +1,5 @@
-//! The `console` examples in the README and the manual, run as they are written.
+//! The `console` examples in the README and the manual, run as they are written. A command that does
+//! not exit with 0 says so, as in `# exits with 1`.
 
 use crate::support::{Shell, checkout};
 
@@ -36,8 +37,12 @@ fn the_examples_print_what_they_show() {
             for (command, shown) in
                 block.split("\n$ ").skip(1).map(|example| example.split_once('\n').unwrap_or((example, "")))
             {
-                let printed =
-                    shell.run(&format!("exec 2>&1; {}", command.replace("cargo run --release --", "gridwave"))).out;
+                let code = command.split_once("# exits with ").map_or(0, |(_, code)| code.parse().unwrap());
+                shell.write(
+                    ".example",
+                    format!("set -eo pipefail\n{}", command.replace("cargo run --release --", "gridwave")),
+                );
+                let printed = shell.out(code, "bash .example 2>&1");
                 assert!(
                     matches(&steady(shown), &steady(&printed)),
                     "{}: `{command}` printed:\n{printed}",

@@ -24,7 +24,8 @@ fn judged(shell: &Shell, script: &str, flags: &str) -> HashMap<String, String> {
 }
 
 fn is_gone(shell: &Shell) -> bool {
-    shell.run("kill -0 $(cat pid)").code != 0
+    let pid: u32 = String::from_utf8(shell.read("pid")).unwrap().trim().parse().expect("the program wrote its number");
+    shell.run(&format!("kill -0 {pid}")).code != 0
 }
 
 #[test]

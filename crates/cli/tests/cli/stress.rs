@@ -41,7 +41,9 @@ fn each_modelled_mistake_is_caught_shrunk_and_named_and_no_other_is() {
         assert!(size[0] * size[1] <= 30, "{mistake}: {report}");
         shell.out(0, "gridwave validate found && gridwave verify found --engine naive");
         shell.out(1, &format!("gridwave judge found --run './faulty {mistake}'"));
-        shell.out(1, &format!("gridwave judge datasets/{problem} --run './faulty {mistake}'"));
+        let own_input = if mistake == "one-late-from-3" { "edges".into() } else { format!("mistakes/{mistake}.in") };
+        let judged = shell.out(1, &format!("gridwave judge datasets/{problem}/{own_input} --run './faulty {mistake}'"));
+        assert!(judged.starts_with("WA") || judged.starts_with("TLE"), "{mistake}: {judged}");
     }
     shell.says(
         1,

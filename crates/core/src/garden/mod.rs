@@ -6,9 +6,9 @@ mod queue;
 
 use std::fmt;
 
-use crate::counting::{binomial, plural};
 use crate::{Cell, Invalid, Kind};
 pub use bloom::{Bloom, Growth};
+use gridwave_base::{binomial, plural};
 pub use placement::Placement;
 pub use queue::QueueEngine;
 

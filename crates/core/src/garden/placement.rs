@@ -1,7 +1,7 @@
 //! Where the fluids go.
 
-use crate::counting::plural;
 use crate::{Cell, Garden, Invalid, Soil};
+use gridwave_base::plural;
 
 /// All of a garden's fluids, on distinct sites.
 ///

@@ -36,6 +36,7 @@ impl QueueEngine {
     }
 
     /// The flowers that grow with fluids on these sites, given by their numbers in reading order.
+    /// It takes one pass over the cells, and panics on a number that is no site's.
     pub fn flowers(&mut self, green: &[usize], red: &[usize]) -> u32 {
         let Self { stride, sites, blank, states, arrivals, queue } = self;
         states.copy_from_slice(blank);

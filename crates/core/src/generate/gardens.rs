@@ -2,8 +2,8 @@
 
 use super::maze::{maze, spiral};
 use super::{Canvas, Recipe, Shape};
-use crate::counting::plural;
 use crate::{Cell, Garden, Invalid, Soil};
+use gridwave_base::plural;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Maker {

@@ -4,8 +4,8 @@ mod gardens;
 mod lakes;
 mod maze;
 
-use crate::random::Random;
 use crate::{Invalid, Kind, Problem};
+use gridwave_base::Random;
 
 /// A named family of lakes or gardens.
 #[derive(Clone, Copy, Debug)]
@@ -45,7 +45,8 @@ impl Shape {
         self.about
     }
 
-    fn kind(self) -> Kind {
+    /// The problem that it is a shape of.
+    pub fn kind(self) -> Kind {
         match self.maker {
             Maker::Lake(_) => Kind::Lake,
             Maker::Garden(_) => Kind::Garden,
@@ -56,8 +57,7 @@ impl Shape {
 /// What to make. Whatever is left open is chosen within the contest's limits.
 ///
 /// ```
-/// use gridwave_core::internal::{Recipe, Shape};
-/// use gridwave_core::{Kind};
+/// use gridwave_core::{Kind, Recipe, Shape};
 ///
 /// let mut recipe = Recipe::new(Shape::named(Kind::Lake, "most-days").unwrap(), 1);
 /// (recipe.rows, recipe.cols) = (Some(1), Some(4));

@@ -2,11 +2,10 @@
 
 use super::line::{Line, Lines};
 use super::{Entry, Reader};
-use crate::counting::plural;
 use crate::{Kind, Problem};
+use gridwave_base::plural;
 
-/// Each kind of departure in `text`, once, with the first line that shows it.
-pub fn departures(reader: &Reader, text: &str) -> Vec<String> {
+pub(super) fn of(reader: &Reader, text: &str) -> Vec<String> {
     let entries = reader.read(text);
     let mut found = Vec::new();
     if let Some(second) = entries.get(1) {

@@ -2,8 +2,8 @@
 
 use super::Size;
 use super::line::Line;
-use crate::counting::plural;
 use crate::{Cell, Invalid, Kind};
+use gridwave_base::plural;
 
 /// Why a text is not a valid case. It displays as one line that names the place and the cause.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

@@ -2,8 +2,8 @@
 
 use super::Size;
 use super::error::{self, ReadError};
-use super::grid::Rows;
 use super::line::Line;
+use super::rows::Rows;
 use crate::{Garden, Kind, Problem, Soil};
 
 pub(super) struct GardenRows<'a> {

@@ -4,19 +4,9 @@ use super::error::{self, ReadError};
 use super::garden_rows::GardenRows;
 use super::lake_rows::LakeRows;
 use super::line::{Line, Lines};
+use super::rows::Rows;
 use super::{Reader, Size};
 use crate::{Kind, Problem};
-
-/// Collects the cells of one kind of grid.
-pub(super) trait Rows {
-    /// Takes `line` if it is a row in the contest's own form, which is quick to tell.
-    fn add_clean(&mut self, line: Line) -> bool;
-    /// Takes `line` as the next row.
-    fn add(&mut self, line: Line) -> Result<(), ReadError>;
-    /// Takes `line`, from byte `start` on, as all the rows. It has the right number of symbols.
-    fn add_all(&mut self, line: Line, start: usize) -> Result<(), ReadError>;
-    fn finish(self, warnings: &mut Vec<String>) -> Result<Problem, ReadError>;
-}
 
 /// Reads the grid that follows `size`. Even on failure, `lines` is left after the case.
 pub(super) fn read(

@@ -2,8 +2,8 @@
 
 use super::Size;
 use super::error::{self, ReadError};
-use super::grid::Rows;
 use super::line::Line;
+use super::rows::Rows;
 use crate::lake::LakeBuilder;
 use crate::{InstructionSet, Kind, Problem};
 

@@ -1,5 +1,7 @@
 //! Lines, and the characters in them that matter.
 
+use gridwave_base::{is_filler, is_invisible};
+
 use crate::Kind;
 
 /// The lines of a text that are not blank. Copy it to look ahead.
@@ -29,6 +31,11 @@ pub(super) struct Symbol {
 impl<'a> Lines<'a> {
     pub(super) fn new(text: &'a str) -> Self {
         Self { rest: text, number: 0 }
+    }
+
+    /// The lines of `rest`, which follows line `number`.
+    pub(super) fn after(number: usize, rest: &'a str) -> Self {
+        Self { rest, number }
     }
 
     pub(super) fn peek(mut self) -> Option<Line<'a>> {
@@ -196,16 +203,6 @@ impl Symbol {
             Kind::Garden => matches!(self.char, '0'..='2'),
         }
     }
-}
-
-/// Whether `char` is white space, invisible, or what spreadsheets and Markdown put around a value.
-#[inline]
-pub fn is_filler(char: char) -> bool {
-    matches!(char, ' ' | ',' | ';' | '|' | '"' | '\'' | '`' | '“' | '”') || char.is_whitespace() || is_invisible(char)
-}
-
-fn is_invisible(char: char) -> bool {
-    matches!(char, '\u{1a}' | '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{2069}' | '\u{feff}')
 }
 
 fn is_comment(rest: &str) -> bool {

@@ -12,6 +12,7 @@ mod garden_rows;
 mod grid;
 mod lake_rows;
 mod line;
+mod rows;
 mod size;
 
 use std::io::{self, Read};
@@ -19,9 +20,7 @@ use std::ops::RangeInclusive;
 use std::str::FromStr;
 
 use crate::{InstructionSet, Kind, Lake, Problem};
-pub use departures::departures;
 pub use error::ReadError;
-pub use line::is_filler;
 use line::{Line, Lines};
 use size::Size;
 
@@ -62,17 +61,35 @@ impl Reader {
     ///
     /// Time and memory are linear in the text, whatever its size lines claim.
     pub fn read(&self, text: &str) -> Vec<Entry> {
-        let mut lines = Lines::new(text);
-        let mut entries: Vec<Entry> = std::iter::from_fn(|| self.next_entry(&mut lines)).collect();
-        if entries.is_empty() {
-            let problem = Err(error::no_case(Lines::new(text).next()));
-            entries.push(Entry { problem, expected: None, warnings: Vec::new(), lines: 1..=1 });
-        }
-        entries
+        self.entries(text).collect()
+    }
+
+    /// Like [`read`](Self::read), but one case at a time.
+    pub fn entries<T: AsRef<str>>(&self, text: T) -> Entries<T> {
+        Entries { reader: *self, text, bytes_read: 0, lines_read: 0 }
+    }
+
+    /// How `text` departs from the contest's exact format and limits: each way once, with the first
+    /// line that shows it. A valid input has none.
+    ///
+    /// ```
+    /// let reader = gridwave_core::Reader::default();
+    /// assert!(reader.departures("1 2\nLL\n").is_empty());
+    /// assert_eq!(reader.departures("1 2\nll\n"), ["line 2 has lower-case cells"]);
+    /// ```
+    pub fn departures(&self, text: &str) -> Vec<String> {
+        departures::of(self, text)
+    }
+
+    /// Refuses a text by its `head`, if its first line declares more cells than the limit.
+    pub fn check_size(&self, head: &str) -> Result<(), ReadError> {
+        let size = Lines::new(head).next().and_then(Size::parse).filter(|size| size.cells() > 0);
+        size.map_or(Ok(()), |size| {
+            size.kind.check_size(size.rows, size.cols).map_err(|cause| error::at_size(&size, &cause))
+        })
     }
 
     /// Whether `text` has a size line with a row of its grid, or a grid that only lacks its size line.
-    #[doc(hidden)]
     pub fn finds_a_case(&self, text: &str) -> bool {
         let mut lines = Lines::new(text);
         while let Some(line) = lines.next() {
@@ -89,7 +106,6 @@ impl Reader {
 
     /// Reads a lake in the contest's format from `source`, which holds `len` bytes, without keeping
     /// the text. For anything else it gives `None`: start again with [`read`](Self::read).
-    #[doc(hidden)]
     pub fn stream_lake(&self, source: impl Read, len: u64) -> io::Result<Option<Lake>> {
         if self.kind == Some(Kind::Garden) { Ok(None) } else { clean_lake::read(source, len, self.instructions) }
     }
@@ -115,10 +131,35 @@ impl Reader {
     }
 }
 
-/// The error for a text that starts with `head`, if its first line declares more cells than the limit.
-pub fn over_the_limit(head: &str) -> Option<ReadError> {
-    let size = Size::parse(Lines::new(head).next()?).filter(|size| size.cells() > 0)?;
-    size.kind.check_size(size.rows, size.cols).err().map(|cause| error::at_size(&size, &cause))
+/// The cases of a text, from [`Reader::entries`].
+#[derive(Clone, Debug)]
+pub struct Entries<T> {
+    reader: Reader,
+    text: T,
+    bytes_read: usize,
+    lines_read: usize,
+}
+
+impl<T: AsRef<str>> Entries<T> {
+    /// How much of the text has been read, from 0 to 1.
+    pub fn share_read(&self) -> f64 {
+        self.bytes_read as f64 / self.text.as_ref().len().max(1) as f64
+    }
+}
+
+impl<T: AsRef<str>> Iterator for Entries<T> {
+    type Item = Entry;
+
+    fn next(&mut self) -> Option<Entry> {
+        let (text, is_first) = (self.text.as_ref(), self.lines_read == 0);
+        let mut lines = Lines::after(self.lines_read, &text[self.bytes_read..]);
+        let entry = self.reader.next_entry(&mut lines);
+        (self.bytes_read, self.lines_read) = (text.len() - lines.bytes_left(), lines.last_number().max(1));
+        entry.or_else(|| {
+            let problem = Err(error::no_case(is_first.then(|| Lines::new(text).next())?));
+            Some(Entry { problem, expected: None, warnings: Vec::new(), lines: 1..=1 })
+        })
+    }
 }
 
 impl FromStr for Problem {

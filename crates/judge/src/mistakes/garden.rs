@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use gridwave_core::{Cell, Garden, Soil, Stop, Stopped};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Fault {
+enum WrongRule {
     SeparateSearches,
     /// A flower passes on the colour that reached it first.
     FlowersSpreadColour,
@@ -32,7 +32,7 @@ enum First {
 pub(super) struct Model {
     /// Follows "a solver".
     pub(super) description: &'static str,
-    fault: Fault,
+    fault: WrongRule,
     first: First,
 }
 
@@ -43,17 +43,17 @@ pub(super) fn models() -> impl Iterator<Item = Model> {
     let one_order = &ANY_ORDER[..1];
     let faults = [
         (
-            Fault::SeparateSearches,
+            WrongRule::SeparateSearches,
             one_order,
             "that compares two separate searches, one for each colour, as if flowers kept spreading both",
         ),
-        (Fault::FlowersSpreadColour, ANY_ORDER, SPREADS),
-        (Fault::FlowersSpreadThemselves, ANY_ORDER, SPREADS),
-        (Fault::CountsEachRival, ANY_ORDER, TWICE),
-        (Fault::CountsEachArrival, ANY_ORDER, TWICE),
-        (Fault::IgnoresTime, ANY_ORDER, "that ignores arrival time, and grows a flower wherever the colours touch"),
-        (Fault::LeavesFluid, one_order, "that may leave some fluid unused"),
-        (Fault::UnusedSitesBlock, one_order, "in which unused sites block the fluids"),
+        (WrongRule::FlowersSpreadColour, ANY_ORDER, SPREADS),
+        (WrongRule::FlowersSpreadThemselves, ANY_ORDER, SPREADS),
+        (WrongRule::CountsEachRival, ANY_ORDER, TWICE),
+        (WrongRule::CountsEachArrival, ANY_ORDER, TWICE),
+        (WrongRule::IgnoresTime, ANY_ORDER, "that ignores arrival time, and grows a flower wherever the colours touch"),
+        (WrongRule::LeavesFluid, one_order, "that may leave some fluid unused"),
+        (WrongRule::UnusedSitesBlock, one_order, "in which unused sites block the fluids"),
     ];
     faults
         .into_iter()
@@ -92,7 +92,7 @@ impl Model {
         placed: &mut Vec<(Colour, Cell)>,
         stop: &Stop,
     ) -> Result<u32, Stopped> {
-        if sites.len() < left[0] + left[1] && self.fault != Fault::LeavesFluid {
+        if sites.len() < left[0] + left[1] && self.fault != WrongRule::LeavesFluid {
             return Ok(0);
         }
         let Some((&site, rest)) = sites.split_first().filter(|_| left != [0, 0]) else {
@@ -115,7 +115,7 @@ impl Model {
             First::Red => placed.sort_by_key(|&(colour, _)| colour != Colour::Red),
             First::InReadingOrder => {}
         }
-        if self.fault != Fault::SeparateSearches {
+        if self.fault != WrongRule::SeparateSearches {
             return self.spread(garden, &placed).0;
         }
         let (green, red) = placed.split_at(garden.green());
@@ -135,23 +135,23 @@ impl Model {
         while let Some(cell) = queue.pop_front() {
             let Some(Reached { colour, second, is_flower }) = cells[index(cell)] else { continue };
             let colour = match self.fault {
-                Fault::FlowersSpreadThemselves if is_flower => Colour::Neither,
-                _ if is_flower && self.fault != Fault::FlowersSpreadColour => continue,
+                WrongRule::FlowersSpreadThemselves if is_flower => Colour::Neither,
+                _ if is_flower && self.fault != WrongRule::FlowersSpreadColour => continue,
                 _ => colour,
             };
             for next in cell.neighbours(garden.rows(), garden.cols()) {
                 match (garden.soil(next), &mut cells[index(next)]) {
                     (Soil::Lake, _) => {}
-                    (Soil::Site, None) if self.fault == Fault::UnusedSitesBlock => {}
+                    (Soil::Site, None) if self.fault == WrongRule::UnusedSitesBlock => {}
                     (_, free @ None) => {
                         *free = Some(Reached { colour, second: second + 1, is_flower: false });
                         queue.push_back(next);
                     }
-                    (_, Some(met)) if met.second == second + 1 || self.fault == Fault::IgnoresTime => {
+                    (_, Some(met)) if met.second == second + 1 || self.fault == WrongRule::IgnoresTime => {
                         let is_rival = met.colour != colour && met.colour.max(colour) != Colour::Neither;
                         flowers += u32::from(match self.fault {
-                            Fault::CountsEachRival => is_rival,
-                            Fault::CountsEachArrival => is_rival || met.is_flower,
+                            WrongRule::CountsEachRival => is_rival,
+                            WrongRule::CountsEachArrival => is_rival || met.is_flower,
                             _ => is_rival && !met.is_flower,
                         });
                         met.is_flower |= is_rival;

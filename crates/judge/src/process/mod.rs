@@ -1,20 +1,22 @@
-//! Running one child process within caps, and leaving nothing of it behind.
+//! Running one child process within cutoffs, and leaving nothing of it behind.
 
+#[cfg(unix)]
+mod family;
+#[cfg(unix)]
+mod launch;
 #[cfg(any(not(unix), test))]
 mod portable;
 #[cfg(unix)]
-mod procfs;
-#[cfg(unix)]
-mod system;
+mod reaper;
 #[cfg(unix)]
 mod unix;
 
 use std::time::Duration;
 
 #[cfg(not(unix))]
-pub(crate) use portable::{Reaper, run, signal_name};
+pub(crate) use portable::{Reaper, run};
 #[cfg(unix)]
-pub(crate) use unix::{Reaper, run, signal_name};
+pub(crate) use {reaper::Reaper, unix::run};
 
 /// What cannot be done on this platform, if anything.
 pub const SHORTCOMINGS: Option<&str> = if cfg!(target_os = "linux") {
@@ -32,7 +34,7 @@ const LOOK_EVERY: Duration = Duration::from_millis(5);
 
 /// When a program is stopped.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Caps {
+pub(crate) struct Cutoffs {
     pub(crate) time: Option<Duration>,
     pub(crate) memory_kb: Option<u64>,
     pub(crate) output: usize,
@@ -62,7 +64,7 @@ pub(crate) struct Run {
     pub(crate) own_memory_kb: u64,
 }
 
-impl Caps {
+impl Cutoffs {
     /// Why a program that is still running must stop, if it must.
     fn reached(&self, time: Duration, memory_kb: u64, output: usize, stop: &gridwave_core::Stop) -> Option<Ending> {
         if stop.is_cancelled() {

@@ -7,9 +7,10 @@ use std::time::{Duration, Instant};
 
 use gridwave_core::Stop;
 
-use super::{Caps, Ending, LOOK_EVERY, Run, STDERR_KEPT};
+use super::{Cutoffs, Ending, LOOK_EVERY, Run, STDERR_KEPT};
 
 #[cfg(not(unix))]
+#[derive(Debug)]
 pub(crate) struct Reaper;
 
 #[cfg(not(unix))]
@@ -19,19 +20,19 @@ impl Reaper {
     }
 }
 
+/// Output goes to files, which never fill up and which a stray child cannot hold open against us.
 #[cfg(not(unix))]
-pub(crate) fn signal_name(signal: i32) -> String {
-    format!("signal {signal}")
+pub(crate) fn run(_: &Reaper, command: Command, input: File, cutoffs: &Cutoffs, stop: &Stop) -> io::Result<Run> {
+    run_plainly(command, input, cutoffs, stop)
 }
 
-/// Output goes to files, which never fill up and which a stray child cannot hold open against us.
-pub(crate) fn run(mut command: Command, input: File, caps: &Caps, stop: &Stop) -> io::Result<Run> {
+fn run_plainly(mut command: Command, input: File, cutoffs: &Cutoffs, stop: &Stop) -> io::Result<Run> {
     let (stdout, stderr) = (tempfile::tempfile()?, tempfile::tempfile()?);
     let mut child = command.stdin(input).stdout(stdout.try_clone()?).stderr(stderr.try_clone()?).spawn()?;
     let started = Instant::now();
     let ending = loop {
         let status = child.try_wait()?;
-        if let Some(ending) = caps.reached(started.elapsed(), 0, stdout.metadata()?.len() as usize, stop) {
+        if let Some(ending) = cutoffs.reached(started.elapsed(), 0, stdout.metadata()?.len() as usize, stop) {
             let _ = child.kill();
             child.wait()?;
             break ending;
@@ -41,7 +42,7 @@ pub(crate) fn run(mut command: Command, input: File, caps: &Caps, stop: &Stop) -
             None => std::thread::sleep(LOOK_EVERY),
         }
     };
-    let (time, stdout, stderr) = (started.elapsed(), end_of(&stdout, caps.output)?, end_of(&stderr, STDERR_KEPT)?);
+    let (time, stdout, stderr) = (started.elapsed(), end_of(&stdout, cutoffs.output)?, end_of(&stderr, STDERR_KEPT)?);
     Ok(Run { ending, stdout, stderr, time, cpu: Duration::ZERO, memory_kb: None, own_memory_kb: 0 })
 }
 
@@ -59,9 +60,10 @@ mod tests {
 
     #[test]
     fn programs_are_run_and_capped() {
-        let caps = Caps { time: Some(Duration::from_secs(30)), memory_kb: None, output: 100 };
+        let cutoffs = Cutoffs { time: Some(Duration::from_secs(30)), memory_kb: None, output: 100 };
         let run = |text: &str| {
-            run(Program::new(text).command(), tempfile::tempfile().unwrap(), &caps, &Stop::default()).unwrap()
+            run_plainly(Program::new(text).command(), tempfile::tempfile().unwrap(), &cutoffs, &Stop::default())
+                .unwrap()
         };
         assert_eq!(run("echo 7").stdout.trim_ascii(), b"7");
         assert_eq!(run("exit 3").ending, Ending::Exited(3));

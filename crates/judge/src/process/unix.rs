@@ -5,30 +5,39 @@
 
 use std::fs::File;
 use std::io::{self, Read};
-use std::os::fd::{AsRawFd, OwnedFd};
+use std::os::fd::OwnedFd;
 use std::os::unix::process::ExitStatusExt;
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
 use gridwave_core::Stop;
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use rustix::process::{Pid, Signal, WaitId, WaitIdOptions, kill_process_group, waitid};
+use wait4::Wait4;
 
-use super::system::{self, Pid};
-use super::{Caps, Ending, LOOK_EVERY, Run, STDERR_KEPT, procfs};
+use super::reaper::Reaper;
+use super::{Cutoffs, Ending, LOOK_EVERY, Run, STDERR_KEPT, family, launch};
 
-pub(crate) fn run(mut command: Command, input: File, caps: &Caps, stop: &Stop) -> io::Result<Run> {
-    system::confine(&mut command, caps.memory_kb);
+pub(crate) fn run(
+    reaper: &Reaper,
+    mut command: Command,
+    input: File,
+    cutoffs: &Cutoffs,
+    stop: &Stop,
+) -> io::Result<Run> {
+    launch::prepare(&mut command, cutoffs.memory_kb);
     // Until it starts its program, a child is a copy of this process, and that counts towards its peak.
-    let inherited_kb = procfs::process(std::process::id() as Pid).map_or(0, |own| own.resident_kb);
+    let inherited_kb = family::own_resident_kb();
     let started = Instant::now();
-    let mut child = command.stdin(input).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
-    let pid = child.id() as Pid;
+    let mut child = reaper.spawn(command.stdin(input).stdout(Stdio::piped()).stderr(Stdio::piped()))?;
+    let (number, pid) = (child.id(), Pid::from_child(&child));
     let pipes = [child.stdout.take().map(OwnedFd::from), child.stderr.take().map(OwnedFd::from)];
     let mut output = Output { pipes: pipes.map(|pipe| pipe.map(File::from)), bytes: Default::default() };
 
     let (mut looked, mut seen_kb, mut seen_cpu) = (started, 0, Duration::ZERO);
     let stopped = loop {
         output.read(LOOK_EVERY);
-        if system::has_ended(pid) {
+        if has_ended(pid) {
             break None;
         }
         if output.pipes.iter().all(Option::is_none) {
@@ -36,21 +45,20 @@ pub(crate) fn run(mut command: Command, input: File, caps: &Caps, stop: &Stop) -
             std::thread::sleep((started.elapsed() / 50).min(LOOK_EVERY));
         }
         if looked.elapsed() >= LOOK_EVERY {
-            let group: Vec<_> = procfs::processes(pid).filter(|process| process.group == pid).collect();
-            seen_kb = group.iter().map(|process| process.resident_kb).sum::<u64>().max(seen_kb);
-            seen_cpu = group.iter().map(|process| process.cpu).sum::<Duration>().max(seen_cpu);
+            let usage = family::usage(number);
+            (seen_kb, seen_cpu) = (usage.resident_kb.max(seen_kb), usage.cpu.max(seen_cpu));
             looked = Instant::now();
         }
-        if let Some(ending) = caps.reached(started.elapsed(), seen_kb, output.bytes[0].len(), stop) {
+        if let Some(ending) = cutoffs.reached(started.elapsed(), seen_kb, output.bytes[0].len(), stop) {
             break Some(ending);
         }
     };
     let time = started.elapsed();
 
-    system::kill(-pid);
-    system::kill(pid);
-    let usage = system::reap(pid)?;
-    while system::reap(-pid).is_ok() {}
+    let _ = (kill_process_group(pid, Signal::KILL), child.kill());
+    let waited = child.wait4();
+    reaper.sweep(number);
+    let (status, usage) = waited.map(|ended| (ended.status, ended.rusage))?;
     // A process that left the group may hold a pipe open, or fill it, for ever.
     for _ in 0..64 {
         if !output.read(Duration::ZERO) {
@@ -59,18 +67,27 @@ pub(crate) fn run(mut command: Command, input: File, caps: &Caps, stop: &Stop) -
     }
 
     let [stdout, stderr] = output.bytes;
-    let ended = usage.status.code().map_or(Ending::Signalled(usage.status.signal().unwrap_or(0)), Ending::Exited);
-    let ending = stopped.unwrap_or(if stdout.len() > caps.output { Ending::TooMuchOutput } else { ended });
-    let own_memory_kb = seen_kb.max(if usage.peak_kb > inherited_kb { usage.peak_kb } else { 0 });
+    let ended = status.code().map_or(Ending::Signalled(status.signal().unwrap_or(0)), Ending::Exited);
+    let ending = stopped.unwrap_or(if stdout.len() > cutoffs.output { Ending::TooMuchOutput } else { ended });
+    let peak_kb = usage.maxrss >> 10;
+    let own_memory_kb = seen_kb.max(if peak_kb > inherited_kb { peak_kb } else { 0 });
     Ok(Run {
         ending,
         stdout,
         stderr,
         time,
-        cpu: usage.cpu.max(seen_cpu),
-        memory_kb: Some(usage.peak_kb.max(seen_kb)),
+        cpu: (usage.utime + usage.stime).max(seen_cpu),
+        memory_kb: Some(peak_kb.max(seen_kb)),
         own_memory_kb,
     })
+}
+
+/// It is not reaped, so its number cannot yet pass to another process.
+fn has_ended(child: Pid) -> bool {
+    !matches!(
+        waitid(WaitId::Pid(child), WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT),
+        Ok(None)
+    )
 }
 
 /// Standard output, then standard error.
@@ -85,7 +102,12 @@ impl Output {
         if self.pipes.iter().all(Option::is_none) {
             return false;
         }
-        let ready = system::ready(self.pipes.each_ref().map(|pipe| pipe.as_ref().map_or(-1, File::as_raw_fd)), time);
+        let mut polled: Vec<PollFd> =
+            self.pipes.iter().flatten().map(|pipe| PollFd::new(pipe, PollFlags::IN)).collect();
+        // On failure, as after a signal, none is ready.
+        let _ = poll(&mut polled, Timespec::try_from(time).ok().as_ref());
+        let mut answers = polled.iter().map(|pipe| !pipe.revents().is_empty());
+        let ready = self.pipes.each_ref().map(|pipe| pipe.is_some() && answers.next() == Some(true));
         let mut buffer = [0; 16 << 10];
         for ((pipe, bytes), is_ready) in self.pipes.iter_mut().zip(&mut self.bytes).zip(ready) {
             match pipe.as_mut().filter(|_| is_ready).map(|pipe| pipe.read(&mut buffer)) {
@@ -98,47 +120,4 @@ impl Output {
         stderr.drain(..stderr.len().saturating_sub(STDERR_KEPT));
         ready.contains(&true)
     }
-}
-
-/// When dropped, ends the processes that slipped out of their groups while it lived.
-pub(crate) struct Reaper {
-    /// Children that this process had before, such as a shell's `>(command)`.
-    spared: Vec<Pid>,
-}
-
-impl Reaper {
-    pub(crate) fn start() -> Self {
-        system::adopt_orphans();
-        Self { spared: children().collect() }
-    }
-}
-
-impl Drop for Reaper {
-    fn drop(&mut self) {
-        // Each one's own children pass to this process when it dies.
-        while let Some(orphan) = children().find(|child| !self.spared.contains(child)) {
-            system::kill(orphan);
-            if system::reap(orphan).is_err() {
-                self.spared.push(orphan);
-            }
-        }
-    }
-}
-
-fn children() -> impl Iterator<Item = Pid> {
-    procfs::processes(0).filter(|process| process.parent == std::process::id() as Pid).map(|process| process.pid)
-}
-
-pub(crate) fn signal_name(signal: i32) -> String {
-    let name = match signal {
-        libc::SIGSEGV => "SIGSEGV (a bad memory access: is an array too short?)",
-        libc::SIGABRT => "SIGABRT (it aborted)",
-        libc::SIGFPE => "SIGFPE (a division by zero?)",
-        libc::SIGBUS => "SIGBUS",
-        libc::SIGILL => "SIGILL",
-        libc::SIGKILL => "SIGKILL",
-        libc::SIGTERM => "SIGTERM",
-        _ => return format!("signal {signal}"),
-    };
-    format!("signal {signal}, {name}")
 }

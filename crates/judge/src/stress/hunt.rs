@@ -1,19 +1,20 @@
 //! The three stages of a hunt, each of which runs the program on a few cases at a time.
 
 use std::io;
-use std::num::NonZeroUsize;
 use std::time::Duration;
 
-use gridwave_batch::Verdict;
-use gridwave_batch::internal::solve;
-use gridwave_core::internal::Recipe;
+use gridwave_batch::{Solver, Verdict};
+use gridwave_core::Recipe;
 use gridwave_core::{Kind, Problem};
+use gridwave_host::{cores, pool};
 use rayon::prelude::*;
 
 use super::plan::{self, Stage};
 use super::{Counterexample, Stress, StressReport, shrink};
 use crate::mistakes::Suspects;
-use crate::trial::{Limits, Question, is_tiny};
+use crate::process::Reaper;
+use crate::rerun::Referee;
+use crate::trial::{Question, RunLimits, is_tiny};
 
 /// The time that questioning the suspects may take, and again shrinking.
 const FOLLOW_UP_TIME: Duration = Duration::from_secs(8);
@@ -21,17 +22,19 @@ const FOLLOW_UP_TIME: Duration = Duration::from_secs(8);
 pub(super) struct Hunt<'s> {
     stress: &'s Stress,
     pool: rayon::ThreadPool,
+    reaper: Reaper,
+    referee: Referee,
     pub(super) suspects: Suspects,
-    limits: Limits,
+    limits: RunLimits,
     /// The time of the quickest run that ended: about what the program takes to start.
     quickest: Option<Duration>,
 }
 
 impl<'s> Hunt<'s> {
     pub(super) fn new(stress: &'s Stress) -> io::Result<Self> {
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(stress.jobs.map_or(0, NonZeroUsize::get)).build();
+        let (pool, reaper, referee) = (pool(cores(stress.jobs))?, Reaper::start(), Referee::default());
         let suspects = Suspects::all(stress.kind, stress.settings.stop.clone());
-        Ok(Self { stress, pool: pool.map_err(io::Error::other)?, suspects, limits: stress.limits, quickest: None })
+        Ok(Self { stress, pool, reaper, referee, suspects, limits: stress.limits, quickest: None })
     }
 
     /// The first case of the plan that fails, within the budget.
@@ -81,8 +84,8 @@ impl<'s> Hunt<'s> {
         // A program that keeps hanging gives no answers to go by, and each hang costs its whole time limit.
         while !self.suspects.is_settled() && !failures.iter().any(Counterexample::hangs) {
             let is_telling = |problem: &Problem| {
-                let right = stop.check().and_then(|()| solve(problem, settings.clone(), |_| ()));
-                right.is_ok_and(|right| self.suspects.would_learn_from(problem, right.answer.into()))
+                let right = stop.check().ok().and_then(|()| Solver::new(settings.clone()).solve(problem).answer());
+                right.is_some_and(|right| self.suspects.would_learn_from(problem, right.into()))
             };
             let cases: Vec<_> =
                 candidates.by_ref().filter(is_telling).take(self.width()).map(|problem| (problem, None)).collect();
@@ -141,24 +144,18 @@ impl<'s> Hunt<'s> {
     /// Runs the program on `cases` at once, and shows the suspects what it did.
     fn try_all(&mut self, cases: Vec<(Problem, Option<Recipe>)>) -> io::Result<Vec<Counterexample>> {
         let Stress { program, settings, .. } = self.stress;
-        let limits = self.limits;
         let ask = |problem: &Problem, answer| {
-            Question::new(problem, answer)?.ask(
-                program,
-                &Limits { is_prompt: is_tiny(problem), ..limits },
-                &settings.stop,
-            )
+            let (question, limits) =
+                (Question::new(problem, answer)?, RunLimits { is_prompt: is_tiny(problem), ..self.limits });
+            self.referee.trial(|| question.ask(&self.reaper, program, &limits, &settings.stop))
         };
         let try_one = |(problem, recipe)| {
-            let answer = solve(&problem, settings.clone(), |_| ()).ok()?.answer.into();
+            let answer = Solver::new(settings.clone()).solve(&problem).answer()?.into();
             Some(ask(&problem, answer).map(|trial| Counterexample { problem, answer, trial, recipe }))
         };
-        let mut all: Vec<Counterexample> =
+        let all: Vec<Counterexample> =
             self.pool.install(|| cases.into_par_iter().filter_map(try_one).collect::<io::Result<_>>())?;
-        for tried in &mut all {
-            if tried.trial.deserves_rerun {
-                tried.trial = ask(&tried.problem, tried.answer)?;
-            }
+        for tried in &all {
             if tried.trial.verdict != Verdict::TimeLimit {
                 self.quickest = self.quickest.into_iter().chain([tried.trial.time]).min();
             }

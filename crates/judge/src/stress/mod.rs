@@ -9,12 +9,11 @@ use std::num::NonZeroUsize;
 use std::time::Duration;
 
 use gridwave_batch::Verdict;
-use gridwave_core::internal::Recipe;
+use gridwave_core::Recipe;
 use gridwave_core::{Kind, Problem, Settings};
 
-use crate::process::Reaper;
 use crate::program::Program;
-use crate::trial::{Limits, Trial, is_tiny};
+use crate::trial::{RunLimits, Trial, is_tiny};
 use hunt::Hunt;
 
 /// How to hunt.
@@ -25,7 +24,7 @@ pub struct Stress {
     /// The program.
     pub program: Program,
     /// What each run may use.
-    pub limits: Limits,
+    pub limits: RunLimits,
     /// The solver of the right answers, and how to interrupt.
     pub settings: Settings,
     /// Runs at a time. By default, one a core.
@@ -74,7 +73,6 @@ pub struct StressReport {
 impl Stress {
     /// Hunts until something fails or the budget ends. `watch` hears how many cases have passed.
     pub fn run(&self, watch: impl FnMut(usize)) -> io::Result<StressReport> {
-        let _reaper = Reaper::start();
         let mut hunt = Hunt::new(self)?;
         let mut report = StressReport { passed: 0, passed_at_full_size: 0, failure: None };
         if let Some(found) = hunt.find(&mut report, watch)? {

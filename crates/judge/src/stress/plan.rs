@@ -1,7 +1,8 @@
 //! Which cases to try, in what order: tiny ones, then larger, then the extremes, then all sorts.
 
+use gridwave_base::Random;
 use gridwave_core::Kind;
-use gridwave_core::internal::{Random, Recipe, Shape};
+use gridwave_core::{Recipe, Shape};
 
 /// Cases of one size.
 #[derive(Clone, Copy, Debug)]

@@ -1,17 +1,19 @@
 //! The HTML report: one page that holds its data as JSON, and builds itself from that with
 //! `textContent` alone, so that nothing a user wrote can become markup.
 
+mod rows;
+
 use std::collections::HashMap;
 use std::io::{self, Write};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use gridwave_batch::Record;
-use gridwave_batch::internal::{listed, printable, tally};
+use gridwave_base::printable;
 use serde_json::{Value, json};
 
 use crate::image::encode_png;
 use crate::picture::Layout;
 use crate::scene::Scene;
+pub use rows::{CaseRow, Column, Label, Report, Run};
 
 /// Failing cases that get a picture, and failing runs whose standard error is kept.
 const MOST_DETAILS: usize = 50;
@@ -20,74 +22,63 @@ const PICTURE_SIDE: usize = 420;
 /// Past this many bytes of notes and answers, each further one is cut very short.
 const MOST_TEXT_BYTES: usize = 1_000_000;
 
-/// One program's results, or gridwave's own.
-#[derive(Debug)]
-pub struct Column<'a> {
-    /// The command, for another program.
-    pub program: Option<&'a str>,
-    /// What is known of its mistakes.
-    pub mistakes: &'a [String],
-    /// Each case's record and standard error. All columns have the same cases.
-    pub cases: Vec<(&'a Record, &'a str)>,
-}
+impl Report {
+    /// The failing cases that are to get a picture, by their indices in order.
+    pub fn cases_to_draw(&self) -> Vec<usize> {
+        let is_failing =
+            |&index: &usize| self.cases[index].size.is_some() && self.verdicts[self.gravest(index)].is_failure;
+        let mut failing: Vec<usize> = (0..self.cases.len()).filter(is_failing).collect();
+        failing.sort_by_key(|&index| self.gravest(index));
+        failing.truncate(MOST_DETAILS);
+        failing.sort_unstable();
+        failing
+    }
 
-/// The results of one run.
-#[derive(Debug)]
-pub struct Report<'a> {
-    /// What was run.
-    pub title: String,
-    /// At least one.
-    pub columns: Vec<Column<'a>>,
-}
+    fn gravest(&self, case: usize) -> usize {
+        self.columns.iter().map(|column| column.runs[case].verdict).min().unwrap_or_default()
+    }
 
-impl Report<'_> {
-    /// Writes the page. `scene_of` gives a failing case's right answer to draw, if it can.
-    pub fn write(&self, mut out: impl Write, scene_of: impl FnMut(&Record) -> Option<Scene>) -> io::Result<()> {
-        let cases: Vec<&Record> =
-            self.columns.iter().take(1).flat_map(|column| &column.cases).map(|&(record, _)| record).collect();
-        let verdicts: Vec<_> = tally(self.columns.iter().flat_map(|column| &column.cases).map(|&(record, _)| record))
-            .into_keys()
-            .collect();
-        let folder = common_folder(&cases);
+    /// Writes the page, with the `scenes` of the right answers to those cases.
+    pub fn write(&self, mut out: impl Write, scenes: impl Iterator<Item = (usize, Scene)>) -> io::Result<()> {
+        let folder = common_folder(&self.cases);
         let mut texts = Texts::default();
         let mut details_left = MOST_DETAILS;
 
-        let mut run = |&(record, stderr): &(&Record, &str)| {
-            let verdict = verdicts.binary_search(&record.verdict).unwrap_or_default();
-            let (answer, note) = (texts.add(record.answer.as_deref().unwrap_or_default()), texts.add(&record.note()));
-            let mut run = vec![
-                json!(verdict),
-                json!(record.time.map(|time| time.as_micros() as u64)),
+        let mut run = |run: &Run| {
+            let (answer, note) = (texts.add(&run.answer), texts.add(&run.note));
+            let mut fields = vec![
+                json!(run.verdict),
+                json!(run.time.map(|time| time.as_micros() as u64)),
                 json!(answer),
                 json!(note),
             ];
-            if record.verdict.is_failure() && details_left > 0 && !stderr.is_empty() {
+            if self.verdicts[run.verdict].is_failure && details_left > 0 && !run.stderr.is_empty() {
                 details_left -= 1;
-                run.push(json!(stderr.lines().map(printable).collect::<Vec<_>>().join("\n")));
+                fields.push(json!(run.stderr.lines().map(printable).collect::<Vec<_>>().join("\n")));
             }
-            run
+            fields
         };
         let program = |column: &Column| {
-            let runs: Vec<_> = column.cases.iter().map(&mut run).collect();
-            json!({ "name": column.program.map(printable), "mistakes": column.mistakes, "runs": runs })
+            let runs: Vec<_> = column.runs.iter().map(&mut run).collect();
+            json!({ "name": column.program.as_deref().map(printable), "mistakes": column.mistakes, "runs": runs })
         };
         let programs: Vec<Value> = self.columns.iter().map(program).collect();
-        let case = |record: &&Record| {
+        let case = |case: &CaseRow| {
             json!([
-                printable(&record.case[folder.len()..]),
-                record.problem.map(|kind| kind.to_string()),
-                record.size,
-                record.expected.map(|answer| answer.to_string())
+                printable(&case.name[folder.len()..]),
+                case.problem,
+                case.size,
+                case.expected.map(|answer| answer.to_string())
             ])
         };
         let data = json!({
             "title": printable(&self.title),
             "folder": printable(folder),
-            "verdicts": verdicts.iter().map(|verdict| json!([verdict.to_string(), verdict.is_failure()])).collect::<Vec<_>>(),
-            "cases": cases.iter().map(case).collect::<Vec<_>>(),
+            "verdicts": self.verdicts.iter().map(|verdict| json!([verdict.name, verdict.is_failure])).collect::<Vec<_>>(),
+            "cases": self.cases.iter().map(case).collect::<Vec<_>>(),
             "programs": programs,
             "texts": texts.list,
-            "pictures": self.pictures(&cases, scene_of)?,
+            "pictures": self.pictures(scenes)?,
             "mostPictures": MOST_DETAILS,
         });
 
@@ -99,38 +90,36 @@ impl Report<'_> {
         write!(out, "{before}{}{after}", data.to_string().replace('<', "\\u003c"))
     }
 
-    /// By the index of their cases, those with the gravest verdicts first.
-    fn pictures(
-        &self,
-        cases: &[&Record],
-        mut scene_of: impl FnMut(&Record) -> Option<Scene>,
-    ) -> io::Result<HashMap<usize, Value>> {
-        let gravest = |index: usize| self.columns.iter().map(|column| column.cases[index].0.verdict).min();
-        let mut failing: Vec<usize> = (0..cases.len())
-            .filter(|&index| cases[index].size.is_some() && gravest(index).is_some_and(|verdict| verdict.is_failure()))
-            .collect();
-        failing.sort_by_key(|&index| gravest(index));
-        let (mut pictures, mut bytes) = (HashMap::new(), 0);
-        for index in failing.into_iter().take(MOST_DETAILS) {
-            let Some(scene) = (bytes < MOST_PICTURE_BYTES).then(|| scene_of(cases[index])).flatten() else { continue };
+    /// By the index of their cases. Where there is no room for all, those with the gravest verdicts stay.
+    fn pictures(&self, scenes: impl Iterator<Item = (usize, Scene)>) -> io::Result<HashMap<usize, [String; 2]>> {
+        let mut pictures = Vec::new();
+        for (index, scene) in scenes {
             let mut png = Vec::new();
             encode_png(&mut png, &Layout::new(&scene, PICTURE_SIDE).paint(scene.last_step()))?;
-            let png = BASE64_STANDARD.encode(png);
-            bytes += png.len();
-            let placement = cases[index].placement.as_ref().map(|placement| {
-                format!(", with green on {} and red on {}", listed(placement.green()), listed(placement.red()))
-            });
-            pictures.insert(index, json!([png, scene.caption(scene.last_step()) + &placement.unwrap_or_default()]));
+            let sites = self.cases[index]
+                .sites
+                .as_ref()
+                .map(|[green, red]| format!(", with green on {green} and red on {red}"));
+            pictures.push((
+                index,
+                [BASE64_STANDARD.encode(png), scene.caption(scene.last_step()) + &sites.unwrap_or_default()],
+            ));
         }
-        Ok(pictures)
+        pictures.sort_by_key(|&(index, _)| self.gravest(index));
+        let mut bytes = 0;
+        let has_room = |(_, [png, _]): &(usize, [String; 2])| {
+            bytes += png.len();
+            bytes - png.len() < MOST_PICTURE_BYTES
+        };
+        Ok(pictures.into_iter().take_while(has_room).collect())
     }
 }
 
 /// The folder, with its final slash, that all the cases are in.
-fn common_folder<'r>(cases: &[&'r Record]) -> &'r str {
-    let first = cases.first().map_or("", |record| &record.case);
+fn common_folder(cases: &[CaseRow]) -> &str {
+    let first = cases.first().map_or("", |case| &case.name);
     let mut folders = first.rmatch_indices('/').map(|(slash, _)| &first[..=slash]);
-    folders.find(|folder| cases.iter().all(|record| record.case.starts_with(folder))).unwrap_or_default()
+    folders.find(|folder| cases.iter().all(|case| case.name.starts_with(folder))).unwrap_or_default()
 }
 
 /// Answers and notes, which repeat a great deal, each kept once.

@@ -1,7 +1,7 @@
 //! The local search: move one site, try the colourings, and keep the move unless it loses much.
 //! When nothing has improved for long, start again from random sites.
 
-use gridwave_core::internal::Random;
+use gridwave_base::Random;
 
 use super::colourings;
 use super::lanes::Lanes;

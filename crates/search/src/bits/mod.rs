@@ -44,6 +44,10 @@ use tree::Tree;
 use trios::Trios;
 use waves::Waves;
 
+fn level_of(settings: &Settings) -> Level {
+    gridwave_base::simd_level(settings.instructions.name()).expect("an instruction set is one that this CPU has")
+}
+
 /// Bytes that the tables may take.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Budget {
@@ -89,7 +93,7 @@ impl Tables {
     pub(crate) fn new(garden: &Garden, settings: &Settings, budget: Budget) -> Self {
         let (order, land) = (Order::of(garden), Land::of(garden));
         let Order { sites, fluids, subsets, colourings, .. } = order;
-        let level = gridwave_core::internal::level(settings.instructions);
+        let level = level_of(settings);
         // Distances cost a flood a site, and save one a subset.
         let pays = subsets > sites as u128 || !budget.must_pay;
         let wanted = pays && fluids <= MOST_LOOKED_UP && Distances::bytes(&land) <= budget.distances;

@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-use gridwave_core::internal::{QueueEngine, Random};
+use gridwave_base::Random;
+use gridwave_core::QueueEngine;
 use gridwave_core::{Cell, Engine, Garden, InstructionSet, Settings, Soil};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;

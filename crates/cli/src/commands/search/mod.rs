@@ -8,19 +8,18 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Result, anyhow, bail};
-use gridwave_batch::internal::path_name;
+use gridwave_base::path_name;
+use gridwave_batch::{Cluster, search_on};
 use gridwave_core::Problem;
-use gridwave_search::internal::Cluster;
-use gridwave_search::{Findings, Search, Shard};
+use gridwave_search::{Findings, Search, SearchFile, Shard};
 
-use super::merge::{print_findings, read_saved};
+use crate::destination::{Destination, refusal};
 use crate::exit::Exit;
-use crate::flags::{self, Limit, Listing, Reading, Solving};
+use crate::flags::{self, Listing, Reading, Solving, TimeLimit};
 use crate::progress::Bar;
-use crate::results::Destination;
 use crate::session::Session;
-use crate::{console, input, words};
-use watcher::{Watcher, save};
+use crate::{console, findings, input, words};
+use watcher::{Checkpoint, Watcher};
 
 const HEURISTIC_TIME: Duration = Duration::from_secs(10);
 
@@ -32,7 +31,7 @@ pub(crate) struct Args {
     listing: Listing,
     /// Stop after this long with the best so far; 0 is none [default: none, or 10s with --heuristic]
     #[arg(long, value_name = "DURATION", value_parser = flags::limit)]
-    time_limit: Option<Limit>,
+    time_limit: Option<TimeLimit>,
     /// Save progress to FILE, and resume from it if it exists
     #[arg(long, value_name = "FILE")]
     checkpoint: Option<PathBuf>,
@@ -84,8 +83,8 @@ pub(crate) fn run(args: &Args, session: &Session) -> Result<Exit> {
         None => return Ok(Exit::FoundWrong),
     };
     let time_limit = args.time_limit.map_or(args.heuristic.then_some(HEURISTIC_TIME), |limit| limit.0);
-    let mut search =
-        Search::with_goal(&garden, args.listing.goal()).seed(args.seed).settings(batch.settings.within(time_limit));
+    let settings = batch.settings.within(time_limit);
+    let mut search = Search::with_goal(&garden, args.listing.goal()).seed(args.seed).settings(settings.clone());
     search = batch.jobs.into_iter().fold(search, Search::threads);
     search = if args.stats { search.timed() } else { search };
     search = args.shard.into_iter().fold(search, Search::shard);
@@ -96,12 +95,15 @@ pub(crate) fn run(args: &Args, session: &Session) -> Result<Exit> {
                 path_name(path)
             )
         };
-        search = read_saved(path).and_then(|saved| Ok(search.resume(saved)?)).map_err(refuse)?;
+        search = SearchFile::read(path).and_then(|saved| search.resume(saved)).map_err(refuse)?;
     }
     let destination = |path: &Option<PathBuf>| {
         path.as_deref().map(|path| Destination::check(path, [args.file.as_path()])).transpose()
     };
-    let (checkpoint, part) = (destination(&args.checkpoint)?, destination(&args.output)?);
+    let (_, part) = (destination(&args.checkpoint)?, destination(&args.output)?);
+    let open =
+        |path| SearchFile::open(path).map(|file| Checkpoint { path, file }).map_err(|error| refusal(path, error));
+    let checkpoint = args.checkpoint.as_deref().map(open).transpose()?;
     let (before, assigned) = (search.so_far().decided(), search.so_far().assigned());
     announce(args, session, &search.so_far());
 
@@ -114,25 +116,32 @@ pub(crate) fn run(args: &Args, session: &Session) -> Result<Exit> {
         saved: None,
         time_limit,
     };
+    let mut shared;
     let (findings, outcome) = match args.slurm {
-        Some(workers) => search.run_on(&cluster(args, workers)?, |event| watcher.hear(event)),
+        Some(workers) => {
+            shared = search.share();
+            let outcome = search_on(&cluster(args, workers)?, &mut shared, &settings, |event| watcher.hear(event));
+            (shared.findings(), outcome)
+        }
         None if args.heuristic => (search.heuristic().run_watched(|so_far| watcher.see_climb(so_far)), Ok(())),
         None => (search.run_watched(|so_far| watcher.see(so_far, "")), Ok(())),
     };
     drop(watcher);
 
-    let saved: Vec<Result<()>> = checkpoint.iter().chain(&part).map(|file| save(session, file, &findings)).collect();
+    let mut saved: Vec<Result<()>> = checkpoint.iter().map(|checkpoint| checkpoint.save(&findings)).collect();
+    saved.extend(part.map(|part| part.write(session, |out| write!(out, "{}", findings.save()))));
     outcome?;
     let is_finished = findings.decided() == assigned && !args.heuristic;
     account(args, session, &findings, before);
-    print_findings(&findings, &args.listing, !session.quiet, &doubt(args, &findings, is_finished))?;
+    findings::print(&findings, &args.listing, !session.quiet, &doubt(args, &findings, is_finished))?;
     saved.into_iter().collect::<Result<()>>()?;
     Ok(Exit::Unproved.when(!is_finished))
 }
 
 fn cluster(args: &Args, workers: NonZeroUsize) -> Result<Cluster> {
-    let program = vec![std::env::current_exe()?.into(), "worker".into()];
-    Ok(Cluster { workers, program, broadcast_to: args.bcast.clone(), srun_args: args.srun_args.clone() })
+    let mut cluster = Cluster::new(workers, vec![std::env::current_exe()?.into(), "worker".into()]);
+    (cluster.broadcast_to, cluster.srun_args) = (args.bcast.clone(), args.srun_args.clone());
+    Ok(cluster)
 }
 
 fn announce(args: &Args, session: &Session, so_far: &Findings) {

@@ -1,26 +1,33 @@
 //! Showing a running search, and saving its checkpoint now and then.
 
+use std::path::Path;
 use std::time::{Duration, Instant};
 
-use anyhow::Result;
-use gridwave_core::internal::plural;
-use gridwave_search::Findings;
-use gridwave_search::internal::ClusterEvent;
+use anyhow::{Context, Result};
+use gridwave_base::{path_name, plural};
+use gridwave_batch::SearchEvent;
+use gridwave_search::{Findings, SearchFile};
 
 use crate::progress::Bar;
-use crate::results::Destination;
 use crate::session::Session;
 use crate::{console, words};
 
-pub(super) fn save(session: &Session, file: &Destination, findings: &Findings) -> Result<()> {
-    file.write(session, |out| write!(out, "{}", findings.save()))
+pub(super) struct Checkpoint<'a> {
+    pub(super) path: &'a Path,
+    pub(super) file: SearchFile,
+}
+
+impl Checkpoint<'_> {
+    pub(super) fn save(&self, findings: &Findings) -> Result<()> {
+        self.file.save(findings).with_context(|| format!("cannot write to {}", path_name(self.path)))
+    }
 }
 
 pub(super) struct Watcher<'a> {
     pub(super) session: &'a Session,
     pub(super) save_every: Duration,
     pub(super) bar: Bar,
-    pub(super) checkpoint: Option<&'a Destination>,
+    pub(super) checkpoint: Option<&'a Checkpoint<'a>>,
     pub(super) saved: Option<Instant>,
     pub(super) time_limit: Option<Duration>,
 }
@@ -32,7 +39,7 @@ impl Watcher<'_> {
             self.checkpoint.filter(|_| self.saved.is_none_or(|saved| saved.elapsed() >= self.save_every))
         {
             // A full disk may yet be cleared, and stopping would lose more than going on.
-            if let Err(error) = save(self.session, file, so_far) {
+            if let Err(error) = file.save(so_far) {
                 self.bar.aside(|| console::warning(format_args!("{error:#}; the search goes on")));
             }
             self.saved = Some(Instant::now());
@@ -49,14 +56,13 @@ impl Watcher<'_> {
         self.bar.set(share, || format!("best so far {}, {left}, {} subsets/s", so_far.flowers(), words::roughly(rate)));
     }
 
-    pub(super) fn hear(&mut self, event: ClusterEvent) {
+    pub(super) fn hear(&mut self, event: SearchEvent) {
         match event {
-            ClusterEvent::Progress(so_far, running) => {
+            SearchEvent::Progress(so_far, running) => {
                 self.see(so_far, &format!(", {} running", plural(running, "worker")))
             }
-            ClusterEvent::Lost(why) => {
-                self.bar.aside(|| self.session.warn(format_args!("a worker {why}; its work will be done again")))
-            }
+            SearchEvent::Trouble(words) => self.bar.aside(|| self.session.warn(words)),
+            _ => {}
         }
     }
 }

@@ -17,7 +17,7 @@
 
 use fearless_simd::{prelude::*, u64x8};
 
-use super::Part;
+use super::Reach;
 use crate::Cell;
 use crate::lake::bit_grid::{BitGrid, VECTOR_WORDS};
 
@@ -51,7 +51,7 @@ impl Leap {
     }
 
     #[inline(always)]
-    pub(super) fn grow<S: Simd>(&self, simd: S, from: &Part, to: &mut Part) {
+    pub(super) fn grow<S: Simd>(&self, simd: S, from: &Reach, to: &mut Reach) {
         let rows = from.rows_within(self.days);
         for stale in std::mem::replace(&mut to.wet_rows, rows.clone()).filter(|row| !rows.contains(row)) {
             to.bits.words[from.bits.row_start(stale)..from.bits.row_start(stale + 1)].fill(0);

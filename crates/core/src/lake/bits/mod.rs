@@ -23,13 +23,13 @@ use flood::Flood;
 use grow::Leap;
 
 /// Some of the water. Passes skip the rows that it has not come to, whose memory is then never touched.
-struct Part<'w> {
+struct Reach<'w> {
     bits: BitGrid<&'w mut [u64]>,
     /// No other row has water.
     wet_rows: Range<usize>,
 }
 
-impl Part<'_> {
+impl Reach<'_> {
     /// The wet rows and `more` on each side.
     fn rows_within(&self, more: usize) -> Range<usize> {
         self.wet_rows.start.saturating_sub(more)..(self.wet_rows.end + more).min(self.bits.rows())
@@ -50,15 +50,15 @@ impl Part<'_> {
 /// The water on one day.
 struct Waters<'w> {
     /// Where the first swan can swim.
-    reached: Part<'w>,
+    reached: Reach<'w>,
     /// All other water.
-    beyond: Part<'w>,
+    beyond: Reach<'w>,
 }
 
 pub(super) fn meeting_day(water: &BitGrid, swans: [Cell; 2], settings: &Settings) -> Result<u32, Stopped> {
     room::with_zeros(4 * water.words.len(), |words| {
         let mut grids = words.chunks_exact_mut(water.words.len());
-        let mut dry = || Part { bits: water.alike(grids.next().expect("there is room for four")), wet_rows: 0..0 };
+        let mut dry = || Reach { bits: water.alike(grids.next().expect("there is room for four")), wet_rows: 0..0 };
         let mut waters = || Waters { reached: dry(), beyond: dry() };
         search(water, swans, [waters(), waters()], settings)
     })

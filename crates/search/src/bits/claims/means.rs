@@ -6,7 +6,7 @@ use fearless_simd::Level;
 use gridwave_core::{Garden, Settings, Stop};
 
 use super::Word;
-use crate::bits::Budget;
+use crate::bits::{Budget, level_of};
 use crate::ceiling;
 use crate::order::Order;
 
@@ -46,7 +46,7 @@ impl Means {
         let size = order.subsets.isqrt().min(1 << 20) as usize;
         let least_tried = (256 * order.sites.pow(2) / size).isqrt().clamp(4, 32);
         Self {
-            level: gridwave_core::internal::level(settings.instructions),
+            level: level_of(settings),
             stop: settings.stop.clone(),
             sites: order.sites,
             fluids: order.fluids,

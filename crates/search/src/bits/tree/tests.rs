@@ -1,7 +1,7 @@
 //! The claims and the bound, each against what placements really grow.
 
 use fearless_simd::dispatch;
-use gridwave_core::internal::Random;
+use gridwave_base::Random;
 use gridwave_core::{Garden, Settings, Soil};
 use proptest::prelude::*;
 
@@ -80,7 +80,7 @@ proptest! {
     #[test]
     fn nor_does_one_with_many_fluids_or_sites(garden in prop_oneof![gardens((5..=12usize, 6..=12usize)), crowded()], seed: u64) {
         let (tables, mut random) = (Tables::new(&garden, &Settings::default(), EVERY_TABLE), Random::new(seed));
-        let (mut tree, mut queue) = (tables.tree().unwrap(), gridwave_core::internal::QueueEngine::new(&garden));
+        let (mut tree, mut queue) = (tables.tree().unwrap(), gridwave_core::QueueEngine::new(&garden));
         let mut sites: Vec<usize> = (0..tables.order.sites).collect();
         for _ in 0..100 {
             random.draw(&mut sites, tables.order.fluids);

@@ -11,7 +11,7 @@ use crate::bits::territory::{Distances, NEVER, flood};
 
 /// The rivals that tie for a cell, and against which it passes on each colour.
 #[derive(Clone, Copy, Default)]
-struct Standing {
+struct Contest {
     tied: u64,
     green: u64,
     red: u64,
@@ -27,7 +27,7 @@ pub(super) struct Counter<'a> {
     /// The green site's distances, and the cells in their order.
     seconds: Vec<u32>,
     order: Vec<u32>,
-    standings: Vec<Standing>,
+    contests: Vec<Contest>,
     late_cells: [Vec<u32>; 64],
     late: Late,
 }
@@ -49,7 +49,7 @@ impl<'a> Counter<'a> {
             own_kind: 0..0,
             seconds: vec![NEVER; land.table_len()],
             order: Vec::new(),
-            standings: vec![Standing::default(); land.cells() + 1],
+            contests: vec![Contest::default(); land.cells() + 1],
             late_cells: [const { Vec::new() }; 64],
             late: Late::new(land),
         }
@@ -78,7 +78,7 @@ impl<'a> Counter<'a> {
     /// Finds the ties. Where a rival is nearer, the cell is red.
     #[inline(always)]
     fn compare<S: Simd>(&mut self, simd: S, column: usize, rivals: usize) {
-        for (cell, standing) in self.standings[..self.land.cells()].iter_mut().enumerate() {
+        for (cell, contest) in self.contests[..self.land.cells()].iter_mut().enumerate() {
             let theirs = &self.from_cell.as_flattened()[16 * cell * self.vectors + column..][..64];
             let (own, mut tied, mut red) = (self.seconds[cell] as u16, 0, 0);
             for half in 0..rivals.div_ceil(32).min(2) {
@@ -86,22 +86,22 @@ impl<'a> Counter<'a> {
                 tied |= theirs.simd_eq(own).to_bitmask() << (32 * half);
                 red |= theirs.simd_lt(own).to_bitmask() << (32 * half);
             }
-            *standing = Standing { tied: tied & u64::MAX >> (64 - rivals), green: 0, red };
+            *contest = Contest { tied: tied & u64::MAX >> (64 - rivals), green: 0, red };
         }
     }
 
     #[inline(always)]
     fn count_on_time<S: Simd>(&mut self, simd: S, rows: &mut [[u16; 16]]) {
-        let (standings, vectors) = (self.standings.as_mut_slice(), self.vectors);
-        standings[self.order[0] as usize].green = u64::MAX;
+        let (contests, vectors) = (self.contests.as_mut_slice(), self.vectors);
+        contests[self.order[0] as usize].green = u64::MAX;
         for &cell in &self.order[1..] {
             let (mut green, mut red) = (0, 0);
             for next in self.land.neighbours[cell as usize] {
-                (green, red) = (green | standings[next as usize].green, red | standings[next as usize].red);
+                (green, red) = (green | contests[next as usize].green, red | contests[next as usize].red);
             }
-            let Standing { tied, red: nearer, .. } = standings[cell as usize];
-            standings[cell as usize] =
-                Standing { tied, green: green & !(red & tied) & !nearer, red: nearer | red & !green & tied };
+            let Contest { tied, red: nearer, .. } = contests[cell as usize];
+            contests[cell as usize] =
+                Contest { tied, green: green & !(red & tied) & !nearer, red: nearer | red & !green & tied };
 
             let theirs = &self.from_cell[cell as usize * vectors..][..vectors];
             let own = u16x16::splat(simd, self.seconds[cell as usize] as u16);
@@ -123,7 +123,7 @@ impl<'a> Counter<'a> {
     #[inline(always)]
     fn count_late<S: Simd>(&mut self, simd: S, rival: usize, row: &mut [[u16; 16]]) {
         let on_time = |cell: u32| {
-            let Standing { green, red, .. } = self.standings[cell as usize];
+            let Contest { green, red, .. } = self.contests[cell as usize];
             GREEN * (green >> rival & 1) as u8 + RED * (red >> rival & 1) as u8
         };
         self.late.settle(self.land, &self.late_cells[rival], &self.seconds, on_time);

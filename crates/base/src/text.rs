@@ -1,0 +1,54 @@
+//! Words for people, and keeping users' text from acting on a terminal.
+
+use std::borrow::Cow;
+use std::fmt::{Display, Write};
+use std::path::Path;
+
+/// `text` with control characters, and those that reorder a line, written as escapes.
+pub fn printable(text: &str) -> Cow<'_, str> {
+    let acts = |char: char| char.is_control() || matches!(char, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    if !text.contains(acts) {
+        return text.into();
+    }
+    text.chars().map(|char| if acts(char) { char.escape_default().to_string() } else { char.to_string() }).collect()
+}
+
+/// `text` for a spreadsheet, which takes a cell that starts like a formula for one, unless a quote comes first.
+pub fn as_cell(text: &str) -> Cow<'_, str> {
+    match text.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']) {
+        true => format!("'{}", printable(text)).into(),
+        false => printable(text),
+    }
+}
+
+/// `path` with `/` between its parts, and `\xFF` for a byte that is not UTF-8, so that different paths stay different.
+pub fn path_name(path: impl AsRef<Path>) -> String {
+    let mut name = String::new();
+    for chunk in path.as_ref().as_os_str().as_encoded_bytes().utf8_chunks() {
+        name.push_str(chunk.valid());
+        chunk.invalid().iter().for_each(|byte| _ = write!(name, "\\x{byte:02X}"));
+    }
+    if cfg!(windows) { name.replace('\\', "/") } else { name }
+}
+
+/// "1 row" or "2 rows".
+pub fn plural(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// `items` with spaces between them: `r1c4 r7c2`.
+pub fn listed(items: &[impl Display]) -> String {
+    items.iter().map(ToString::to_string).collect::<Vec<_>>().join(" ")
+}
+
+/// Whether `char` is white space, invisible, or what spreadsheets and Markdown put around a value.
+#[inline]
+pub fn is_filler(char: char) -> bool {
+    matches!(char, ' ' | ',' | ';' | '|' | '"' | '\'' | '`' | '“' | '”') || char.is_whitespace() || is_invisible(char)
+}
+
+/// Whether `char` takes no room on a screen.
+#[inline]
+pub fn is_invisible(char: char) -> bool {
+    matches!(char, '\u{1a}' | '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{2069}' | '\u{feff}')
+}

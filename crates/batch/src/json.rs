@@ -1,0 +1,72 @@
+//! The lines of `--json`. Fields are only ever added.
+
+use gridwave_core::{Cell, Placement};
+use gridwave_search::Findings;
+use serde::Serialize;
+
+use crate::solver::Outcome;
+
+/// Counts of placements are strings, since they outgrow the 2^53 of most JSON readers.
+#[derive(Serialize)]
+#[serde(tag = "problem", rename_all = "lowercase")]
+enum Line {
+    Lake {
+        answer: Option<u32>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        complete: Option<bool>,
+    },
+    Garden {
+        answer: u32,
+        complete: bool,
+        placements: String,
+        optimal: Option<String>,
+        #[serde(flatten)]
+        best: Sites,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        upper_bound: Option<u32>,
+        /// Absent unless asked for, and null until proved.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        optima: Option<Option<Vec<Sites>>>,
+    },
+}
+
+/// Rows and columns, from 1.
+#[derive(Serialize)]
+struct Sites {
+    green: Vec<[usize; 2]>,
+    red: Vec<[usize; 2]>,
+}
+
+impl Sites {
+    fn of(placement: &Placement) -> Self {
+        let from_one = |cells: &[Cell]| cells.iter().map(|cell| [cell.row + 1, cell.col + 1]).collect();
+        Self { green: from_one(placement.green()), red: from_one(placement.red()) }
+    }
+}
+
+impl Outcome<'_> {
+    /// One line of JSON, with a garden's first `optima` best placements if those are asked for.
+    pub fn to_json(&self, optima: Option<usize>) -> String {
+        match self {
+            Self::Lake(answer, _) => line(&Line::Lake { answer: *answer, complete: answer.is_none().then_some(false) }),
+            Self::Garden(findings) => garden(findings, optima),
+        }
+    }
+}
+
+fn garden(findings: &Findings, optima: Option<usize>) -> String {
+    let listed = |count| findings.optima().map(|optima| optima.iter().take(count).map(Sites::of).collect());
+    line(&Line::Garden {
+        answer: findings.flowers(),
+        complete: findings.is_complete(),
+        placements: findings.garden().placements().to_string(),
+        optimal: findings.optimal().map(|count| count.to_string()),
+        best: Sites::of(&findings.placement()),
+        upper_bound: (!findings.is_complete()).then(|| findings.upper_bound()),
+        optima: optima.map(listed),
+    })
+}
+
+fn line(line: &Line) -> String {
+    serde_json::to_string(line).expect("numbers and text always serialise") + "\n"
+}

@@ -1,0 +1,26 @@
+//! Why a case or its answer could not be had.
+
+use gridwave_core::ReadError;
+
+/// Why a case or its answer could not be had.
+#[derive(Clone, Debug, thiserror::Error)]
+pub enum LoadError {
+    /// The text is not a valid case.
+    #[error(transparent)]
+    Malformed(#[from] ReadError),
+    /// The file's content is of no use.
+    #[error("{0}")]
+    Unusable(String),
+    /// The file cannot be read.
+    #[error("cannot be read: {0}")]
+    Unreadable(String),
+    /// The run was interrupted before the file's turn.
+    #[error("not read")]
+    Interrupted,
+}
+
+impl From<std::io::Error> for LoadError {
+    fn from(error: std::io::Error) -> Self {
+        Self::Unreadable(error.to_string())
+    }
+}

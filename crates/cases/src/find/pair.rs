@@ -1,0 +1,144 @@
+//! Deciding which files are inputs, and which answer them. Names decide where they are clear;
+//! a file is opened only where they are not.
+
+use gridwave_core::Reader;
+
+use super::clutter::is_named_like_a_note;
+use super::walk::{File, Found};
+use crate::COLUMNS;
+use crate::answers;
+use crate::error::LoadError;
+use crate::words::{Role, Spelling, Word};
+
+/// What a listed file turned out to be.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Casting {
+    /// With the index of its answer.
+    Input(Option<usize>),
+    Answer,
+    AnswerWithoutInput,
+    Unreadable,
+    Other,
+}
+
+/// What each of `files` is. They all have the same key.
+pub(super) fn cast(files: &[File]) -> Vec<Casting> {
+    let mut answers: Vec<Option<(u8, usize)>> = vec![None; files.len()];
+    let mut is_claimed = vec![false; files.len()];
+    for (index, answer) in files.iter().enumerate() {
+        // An answer belongs to the input that it is most like, even if that has a better one.
+        let mut swaps: Vec<(Swap, usize)> =
+            files.iter().zip(0..).filter_map(|(input, at)| Some((Swap::between(input, answer)?, at))).collect();
+        swaps.sort();
+        if let Some((swap, input)) = swaps.into_iter().find(|(swap, input)| swap.is_borne_out(&files[*input], answer)) {
+            answers[input] = answers[input].into_iter().chain([(swap.rank, index)]).min();
+            is_claimed[index] = true;
+        }
+    }
+    let casting = |index: usize| match answers[index] {
+        _ if answers.iter().flatten().any(|&(_, answer)| answer == index) => Casting::Answer,
+        _ if is_claimed[index] || files[index].found == Found::Beside => Casting::Other,
+        Some((_, answer)) => Casting::Input(Some(answer)),
+        None => unpaired(&files[index]),
+    };
+    (0..files.len()).map(casting).collect()
+}
+
+/// How an input's path becomes an answer's. The likelier sorts first.
+#[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
+struct Swap {
+    is_inexact: bool,
+    changes_style: bool,
+    only_adds: bool,
+    words_changed: usize,
+    is_weak: bool,
+    rank: u8,
+}
+
+impl Swap {
+    fn between(input: &File, answer: &File) -> Option<Self> {
+        let (taken, given) =
+            (words_only_in(&input.spelling, &answer.spelling), words_only_in(&answer.spelling, &input.spelling));
+        let rank = |word: &&Word| if let Role::Answer { rank } = word.role { Some(rank) } else { None };
+        let ranks: Vec<u8> = given.iter().map(rank).collect::<Option<_>>()?;
+        let can_swap = taken.iter().all(|word| word.role == Role::Input)
+            && !taken.iter().chain(&given).any(|word| word.is_mere_name);
+        can_swap.then_some(Self {
+            is_inexact: input.spelling.rest != answer.spelling.rest,
+            changes_style: input.spelling.style != answer.spelling.style,
+            only_adds: taken.is_empty(),
+            words_changed: taken.len() + given.len(),
+            is_weak: taken.iter().chain(&given).any(|word| word.is_weak),
+            rank: ranks.into_iter().min()?,
+        })
+    }
+
+    fn is_borne_out(&self, input: &File, answer: &File) -> bool {
+        if is_our_table(answer) {
+            return false;
+        }
+        if !self.is_weak && !self.only_adds {
+            return true;
+        }
+        let answer = content(answer);
+        match input.spelling.role().map(|word| (word.role, word.is_weak)) {
+            _ if answer == Content::Case => false,
+            Some((Role::Input, false)) => !self.is_weak || answer == Content::Numbers || !self.only_adds,
+            Some((Role::Answer { .. }, false)) => content(input) == Content::Case,
+            _ => answer == Content::Numbers || content(input) == Content::Case,
+        }
+    }
+}
+
+/// The words of `one` that `other` does not have, with the same role at the same place.
+fn words_only_in<'s>(one: &'s Spelling, other: &Spelling) -> Vec<&'s Word> {
+    let mut left: Vec<&Word> = one.words.iter().collect();
+    for word in &other.words {
+        let kind = |word: &Word| (word.gap, word.role == Role::Input, word.is_weak.then_some(word.role));
+        let is_same = |own: &&Word| kind(own) == kind(word);
+        if let Some(at) = left.iter().position(is_same) {
+            left.remove(at);
+        }
+    }
+    left
+}
+
+fn unpaired(file: &File) -> Casting {
+    let word = file.spelling.role();
+    let is_note = is_named_like_a_note(file.name.rsplit('/').next().unwrap_or_default());
+    // `i01.txt` is named like an input, but `what-i-tried.txt` is not.
+    let is_numbered = file.spelling.key.trim_end_matches([' ', '/']).ends_with(|char: char| char.is_ascii_digit());
+    let is_input = word.is_some_and(|word| word.role == Role::Input && (!word.is_weak || is_numbered));
+    if file.found == Found::Named || is_input && !is_note && !is_our_table(file) {
+        return Casting::Input(None);
+    }
+    match content(file) {
+        Content::Case => Casting::Input(None),
+        Content::Numbers if word.is_some() => Casting::AnswerWithoutInput,
+        Content::Unreadable => Casting::Unreadable,
+        Content::Numbers | Content::Other => Casting::Other,
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Content {
+    Case,
+    Numbers,
+    Unreadable,
+    Other,
+}
+
+fn content(file: &File) -> Content {
+    match file.source.opening() {
+        Ok(text) if Reader::default().finds_a_case(&text) => Content::Case,
+        Ok(text) if answers::parse(&text).is_ok_and(|numbers| !numbers.is_empty()) => Content::Numbers,
+        Err(LoadError::Unreadable(_)) => Content::Unreadable,
+        _ => Content::Other,
+    }
+}
+
+/// The CSV of an earlier run, which may well be called `output.csv`.
+fn is_our_table(file: &File) -> bool {
+    file.name.ends_with(".csv")
+        && file.source.opening().is_ok_and(|text| text.trim_start_matches('\u{feff}').starts_with(COLUMNS))
+}

@@ -1,0 +1,279 @@
+//! Listing the files that some paths lead to, each once.
+
+use std::collections::{HashMap, HashSet, VecDeque};
+use std::ffi::{OsStr, OsString};
+use std::fs;
+use std::io::Read;
+use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
+
+use gridwave_base::path_name;
+use walkdir::{DirEntry, WalkDir};
+
+use super::clutter::{is_clutter, is_hidden};
+use crate::archive::Archive;
+use crate::error::LoadError;
+use crate::source::Source;
+use crate::words::Spelling;
+
+/// How a file was come by.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Found {
+    /// As an argument: a case, unless it answers another.
+    Named,
+    /// This many folders below an argument.
+    Within(usize),
+    /// Beside an argument: it can only be an answer.
+    Beside,
+}
+
+#[derive(Debug)]
+pub(super) struct File {
+    pub(super) name: String,
+    pub(super) spelling: Spelling,
+    pub(super) source: Source,
+    pub(super) found: Found,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Listing {
+    pub(super) files: Vec<File>,
+    pub(super) passed_over: usize,
+    pub(super) warnings: Vec<String>,
+    pub(super) errors: Vec<String>,
+    /// By their real paths, the folders listed, each with a number.
+    folders: HashMap<PathBuf, usize>,
+    /// The index of each file, by its folder's number and its name.
+    indices: HashMap<(usize, OsString), usize>,
+    zips: HashSet<PathBuf>,
+}
+
+/// A folder, as it was reached.
+struct Folder {
+    path: PathBuf,
+    spelling: Spelling,
+    found: Found,
+}
+
+impl Folder {
+    fn at(path: &Path, found: Found) -> Self {
+        Self { path: path.into(), spelling: spelling_of(path), found }
+    }
+
+    fn below(&self, entry: &DirEntry) -> Self {
+        Self {
+            path: self.path.join(entry.file_name()),
+            spelling: self.spelling.join(&path_name(entry.file_name())),
+            found: if let Found::Within(depth) = self.found { Found::Within(depth + 1) } else { self.found },
+        }
+    }
+}
+
+impl Listing {
+    pub(super) fn of(paths: &[&Path]) -> Self {
+        let mut listing = Self::default();
+        let (folders, files): (Vec<&Path>, Vec<&Path>) = paths.iter().partition(|path| path.is_dir());
+        folders.iter().for_each(|folder| listing.add_tree(folder, Found::Within(0)));
+        for path in &files {
+            if let Err(error) = listing.add_named(path) {
+                listing.errors.push(format!("{}: {error}", path_name(path)));
+            }
+        }
+        let mut places: Vec<&Path> = folders.into_iter().chain(files.into_iter().filter_map(Path::parent)).collect();
+        places.dedup();
+        places.into_iter().for_each(|place| listing.add_twins(place));
+        listing
+    }
+
+    fn add_tree(&mut self, root: &Path, found: Found) {
+        // Linked folders wait, so that a folder is listed under its own name if it can be.
+        let mut ahead = VecDeque::from([Folder::at(root, found)]);
+        while let Some(top) = ahead.pop_front() {
+            ahead.extend(self.walk(top, usize::MAX));
+        }
+    }
+
+    /// Adds the files down to `depth` below `top`, in folders that are new. Returns the links to folders.
+    fn walk(&mut self, top: Folder, depth: usize) -> Vec<Folder> {
+        let (found, mut linked) = (top.found, Vec::new());
+        let Some(number) = self.number_if_new(&top.path) else { return linked };
+        let mut entries = WalkDir::new(or_here(&top.path)).min_depth(1).max_depth(depth).into_iter();
+        let mut above = vec![(top, number)];
+        while let Some(entry) = entries.next() {
+            let entry = match entry {
+                Ok(entry) => entry,
+                Err(error) => {
+                    self.note_unreadable(error, found);
+                    continue;
+                }
+            };
+            above.truncate(entry.depth());
+            let (folder, number) = &above[entry.depth() - 1];
+            let is_link = entry.path_is_symlink();
+            let kind = if is_link {
+                fs::metadata(entry.path()).ok().map(|to| to.file_type())
+            } else {
+                Some(entry.file_type())
+            };
+            if !kind.is_some_and(|kind| kind.is_dir()) {
+                // A broken link is listed, so that it is INVALID if it is named like an input.
+                self.add_file(folder, *number, entry.file_name(), kind.is_none_or(|kind| kind.is_file()));
+                continue;
+            }
+            let is_passed_over = is_hidden(&path_name(entry.file_name())) || is_link && leads_back(entry.path());
+            self.passed_over += usize::from(is_passed_over && found != Found::Beside);
+            let below = (!is_passed_over && entry.depth() < depth).then(|| folder.below(&entry));
+            if is_link {
+                linked.extend(below);
+            } else if let Some(new) =
+                below.and_then(|below| self.number_if_new(&below.path).map(|number| (below, number)))
+            {
+                above.push(new);
+            } else {
+                entries.skip_current_dir();
+            }
+        }
+        linked.sort_by(|one, other| one.path.cmp(&other.path));
+        linked
+    }
+
+    fn number_if_new(&mut self, folder: &Path) -> Option<usize> {
+        let count = self.folders.len();
+        (self.number_of(folder) == count).then_some(count)
+    }
+
+    fn number_of(&mut self, folder: &Path) -> usize {
+        let (real, count) = (fs::canonicalize(or_here(folder)).unwrap_or_else(|_| folder.into()), self.folders.len());
+        *self.folders.entry(real).or_insert(count)
+    }
+
+    fn note_unreadable(&mut self, error: walkdir::Error, found: Found) {
+        let (name, depth) = (path_name(error.path().unwrap_or(Path::new("."))), error.depth());
+        let message = error.into_io_error().map(|error| format!("{name}: {}", LoadError::from(error)));
+        match found {
+            // A folder that cannot be listed only hides an answer.
+            Found::Beside => {}
+            Found::Within(0) if depth == 0 => self.errors.extend(message),
+            _ => self.warnings.extend(message),
+        }
+    }
+
+    fn add_file(&mut self, folder: &Folder, number: usize, file_name: &OsStr, is_regular: bool) {
+        let (own_name, path, found) = (path_name(file_name), folder.path.join(file_name), folder.found);
+        if !is_regular || is_clutter(&own_name) && !is_zip_name(&own_name) {
+            self.passed_over += usize::from(found != Found::Beside);
+            return;
+        }
+        let (name, spelling) = (path_name(&path), folder.spelling.join(&own_name));
+        if !is_zip_name(&own_name) || found == Found::Beside {
+            self.indices.insert((number, file_name.into()), self.files.len());
+            self.files.push(File { name, spelling, source: Source::Disk(path), found });
+        } else if let Err(error) = self.add_zip(&path, &spelling) {
+            self.files.push(File { name, spelling, source: Source::Kept(Err(error)), found: Found::Named });
+        }
+    }
+
+    fn add_named(&mut self, path: &Path) -> Result<(), LoadError> {
+        let (name, spelling) = (path_name(path), spelling_of(path));
+        if name == "-" || !fs::metadata(path)?.is_file() {
+            // A pipe is read if it is the shell's. One that `*` matched may never be written to.
+            let source = match name.as_str() {
+                "-" => Source::Stdin,
+                _ if path.starts_with("/dev") || path.starts_with("/proc") => Source::Disk(path.into()),
+                _ => Source::Kept(Err(LoadError::Unreadable("it is not a regular file".into()))),
+            };
+            let name = if name == "-" { "stdin".into() } else { name };
+            self.files.push(File { name, spelling, source: Source::Kept(source.bytes()), found: Found::Named });
+            return Ok(());
+        }
+        if is_zip_name(&name) || starts_like_a_zip(path) {
+            return self.add_zip(path, &spelling);
+        }
+        let (folder, file_name) = (path.parent().unwrap_or(path), path.file_name().unwrap_or_default());
+        self.walk(Folder::at(folder, Found::Beside), 1);
+        let number = self.number_of(folder);
+        let index = *self.indices.entry((number, file_name.into())).or_insert(self.files.len());
+        match self.files.get_mut(index) {
+            Some(file) if file.found == Found::Beside => (file.name, file.found) = (name, Found::Named),
+            Some(file) => file.found = Found::Named,
+            None => self.files.push(File { name, spelling, source: Source::Disk(path.into()), found: Found::Named }),
+        }
+        Ok(())
+    }
+
+    fn add_zip(&mut self, path: &Path, spelling: &Spelling) -> Result<(), LoadError> {
+        if !self.zips.insert(fs::canonicalize(path)?) {
+            return Ok(());
+        }
+        let archive = Arc::new(Archive::open(path)?);
+        for (index, entry) in archive.names().filter(|(_, entry)| !entry.ends_with('/')) {
+            let (name, last_part) =
+                (format!("{}/{entry}", path_name(path)), entry.rsplit('/').next().unwrap_or_default());
+            if entry.split('/').any(is_hidden) || is_clutter(last_part) {
+                self.passed_over += 1;
+            } else if is_zip_name(last_part) {
+                self.warnings.push(format!("{name}: a zip inside a zip is not read; unpack the outer one"));
+            } else {
+                let spelling = entry.split('/').fold(spelling.clone(), |spelling, part| spelling.join(part));
+                self.files.push(File {
+                    name,
+                    spelling,
+                    source: Source::Zipped(archive.clone(), index),
+                    found: Found::Within(0),
+                });
+            }
+        }
+        Ok(())
+    }
+
+    /// Lists the `output` beside an `input` that is, or lies just above, the folder `place`.
+    fn add_twins(&mut self, place: &Path) {
+        let mut folder = if place.file_name().is_some() { place.to_owned() } else { absolute(place) };
+        for _ in 0..2 {
+            let (spelling, Some(parent)) = (spelling_of(&folder), folder.parent()) else { return };
+            if spelling.ends_in_words() {
+                let siblings = fs::read_dir(or_here(parent))
+                    .into_iter()
+                    .flatten()
+                    .flatten()
+                    .map(|entry| parent.join(entry.file_name()));
+                let twins: Vec<PathBuf> =
+                    siblings.filter(|sibling| *sibling != folder && spelling_of(sibling).key == spelling.key).collect();
+                twins.iter().for_each(|twin| self.add_tree(twin, Found::Beside));
+            }
+            folder.pop();
+        }
+    }
+}
+
+fn leads_back(link: &Path) -> bool {
+    let real = |path: &Path| fs::canonicalize(or_here(path)).ok();
+    link.parent().and_then(real).zip(real(link)).is_some_and(|(folder, target)| folder.starts_with(target))
+}
+
+fn or_here(folder: &Path) -> &Path {
+    if folder.as_os_str().is_empty() { Path::new(".") } else { folder }
+}
+
+/// Without `.` and `..`, and with links as they are: `in` and `out` may be links to anywhere.
+fn absolute(path: &Path) -> PathBuf {
+    let mut plain = PathBuf::new();
+    for part in std::path::absolute(or_here(path)).unwrap_or_else(|_| path.into()).components() {
+        if part == Component::ParentDir { _ = plain.pop() } else { plain.push(part) }
+    }
+    plain
+}
+
+fn spelling_of(path: &Path) -> Spelling {
+    absolute(path).iter().fold(Spelling::default(), |spelling, part| spelling.join(&path_name(part)))
+}
+
+fn is_zip_name(name: &str) -> bool {
+    !is_hidden(name.rsplit('/').next().unwrap_or(name))
+        && name.rsplit_once('.').is_some_and(|(_, extension)| extension.eq_ignore_ascii_case("zip"))
+}
+
+fn starts_like_a_zip(path: &Path) -> bool {
+    let mut magic = [0; 4];
+    fs::File::open(path).and_then(|mut file| file.read_exact(&mut magic)).is_ok() && magic == *b"PK\x03\x04"
+}

@@ -1,0 +1,53 @@
+//! A file of one or more cases.
+
+use std::path::Path;
+
+use gridwave_base::path_name;
+use gridwave_core::Problem;
+
+use crate::source::Source;
+
+/// A file of one or more cases.
+#[derive(Debug)]
+pub struct Input {
+    /// Its path as reached from the argument.
+    pub name: String,
+    pub(crate) source: Source,
+    pub(crate) answer: Option<(String, Source)>,
+    /// The folders between the argument and it.
+    pub(crate) depth: usize,
+}
+
+impl Input {
+    pub(crate) fn new(name: String, source: Source) -> Self {
+        Self { name, source, answer: None, depth: 0 }
+    }
+
+    /// The file at `path`, or for `-` standard input, with no answer file.
+    pub fn at(path: &Path) -> Self {
+        match path == Path::new("-") {
+            true => Self::new("stdin".into(), Source::Stdin),
+            false => Self::new(path_name(path), Source::Disk(path.into())),
+        }
+    }
+
+    /// The `bytes` of a file that has been read.
+    pub fn in_memory(name: String, bytes: Vec<u8>) -> Self {
+        Self::new(name, Source::Kept(Ok(bytes)))
+    }
+
+    /// A case that is in no file.
+    pub fn made(name: String, problem: Problem, expected: Option<u64>) -> Self {
+        Self::new(name, Source::Made(Box::new(problem), expected))
+    }
+
+    /// Whether a file was found that answers it.
+    pub fn has_answer_file(&self) -> bool {
+        self.answer.is_some()
+    }
+
+    /// The files that hold it and its answer.
+    pub fn files(&self) -> impl Iterator<Item = &Path> {
+        self.answer.iter().map(|(_, source)| source).chain([&self.source]).filter_map(Source::path)
+    }
+}

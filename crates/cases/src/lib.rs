@@ -1,0 +1,26 @@
+//! Finding the cases in files, folders and archives, pairing them with their answers, and loading
+//! them: `path -> Input -> Case`. This crate solves nothing and prints nothing.
+//!
+//! It serves gridwave's own crates, and promises nothing: any release may change it.
+
+mod answers;
+mod archive;
+mod error;
+mod find;
+mod input;
+mod load;
+mod naming;
+mod source;
+mod text;
+mod validate;
+mod words;
+
+pub use error::LoadError;
+pub use find::Inputs;
+pub use input::Input;
+pub use load::{Case, Cases};
+pub use naming::AnswerNamer;
+pub use text::decode;
+
+/// The header of gridwave's CSV, by which a file of results is told from a case. Columns are only ever added at the end.
+pub const COLUMNS: &str = "case,problem,rows,cols,answer,expected,verdict,time_ms,placements,green,red,note";

@@ -1,0 +1,109 @@
+//! From an input to its cases, one at a time: `bytes -> text -> Problem`.
+
+use std::time::{Duration, Instant};
+
+use gridwave_core::{Entries, Problem, Reader};
+
+use crate::answers;
+use crate::error::LoadError;
+use crate::input::Input;
+use crate::source::Content;
+
+/// One case, valid or not.
+#[derive(Debug)]
+pub struct Case {
+    /// Its input's name, with `#N` where that holds several.
+    pub name: String,
+    /// The case itself.
+    pub problem: Result<Problem, LoadError>,
+    /// Its answer, if it comes with one.
+    pub expected: Result<Option<u64>, LoadError>,
+    /// What the reader had to guess at.
+    pub warnings: Vec<String>,
+    /// The time that reading it took.
+    pub reading_time: Duration,
+    /// Its number among its input's cases, from 0.
+    pub number: usize,
+    /// Whether its input has no more.
+    pub is_last: bool,
+    /// How much of its input it is, from 0 to 1.
+    pub share: f64,
+}
+
+impl Case {
+    fn new(problem: Result<Problem, LoadError>, expected: Option<u64>) -> Self {
+        let (name, warnings, reading_time) = Default::default();
+        Self { name, problem, expected: Ok(expected), warnings, reading_time, number: 0, is_last: true, share: 1.0 }
+    }
+
+    fn next_in(entries: &mut Entries<String>) -> Option<Self> {
+        let (started, before) = (Instant::now(), entries.share_read());
+        let entry = entries.next()?;
+        let case = Self::new(entry.problem.map_err(LoadError::from), entry.expected);
+        Some(Self {
+            warnings: entry.warnings,
+            reading_time: started.elapsed(),
+            share: entries.share_read() - before,
+            ..case
+        })
+    }
+}
+
+/// The cases of an input. There is at least one, if only to hold an error.
+#[derive(Debug)]
+pub struct Cases<'i> {
+    name: &'i str,
+    /// The next two: a case's name depends on whether another follows.
+    ahead: [Option<Case>; 2],
+    rest: Option<Entries<String>>,
+    given: usize,
+    /// Those of its answer file, which win over any in the input itself.
+    answers: Option<Result<Vec<u64>, LoadError>>,
+}
+
+impl Input {
+    /// Opens it. Its text is kept, and each case is read when it is asked for.
+    pub fn cases(&self, reader: &Reader) -> Cases<'_> {
+        let started = Instant::now();
+        let (mut first, mut rest) = match self.source.read(reader) {
+            Ok(Content::Whole(problem, expected)) => (Some(Case::new(Ok(problem), expected)), None),
+            Ok(Content::Text(text)) => {
+                let mut entries = reader.entries(text);
+                (Case::next_in(&mut entries), Some(entries))
+            }
+            Err(error) => (Some(Case::new(Err(error), None)), None),
+        };
+        first.iter_mut().for_each(|first| first.reading_time = started.elapsed());
+        let second = rest.as_mut().and_then(Case::next_in);
+        rest = rest.filter(|_| second.is_some());
+        let count = || rest.clone().map_or(1, |rest| 2 + rest.count());
+        let answers = self.answer.as_ref().map(|(name, source)| answers::read(name, source, count()));
+        Cases { name: &self.name, ahead: [first, second], rest, given: 0, answers }
+    }
+
+    /// What stands for its cases when a run is interrupted before its turn.
+    pub fn unread(&self) -> Cases<'_> {
+        let ahead = [Some(Case::new(Err(LoadError::Interrupted), None)), None];
+        Cases { name: &self.name, ahead, rest: None, given: 0, answers: None }
+    }
+}
+
+impl Iterator for Cases<'_> {
+    type Item = Case;
+
+    fn next(&mut self) -> Option<Case> {
+        let mut case = self.ahead[0].take()?;
+        self.ahead = [self.ahead[1].take(), self.rest.as_mut().and_then(Case::next_in)];
+        (case.number, case.is_last) = (self.given, self.ahead[0].is_none());
+        self.given += 1;
+        if case.number == 0 && case.is_last {
+            (case.name, case.share) = (self.name.into(), 1.0);
+        } else {
+            case.name = format!("{}#{}", self.name, self.given);
+        }
+        if let Some(answers) = &self.answers {
+            case.expected = answers.as_ref().map(|answers| Some(answers[case.number])).map_err(LoadError::clone);
+        }
+        Some(case)
+    }
+}

@@ -1,0 +1,200 @@
+//! The words in a path that say whether a file is an input or an answer.
+//!
+//! One rule covers every layout: an input's path becomes its answer's by swapping such words. So a
+//! path without them, its *key*, is the same for both.
+//!
+//! ```text
+//!     cms/input/input1.txt    task.in.1    i01.txt    01
+//!     cms/output/output1.txt  task.out.1   o01.txt    01.a
+//!     cms/1                   task 1       1          1        <- keys
+//! ```
+
+use std::ops::Range;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Role {
+    Input,
+    /// The lowest rank wins: an `.out` beside an `.ans` may be a contestant's output.
+    Answer {
+        rank: u8,
+    },
+}
+
+const ANSWER: Role = Role::Answer { rank: 0 };
+const OUTPUT: Role = Role::Answer { rank: 1 };
+const RESULT: Role = Role::Answer { rank: 2 };
+
+/// Words that are also found inside longer ones, as in `sampleinput`. Plurals come first.
+const LONG_WORDS: [(&str, Role); 10] = [
+    ("inputs", Role::Input),
+    ("input", Role::Input),
+    ("입력", Role::Input),
+    ("answers", ANSWER),
+    ("answer", ANSWER),
+    ("expected", ANSWER),
+    ("정답", ANSWER),
+    ("outputs", OUTPUT),
+    ("output", OUTPUT),
+    ("출력", OUTPUT),
+];
+/// What a short word can be joined to, as in `stdin` and `outfile`.
+const JOINED_TO: [&str; 6] = ["test", "sample", "std", "file", "data", "case"];
+/// Extensions that say nothing of a file's role.
+const NEUTRAL_EXTENSIONS: [&str; 9] = ["txt", "text", "dat", "data", "csv", "tsv", "test", "tst", "zip"];
+
+fn short_word(word: &str) -> Option<Role> {
+    match word {
+        "in" | "ins" | "inp" => Some(Role::Input),
+        "ans" | "expect" | "답" => Some(ANSWER),
+        "out" | "outs" | "outp" | "ou" => Some(OUTPUT),
+        "result" | "results" | "결과" => Some(RESULT),
+        _ => None,
+    }
+}
+
+/// Words that may well be mere names, as the `a` of `a.in` is.
+fn weak_word(word: &str) -> Option<Role> {
+    match word {
+        "i" => Some(Role::Input),
+        "a" | "ok" | "exp" | "correct" => Some(ANSWER),
+        "o" => Some(OUTPUT),
+        "res" | "sol" | "solution" | "solutions" => Some(RESULT),
+        _ => None,
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Word {
+    pub(crate) role: Role,
+    pub(crate) is_weak: bool,
+    /// A weak word beside a stronger or a later one. It cannot be swapped.
+    pub(crate) is_mere_name: bool,
+    /// Where it is in its part of the path.
+    pub(crate) span: Range<usize>,
+    /// Where it was taken out of the key.
+    pub(crate) gap: usize,
+}
+
+/// A path, taken apart into its key and its words.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Spelling {
+    /// Without letter case, punctuation or leading zeros.
+    pub(crate) key: String,
+    /// What the key was made from, to tell `1-2.in` from `1_2.in`.
+    pub(crate) rest: String,
+    /// The path with each word replaced by its style, to tell `1.in` from `input1.txt`.
+    pub(crate) style: String,
+    pub(crate) words: Vec<Word>,
+    /// How many of the words are in the last part, and in the one before it.
+    in_last_parts: [usize; 2],
+}
+
+impl Spelling {
+    /// This folder's spelling, with the file or folder `name` added.
+    pub(crate) fn join(&self, name: &str) -> Self {
+        let mut joined = self.clone();
+        let extension = &name[without_neutral_extension(name).len()..];
+        let (name, mut words) = (without_neutral_extension(name), all_words_of(name).into_iter().peekable());
+        let (key_len, mut at) = (joined.key.len(), 0);
+        loop {
+            let plain = &name[at..words.peek().map_or(name.len(), |word| word.span.start)];
+            joined.rest.push_str(plain.trim_matches(|char: char| !char.is_alphanumeric()));
+            joined.style.push_str(plain);
+            for run in runs(plain) {
+                joined.key.extend(plain[run].trim_start_matches('0').chars().flat_map(char::to_lowercase).chain([' ']));
+            }
+            let Some(word) = words.next() else { break };
+            at = word.span.end;
+            joined.style.push(if word.is_weak {
+                '1'
+            } else if word.span.len() < 5 {
+                '3'
+            } else {
+                '5'
+            });
+            if words.peek().is_some() {
+                joined.rest.push_str(&name[word.span.clone()]);
+            }
+            joined.words.push(Word { gap: joined.key.len(), ..word });
+        }
+        joined.style.extend([extension, "/"]);
+        if joined.key.len() > key_len {
+            joined.key.push('/');
+        }
+        joined.in_last_parts = [joined.words.len() - self.words.len(), self.in_last_parts[0]];
+        joined
+    }
+
+    /// What a file is named like: by the last word of its name, or else of its folder's.
+    pub(crate) fn role(&self) -> Option<&Word> {
+        self.words.iter().rfind(|word| !word.is_mere_name).filter(|_| self.in_last_parts != [0, 0])
+    }
+
+    /// Whether its own name has a word, not only its folder's.
+    pub(crate) fn ends_in_words(&self) -> bool {
+        self.in_last_parts[0] > 0
+    }
+}
+
+/// The words in one part of a path that can be swapped.
+pub(crate) fn words_of(name: &str) -> Vec<Word> {
+    all_words_of(name).into_iter().filter(|word| !word.is_mere_name).collect()
+}
+
+fn all_words_of(name: &str) -> Vec<Word> {
+    let name = without_neutral_extension(name);
+    let mut words = Vec::new();
+    for run in runs(name).filter(|run| !name.as_bytes()[run.start].is_ascii_digit()) {
+        let text = name[run.clone()].to_ascii_lowercase();
+        let word = |span: Range<usize>, role, is_weak| Word {
+            role,
+            is_weak,
+            is_mere_name: is_weak,
+            span: run.start + span.start..run.start + span.end,
+            gap: 0,
+        };
+        let whole = |role, is_weak| word(0..text.len(), role, is_weak);
+        let inside = || {
+            LONG_WORDS
+                .iter()
+                .filter(|(long, _)| long.len() <= text.len())
+                .find_map(|&(long, role)| text.find(long).map(|at| word(at..at + long.len(), role, false)))
+        };
+        let after = |other: &&str| Some(word(other.len()..text.len(), short_word(text.strip_prefix(other)?)?, false));
+        let before = |other: &&str| {
+            text.strip_suffix(other).and_then(|short| Some(word(0..short.len(), short_word(short)?, false)))
+        };
+        words.extend(
+            (short_word(&text).map(|role| whole(role, false)))
+                .or_else(inside)
+                .or_else(|| JOINED_TO.iter().find_map(|other| after(other).or_else(|| before(other))))
+                .or_else(|| weak_word(&text).map(|role| whole(role, true))),
+        );
+    }
+    if words.iter().all(|word| word.is_weak) {
+        words.last_mut().into_iter().for_each(|last| last.is_mere_name = false);
+    }
+    words
+}
+
+pub(crate) fn without_neutral_extension(name: &str) -> &str {
+    let is_neutral = |extension: &str| NEUTRAL_EXTENSIONS.iter().any(|neutral| neutral.eq_ignore_ascii_case(extension));
+    name.rsplit_once('.').filter(|(_, extension)| is_neutral(extension)).map_or(name, |(stem, _)| stem)
+}
+
+/// The runs of digits and the words of `text`, with `camelCase` taken apart.
+fn runs(text: &str) -> impl Iterator<Item = Range<usize>> {
+    let mut chars = text.char_indices().peekable();
+    std::iter::from_fn(move || {
+        let (start, mut last) = chars.find(|(_, char)| char.is_alphanumeric())?;
+        let goes_on = |last: char, next: char| {
+            next.is_alphanumeric()
+                && last.is_ascii_digit() == next.is_ascii_digit()
+                && !(last.is_lowercase() && next.is_uppercase())
+        };
+        while let Some((_, next)) = chars.next_if(|&(_, next)| goes_on(last, next)) {
+            last = next;
+        }
+        Some(start..chars.peek().map_or(text.len(), |&(end, _)| end))
+    })
+}

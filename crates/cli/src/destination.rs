@@ -1,0 +1,91 @@
+//! A place that a command writes to, checked before the work.
+
+use std::io::{self, BufWriter, Write};
+use std::path::Path;
+
+use anyhow::{Context, Result, anyhow};
+use gridwave_base::path_name;
+use gridwave_host::{Output, Replacement};
+
+use crate::console;
+use crate::session::Session;
+
+pub(crate) struct Destination {
+    name: String,
+    /// Absent for standard output.
+    output: Option<Output>,
+}
+
+impl Destination {
+    pub(crate) fn stdout() -> Self {
+        Self { name: "standard output".into(), output: None }
+    }
+
+    /// Fails if `path` cannot be written, or is one of `keep`.
+    pub(crate) fn check<'k>(path: &Path, keep: impl IntoIterator<Item = &'k Path>) -> Result<Self> {
+        if path == Path::new("-") {
+            return Ok(Self::stdout());
+        }
+        let output = Output::check(path).map_err(|error| refusal(path, error))?;
+        if output.is_one_of(keep) {
+            return Err(refusal(path, "it is one of this run's inputs or answers"));
+        }
+        Ok(Self { name: path_name(path), output: Some(output) })
+    }
+
+    pub(crate) fn would_replace(&self) -> bool {
+        self.output.as_ref().is_some_and(Output::would_replace)
+    }
+
+    /// Whether one of the two would undo the other.
+    pub(crate) fn clashes_with(&self, other: &Self) -> bool {
+        self.output == other.output && !self.output.as_ref().is_some_and(Output::is_stream)
+    }
+
+    /// Starts writing. A file keeps its old content until the sink is committed.
+    pub(crate) fn open(&self) -> io::Result<Sink> {
+        self.output.as_ref().map(Output::open).transpose().map(Sink)
+    }
+
+    pub(crate) fn write(&self, session: &Session, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+        let write = || {
+            let mut sink = BufWriter::with_capacity(1 << 16, self.open()?);
+            fill(&mut sink)?;
+            sink.into_inner()?.commit()
+        };
+        self.outcome(if self.output.as_ref().is_some_and(Output::is_stream) {
+            session.interruptible(write)
+        } else {
+            write()
+        })
+    }
+
+    /// A reader that has gone away is no error.
+    pub(crate) fn outcome(&self, written: io::Result<()>) -> Result<()> {
+        console::unless_unread(written.with_context(|| format!("cannot write to {}", self.name)))
+    }
+}
+
+pub(crate) fn refusal(path: &Path, cause: impl std::fmt::Display) -> anyhow::Error {
+    anyhow!("cannot write to {}: {cause}; choose another path", path_name(path))
+}
+
+/// A destination that is being written. Without a file, it is standard output.
+pub(crate) struct Sink(Option<Replacement>);
+
+impl Sink {
+    pub(crate) fn commit(mut self) -> io::Result<()> {
+        self.flush()?;
+        self.0.map_or(Ok(()), Replacement::commit)
+    }
+}
+
+impl Write for Sink {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0.as_mut().map_or_else(|| io::stdout().write(bytes), |file| file.write(bytes))
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.as_mut().map_or_else(|| io::stdout().flush(), Write::flush)
+    }
+}

@@ -1,0 +1,46 @@
+//! Printing the end of a search.
+
+use std::fmt::Write;
+
+use anyhow::Result;
+use gridwave_base::listed;
+use gridwave_batch::Outcome;
+use gridwave_render::{Scene, draw};
+use gridwave_search::Findings;
+
+use crate::console;
+use crate::flags::Listing;
+use crate::words::grouped;
+
+/// `doubt` says why the maximum is not proved, if it is not.
+pub(crate) fn print(findings: &Findings, listing: &Listing, with_picture: bool, doubt: &str) -> Result<()> {
+    if listing.json {
+        return console::unless_unread(console::print(Outcome::Garden(findings.clone()).to_json(listing.optima)));
+    }
+    let text = in_words(findings, listing.optima, doubt);
+    let picture = with_picture.then(|| {
+        let (scene, mut window) = (Scene::of_garden(findings.garden(), &findings.placement()), console::window());
+        window.height = window.height.saturating_sub(text.lines().count() + 1).max(12);
+        draw(&scene, scene.last_step(), window) + "\n"
+    });
+    console::unless_unread(console::print(picture.unwrap_or_default() + &text))
+}
+
+fn in_words(findings: &Findings, optima: Option<usize>, doubt: &str) -> String {
+    let (placement, placements) = (findings.placement(), grouped(findings.garden().placements()));
+    let (green, red, flowers) = (listed(placement.green()), listed(placement.red()), findings.flowers());
+    let (flowers, optimal, proved) = match findings.optimal() {
+        Some(count) => (flowers.to_string(), format!("{} of {placements} placements", grouped(count)), "yes".into()),
+        None => (
+            format!("at least {flowers}, at most {}: not proved", findings.upper_bound()),
+            "unknown".into(),
+            format!("no: {doubt}"),
+        ),
+    };
+    let mut text =
+        format!("flowers  {flowers}\ngreen    {green}\nred      {red}\noptimal  {optimal}\nproved   {proved}\n");
+    for (number, best) in (1..=optima.unwrap_or(0)).zip(optima.and_then(|_| findings.optima()).unwrap_or_default()) {
+        let _ = writeln!(text, "{:<9}green {}, red {}", format!("#{number}"), listed(best.green()), listed(best.red()));
+    }
+    text
+}

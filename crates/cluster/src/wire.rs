@@ -1,0 +1,24 @@
+//! What the driver and a worker say to each other: a greeting, then one sealed line per message.
+
+use std::sync::Arc;
+
+use gridwave_host::seal;
+use serde::Serialize;
+
+/// A worker's first line is this, then [`PROTOCOL`]. Every release must keep it, to be refused clearly.
+pub(crate) const GREETING: &str = "gridwave worker, protocol ";
+/// It covers the jobs' messages too.
+pub(crate) const PROTOCOL: &str = "2";
+/// What starts a briefing's line. Any other line from the driver is a request.
+pub(crate) const BRIEFING: &str = "briefing ";
+
+/// What a worker needs to know for many requests. Clones share its line.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Briefing(pub(crate) Arc<str>);
+
+impl Briefing {
+    /// Seals `value`, once for all the workers.
+    pub fn new(value: &impl Serialize) -> Self {
+        Self(format!("{BRIEFING}{}", seal(value)).into())
+    }
+}

@@ -1,0 +1,71 @@
+//! The worker's end: it reads briefings and requests, and writes replies.
+
+use std::io::{self, BufRead, Write};
+use std::num::NonZeroUsize;
+
+use gridwave_host::{seal, unseal};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use crate::wire::{BRIEFING, GREETING, PROTOCOL};
+
+/// A worker's line to its driver.
+#[derive(Debug)]
+pub struct Post<R> {
+    lines: io::Lines<R>,
+    /// A briefing that has been read but not taken.
+    held: Option<String>,
+}
+
+impl<R: BufRead> Post<R> {
+    /// Greets the driver, which writes to `input` and reads this process's standard output.
+    pub fn open(input: R) -> io::Result<Self> {
+        say(&format!("{GREETING}{PROTOCOL}\n"))?;
+        remove_broadcast_copy();
+        Ok(Self { lines: input.lines(), held: None })
+    }
+
+    /// The next briefing, unless the driver has hung up.
+    pub fn briefing<B: DeserializeOwned>(&mut self) -> io::Result<Option<B>> {
+        let line = self.held.take().map(Ok).or_else(|| self.lines.next()).transpose()?;
+        line.map(|line| line.strip_prefix(BRIEFING).and_then(unseal).ok_or_else(garbled)).transpose()
+    }
+
+    /// Answers each request until the next briefing. `work` gives nothing for one that makes no sense.
+    pub fn serve<Q: DeserializeOwned, A: Serialize>(&mut self, mut work: impl FnMut(Q) -> Option<A>) -> io::Result<()> {
+        while let Some(line) = self.lines.next().transpose()? {
+            if line.starts_with(BRIEFING) {
+                self.held = Some(line);
+                break;
+            }
+            say(&seal(&unseal(&line).and_then(&mut work).ok_or_else(garbled)?))?;
+        }
+        Ok(())
+    }
+}
+
+fn say(line: &str) -> io::Result<()> {
+    let mut output = io::stdout().lock();
+    output.write_all(line.as_bytes()).and_then(|()| output.flush())
+}
+
+fn garbled() -> io::Error {
+    io::Error::new(io::ErrorKind::InvalidData, "the worker got a garbled message")
+}
+
+/// The CPUs that Slurm gave this step. It may not pin the step to them, so the machine cannot be asked.
+pub fn cpus() -> NonZeroUsize {
+    // The second may be left over from the job that started `srun`; the first is set for each step.
+    let named = |name| std::env::var(name).ok()?.parse().ok();
+    ["SLURM_CPUS_ON_NODE", "SLURM_CPUS_PER_TASK"].into_iter().find_map(named).unwrap_or(NonZeroUsize::MIN)
+}
+
+/// Slurm leaves the copy that `--bcast` makes, and a running program does not need its file.
+fn remove_broadcast_copy() {
+    let is_copy = |path: &std::path::PathBuf| {
+        path.file_name().is_some_and(|name| name.to_string_lossy().starts_with("slurm_bcast_"))
+    };
+    if let Some(copy) = std::env::current_exe().ok().filter(is_copy) {
+        let _ = std::fs::remove_file(copy);
+    }
+}

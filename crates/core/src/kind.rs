@@ -1,0 +1,53 @@
+//! The two problems, and their limits.
+
+use std::fmt;
+
+use crate::Invalid;
+
+/// Which of the two problems.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Kind {
+    /// Swan Lake, Baekjoon 3197.
+    Lake,
+    /// The garden, Baekjoon 18809.
+    Garden,
+}
+
+impl Kind {
+    /// The most cells that gridwave accepts.
+    pub fn max_cells(self) -> usize {
+        match self {
+            Self::Lake => 400_000_000,
+            Self::Garden => 4_000_000,
+        }
+    }
+
+    /// The numbers of rows, and of columns, that the contest allows.
+    pub fn contest_sides(self) -> std::ops::RangeInclusive<usize> {
+        match self {
+            Self::Lake => 1..=1500,
+            Self::Garden => 2..=50,
+        }
+    }
+
+    pub(crate) fn check_size(self, rows: usize, cols: usize) -> Result<(), Invalid> {
+        let limit = self.max_cells();
+        match rows.saturating_mul(cols) {
+            0 => Err(Invalid(format!("a {self} needs at least one row and one column"))),
+            cells if cells > limit => {
+                let millions = limit / 1_000_000;
+                Err(Invalid(format!("{rows} x {cols} is over the limit of {millions} million cells for a {self}")))
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+impl fmt::Display for Kind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Lake => "lake",
+            Self::Garden => "garden",
+        })
+    }
+}

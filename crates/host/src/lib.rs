@@ -1,0 +1,16 @@
+//! The machine's files and threads: output that harms nothing, sealed lines, and work spread over
+//! cores. This crate knows no grid, and prints nothing.
+//!
+//! It serves gridwave's own crates, and promises nothing: any release may change it.
+
+mod meter;
+mod output;
+mod pool;
+mod relay;
+mod seal;
+
+pub use meter::Meter;
+pub use output::{Output, Replacement, write_new};
+pub use pool::{cores, pool};
+pub use relay::{Handed, Item, in_order};
+pub use seal::{Heading, seal, unseal};

@@ -1,0 +1,130 @@
+//! Writing results without ever harming what is there.
+
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+
+use atomic_write_file::AtomicWriteFile;
+
+/// A place that was found fit to write to, before the work.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Output {
+    /// With links followed, so that a link stays one.
+    target: PathBuf,
+    is_stream: bool,
+}
+
+impl Output {
+    /// Checks that `path` can be written. Nothing is changed yet.
+    pub fn check(path: &Path) -> io::Result<Self> {
+        let (target, is_descriptor) = follow_links(path)?;
+        let mut is_stream = is_descriptor;
+        match fs::metadata(&target) {
+            Ok(found) if found.is_dir() => return Err(io::Error::other("it is a folder")),
+            Ok(found) if found.is_file() => _ = File::options().append(true).open(&target)?,
+            Ok(_) => is_stream = true,
+            Err(error) if error.kind() == io::ErrorKind::NotFound && !is_descriptor => {}
+            Err(error) => return Err(error),
+        }
+        if !is_stream {
+            AtomicWriteFile::open(&target)?.discard()?;
+        }
+        Ok(Self { target, is_stream })
+    }
+
+    /// Whether this is a pipe or a device, which cannot be replaced and may block.
+    pub fn is_stream(&self) -> bool {
+        self.is_stream
+    }
+
+    /// Where it really is.
+    pub fn path(&self) -> &Path {
+        &self.target
+    }
+
+    /// Whether there is a file that writing would replace.
+    pub fn would_replace(&self) -> bool {
+        !self.is_stream && self.target.exists()
+    }
+
+    /// Whether writing would change the file at one of `paths`, under any of its names.
+    pub fn is_one_of<'p>(&self, paths: impl IntoIterator<Item = &'p Path>) -> bool {
+        let size = |path: &Path| fs::metadata(path).ok().filter(fs::Metadata::is_file).map(|found| found.len());
+        let Some(own) = size(&self.target) else { return false };
+        // Only a regular file is opened: a pipe would block.
+        paths
+            .into_iter()
+            .any(|path| size(path) == Some(own) && same_file::is_same_file(path, &self.target).unwrap_or(false))
+    }
+
+    /// Starts the file's new content.
+    pub fn open(&self) -> io::Result<Replacement> {
+        Ok(Replacement(match self.is_stream {
+            true => Sink::Stream(File::options().append(true).open(&self.target)?),
+            false => Sink::File(AtomicWriteFile::open(&self.target)?),
+        }))
+    }
+
+    /// Replaces the file with what `fill` writes: wholly, or on any failure not at all.
+    pub fn write(&self, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+        let mut file = BufWriter::new(self.open()?);
+        fill(&mut file)?;
+        file.into_inner()?.commit()
+    }
+}
+
+/// An output's new content. A file keeps its old one until [`commit`](Self::commit).
+#[derive(Debug)]
+pub struct Replacement(Sink);
+
+#[derive(Debug)]
+enum Sink {
+    Stream(File),
+    File(AtomicWriteFile),
+}
+
+impl Replacement {
+    /// Puts it in place.
+    pub fn commit(self) -> io::Result<()> {
+        if let Sink::File(file) = self.0 { file.commit() } else { Ok(()) }
+    }
+}
+
+impl Write for Replacement {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        match &mut self.0 {
+            Sink::Stream(stream) => stream.write(bytes),
+            Sink::File(file) => file.write(bytes),
+        }
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+/// Where `path` leads, and whether that is an open descriptor such as `/dev/stdout`. The file behind
+/// one must not be replaced: its owner would go on writing to the old one.
+fn follow_links(path: &Path) -> io::Result<(PathBuf, bool)> {
+    let mut path = std::path::absolute(path)?;
+    for _ in 0..40 {
+        let (Some(folder), Some(name)) = (path.parent(), path.file_name()) else { return Ok((path, false)) };
+        if path.as_os_str().as_encoded_bytes().ends_with(b"/") {
+            return Err(io::Error::other("it names a folder"));
+        }
+        let folder = fs::canonicalize(folder)?;
+        path = folder.join(name);
+        let is_descriptor = folder.ends_with("fd") && (folder.starts_with("/dev") || folder.starts_with("/proc"));
+        match fs::read_link(&path) {
+            Ok(next) if !is_descriptor => path = folder.join(next),
+            _ => return Ok((path, is_descriptor)),
+        }
+    }
+    Err(io::Error::other("it is a loop of links"))
+}
+
+/// Writes a file that must not exist yet, and the folders above it. A failure leaves no part of the file.
+pub fn write_new(path: &Path, text: &str) -> io::Result<()> {
+    path.parent().map_or(Ok(()), fs::create_dir_all)?;
+    File::create_new(path)?.write_all(text.as_bytes()).inspect_err(|_| _ = fs::remove_file(path))
+}

@@ -1,0 +1,67 @@
+//! What Linux's `/proc` says of a process and its descendants. Elsewhere it says nothing.
+
+use std::time::Duration;
+
+/// What a family of processes is using.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Usage {
+    pub(super) cpu: Duration,
+    pub(super) resident_kb: u64,
+}
+
+#[cfg(target_os = "linux")]
+pub(super) use linux::{adopted, own_resident_kb, usage};
+
+#[cfg(target_os = "linux")]
+mod linux {
+    use procfs::process::Process;
+
+    use super::{Duration, Usage};
+
+    pub(crate) fn usage(head: u32) -> Usage {
+        let (mut family, mut ahead) = (Vec::new(), vec![head]);
+        while let Some(pid) = ahead.pop() {
+            let Ok(process) = Process::new(pid as i32) else { continue };
+            ahead.extend(
+                process.tasks().into_iter().flatten().flatten().flat_map(|task| task.children().unwrap_or_default()),
+            );
+            family.extend(process.stat().ok().map(|stat| (process, stat)));
+        }
+        let ticks: u64 =
+            family.iter().map(|(_, stat)| stat.utime + stat.stime + (stat.cutime + stat.cstime) as u64).sum();
+        let resident = match family.as_slice() {
+            [(_, only)] => only.rss * procfs::page_size(),
+            // Forked processes share their pages, so each counts its share of them.
+            several => several.iter().filter_map(|(process, _)| proportional_bytes(process)).sum(),
+        };
+        Usage { cpu: Duration::from_millis(ticks * 1000 / procfs::ticks_per_second()), resident_kb: resident >> 10 }
+    }
+
+    fn proportional_bytes(process: &Process) -> Option<u64> {
+        process.smaps_rollup().ok()?.memory_map_rollup.0.first()?.extension.map.get("Pss").copied()
+    }
+
+    pub(crate) fn own_resident_kb() -> u64 {
+        Process::myself().and_then(|own| own.statm()).map_or(0, |pages| (pages.resident * procfs::page_size()) >> 10)
+    }
+
+    /// The children of the main thread, to which orphans pass.
+    pub(crate) fn adopted() -> Vec<u32> {
+        Process::myself().and_then(|own| own.task_main_thread()?.children()).unwrap_or_default()
+    }
+}
+
+#[cfg(not(target_os = "linux"))]
+pub(super) fn usage(_: u32) -> Usage {
+    Usage::default()
+}
+
+#[cfg(not(target_os = "linux"))]
+pub(super) fn own_resident_kb() -> u64 {
+    0
+}
+
+#[cfg(not(target_os = "linux"))]
+pub(super) fn adopted() -> Vec<u32> {
+    Vec::new()
+}

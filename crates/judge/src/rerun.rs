@@ -1,0 +1,68 @@
+//! Repeating a slow run alone, in case the runs beside it were to blame.
+
+use std::io;
+use std::sync::{PoisonError, RwLock};
+
+use gridwave_batch::Verdict;
+
+use crate::trial::Trial;
+
+/// Lets runs go side by side, and a repeated one alone.
+#[derive(Debug, Default)]
+pub(crate) struct Referee(RwLock<()>);
+
+impl Referee {
+    /// What `run` gives, or gives again if that was close to the time limit.
+    pub(crate) fn trial(&self, run: impl Fn() -> io::Result<Trial>) -> io::Result<Trial> {
+        let beside_others = self.0.read().unwrap_or_else(PoisonError::into_inner);
+        let first = run()?;
+        drop(beside_others);
+        if !may_be_unfair(&first) {
+            return Ok(first);
+        }
+        let _alone = self.0.write().unwrap_or_else(PoisonError::into_inner);
+        run()
+    }
+}
+
+fn may_be_unfair(trial: &Trial) -> bool {
+    // A program that got a little of a CPU, but less than the limit's worth, was starved, not asleep.
+    let was_starved = trial.time_limit.is_some_and(|limit| trial.time / 20 < trial.cpu && trial.cpu < limit);
+    trial.verdict == Verdict::TimeLimit && (!trial.was_cut_off || was_starved)
+}
+
+#[cfg(test)]
+mod tests {
+    use std::cell::Cell;
+    use std::time::Duration;
+
+    use super::*;
+
+    /// The runs that a program gets, with a limit of a second, if each goes like this.
+    fn runs(verdict: Verdict, millis: u64, cpu_millis: u64, was_cut_off: bool) -> usize {
+        let (referee, runs) = (Referee::default(), Cell::new(0));
+        let fake = || {
+            runs.set(runs.get() + 1);
+            let is_alone = referee.0.try_read().is_err();
+            assert_eq!(is_alone, runs.get() == 2);
+            let [time, cpu, limit] = [millis, cpu_millis, 1000].map(Duration::from_millis);
+            let (output, stderr, cause, memory_kb) = (runs.get().to_string(), String::new(), None, None);
+            Ok(Trial { verdict, output, stderr, cause, time, memory_kb, cpu, time_limit: Some(limit), was_cut_off })
+        };
+        assert_eq!(referee.trial(fake).unwrap().output, runs.get().to_string(), "the last run counts");
+        runs.get()
+    }
+
+    #[test]
+    fn a_run_that_was_close_or_starved_is_repeated_alone_and_once() {
+        assert_eq!(runs(Verdict::TimeLimit, 1100, 1100, false), 2);
+        assert_eq!(runs(Verdict::TimeLimit, 1500, 400, true), 2);
+    }
+
+    #[test]
+    fn no_other_run_is_repeated() {
+        assert_eq!(runs(Verdict::TimeLimit, 1500, 1500, true), 1, "an endless loop");
+        assert_eq!(runs(Verdict::TimeLimit, 1500, 2, true), 1, "a sleeper");
+        assert_eq!(runs(Verdict::WrongAnswer, 990, 400, false), 1);
+    }
+}

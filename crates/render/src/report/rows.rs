@@ -1,0 +1,66 @@
+//! What a report is made from.
+
+use std::time::Duration;
+
+/// The results of one run.
+#[derive(Debug)]
+pub struct Report {
+    /// What was run.
+    pub title: String,
+    /// The verdicts that occur, the gravest first.
+    pub verdicts: Vec<Label>,
+    /// In the order of the table.
+    pub cases: Vec<CaseRow>,
+    /// At least one.
+    pub columns: Vec<Column>,
+}
+
+/// A verdict.
+#[derive(Debug)]
+pub struct Label {
+    /// As in the CSV.
+    pub name: String,
+    /// Whether it is something wrong.
+    pub is_failure: bool,
+}
+
+/// One case.
+#[derive(Debug)]
+pub struct CaseRow {
+    /// Its path.
+    pub name: String,
+    /// Its problem, unless it is invalid.
+    pub problem: Option<String>,
+    /// Rows and columns.
+    pub size: Option<(usize, usize)>,
+    /// The answer expected.
+    pub expected: Option<u64>,
+    /// The green and the red sites of its best placement.
+    pub sites: Option<[String; 2]>,
+}
+
+/// One program's results, or gridwave's own.
+#[derive(Debug)]
+pub struct Column {
+    /// The name of another program.
+    pub program: Option<String>,
+    /// What is known of its mistakes.
+    pub mistakes: Vec<String>,
+    /// One for each case.
+    pub runs: Vec<Run>,
+}
+
+/// One program on one case.
+#[derive(Debug)]
+pub struct Run {
+    /// An index into the report's verdicts.
+    pub verdict: usize,
+    /// How long it took.
+    pub time: Option<Duration>,
+    /// What it gave.
+    pub answer: String,
+    /// Why the verdict is what it is.
+    pub note: String,
+    /// The end of its standard error.
+    pub stderr: String,
+}

@@ -1,0 +1,42 @@
+//! The file that a search is kept in.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+use gridwave_host::Output;
+
+use crate::findings::Findings;
+use crate::saved::{Saved, Unusable};
+
+/// Far more than the largest garden's search needs.
+const MOST_BYTES: u64 = 256 << 20;
+
+/// A checkpoint or a part, found fit to write to.
+#[derive(Debug)]
+pub struct SearchFile {
+    output: Output,
+}
+
+impl SearchFile {
+    /// Checks that `path` can be written. Nothing in it is changed yet.
+    pub fn open(path: &Path) -> io::Result<Self> {
+        Ok(Self { output: Output::check(path)? })
+    }
+
+    /// Reads the search that is stored at `path`.
+    pub fn read(path: &Path) -> Result<Saved, Unusable> {
+        if path.exists() && !path.is_file() {
+            return Err(Unusable("it is not a regular file".into()));
+        }
+        let mut bytes = Vec::new();
+        let read = File::open(path).and_then(|file| file.take(MOST_BYTES).read_to_end(&mut bytes));
+        read.map_err(|error| Unusable(error.to_string()))?;
+        String::from_utf8_lossy(&bytes).parse()
+    }
+
+    /// Replaces its content with `findings`: wholly, or on any failure not at all.
+    pub fn save(&self, findings: &Findings) -> io::Result<()> {
+        self.output.write(|out| write!(out, "{}", findings.save()))
+    }
+}
