@@ -18,7 +18,8 @@ from timing import Command, Run, agree, duration, heading, mean_of, race, row, r
 
 SCRIPTS = Path(__file__).resolve().parent
 SECTIONS = [
-    "lakes", "gardens", "proofs", "tiny", "threads", "instructions", "searches", "growth", "cliffs", "judging",
+    "lakes", "gardens", "proofs", "tiny", "batches", "threads", "instructions", "searches", "growth",
+    "cliffs", "judging",
 ]
 # One change each to a baseline, and the problem that it then gets wrong.
 FAULTS = {
@@ -51,10 +52,11 @@ class Bench:
     def inputs(self, workload: str) -> list[Path]:
         return sorted((self.folder / workload).glob("*.in"))
 
-    def generate(self, arguments: str) -> Path:
+    def generate(self, arguments: str, seed: int | None = None) -> Path:
         path = self.folder / "generated.in"
+        words: list[str | Path] = [self.gridwave, "gen", *arguments.split(), f"--seed={seed or self.seed}"]
         with path.open("w") as file:
-            subprocess.run([self.gridwave, "gen", *arguments.split(), f"--seed={self.seed}"], stdout=file, check=True)
+            subprocess.run(words, stdout=file, check=True)
         return path
 
     def search(self, path: Path, *flags: str | Path, jobs: int = 1) -> Command:
@@ -123,6 +125,22 @@ class Bench:
         agree("tiny", sorted(theirs.stdout.split()), sorted(answers))
         ours = (before.seconds + after.seconds) / 2
         row(duration(theirs.seconds), duration(ours), times(theirs.seconds / ours))
+
+    def batches(self) -> None:
+        csv_file = self.folder / "results.csv"
+        heading("10,000 tiny cases and the journal", "Without", "With", "Difference")
+        batch: list[str | Path] = [self.gridwave, "batch", self.folder / "tiny", "-j2"]
+        plain, kept = race([Command(batch), Command([*batch, "-o", csv_file])], 41)
+        row(duration(plain.seconds), duration(kept.seconds), f"{kept.seconds / plain.seconds - 1:.1%}")
+
+        heading("200 gardens of 30 sites", "One thread", "Two", "Ratio")
+        gardens = self.folder / "gardens"
+        gardens.mkdir()
+        for number in range(200):
+            shape = f"garden --shape {('open', 'lakes')[number % 2]} --sites 30 --green 5 --red 5"
+            self.generate(shape, seed=1000 * self.seed + number).rename(gardens / f"{number}.in")
+        one, two = race([Command([self.gridwave, "batch", gardens, "-o", csv_file, f"-j{n}"]) for n in (1, 2)], 1)
+        row(duration(one.seconds), duration(two.seconds), f"{one.seconds / two.seconds:.2f}x")
 
     def threads(self) -> None:
         heading("Threads", "One", "Two", "Ratio", "Ratio for two separate runs")

@@ -33,10 +33,6 @@ for package in target/package/*.crate; do
         patches+=(--config "patch.crates-io.${name%-*}.path='$work/packages/$name'")
     fi
 done
-# What can go wrong here is a file missing from a package, so gridwave's own code is not optimised again.
-for crate in "$checkout"/crates/*; do
-    name=gridwave-$(basename "$crate")
-    patches+=(--config "profile.dev.package.${name%-cli}.opt-level=0")
-done
+# What can go wrong here is a file missing from a package, which a quick build shows as well.
 cargo install "${patches[@]}" --debug --path packages/gridwave-[0-9]* --root from-packages
 try from-packages

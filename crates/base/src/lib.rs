@@ -11,4 +11,4 @@ mod text;
 pub use counting::{binomial, scale};
 pub use random::Random;
 pub use simd::simd_level;
-pub use text::{as_cell, is_filler, is_invisible, listed, path_name, plural, printable};
+pub use text::{as_cell, is_filler, is_invisible, listed, missing_shards, path_name, plural, printable};

@@ -52,3 +52,17 @@ pub fn is_filler(char: char) -> bool {
 pub fn is_invisible(char: char) -> bool {
     matches!(char, '\u{1a}' | '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{2069}' | '\u{feff}')
 }
+
+/// Names those of `count` shards that are not among the sorted `present`, as a job array would: `2,5-8`.
+pub fn missing_shards(present: impl IntoIterator<Item = usize>, count: usize) -> Option<String> {
+    let (mut gaps, mut next) = (Vec::new(), 1);
+    for index in present.into_iter().chain([count + 1]) {
+        match index.saturating_sub(next) {
+            0 => {}
+            1 => gaps.push(next.to_string()),
+            _ => gaps.push(format!("{next}-{}", index - 1)),
+        }
+        next = index + 1;
+    }
+    (!gaps.is_empty()).then(|| format!("missing from the {count} shards: {}", gaps.join(",")))
+}

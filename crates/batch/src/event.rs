@@ -12,6 +12,16 @@ pub enum Event<T> {
     Trouble(String),
 }
 
+impl<T> Event<T> {
+    pub(crate) fn map<U>(self, change: impl FnOnce(T) -> U) -> Event<U> {
+        match self {
+            Self::Finished(result) => Event::Finished(change(result)),
+            Self::Progress(progress) => Event::Progress(progress),
+            Self::Trouble(words) => Event::Trouble(words),
+        }
+    }
+}
+
 /// How far a run has come.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
@@ -20,4 +30,6 @@ pub struct Progress {
     pub done: f64,
     /// Input files in all.
     pub total: usize,
+    /// On a cluster, the workers that have started.
+    pub workers: Option<usize>,
 }

@@ -15,23 +15,30 @@
 //! ```
 
 mod answers;
+mod attempt;
 mod batch;
 mod event;
-mod json;
+mod expected;
+mod fingerprint;
+mod formats;
+mod journal;
+mod part;
 mod record;
 mod schedule;
 mod slurm;
 mod solver;
 mod suite;
-mod table;
-mod writer;
+mod task;
 
 pub use answers::AnswerWriter;
 pub use batch::Batch;
 pub use event::{Event, Progress};
+pub use expected::ExpectedAnswers;
+pub use formats::{Format, RecordWriter, write_csv};
 pub use gridwave_cluster::Cluster;
+pub use journal::Journal;
+pub use part::Parts;
 pub use record::{Record, Tally, Verdict};
 pub use slurm::{SearchEvent, search_on, serve};
 pub use solver::{Outcome, Solver};
 pub use suite::Suite;
-pub use writer::{Format, RecordWriter, write_csv};

@@ -32,25 +32,31 @@ pub enum Verdict {
 }
 
 impl Verdict {
+    const NAMES: [(Self, &str); 9] = [
+        (Self::WrongAnswer, "WA"),
+        (Self::RuntimeError, "RE"),
+        (Self::TimeLimit, "TLE"),
+        (Self::MemoryLimit, "MLE"),
+        (Self::OutputLimit, "OLE"),
+        (Self::Invalid, "INVALID"),
+        (Self::Skipped, "SKIPPED"),
+        (Self::Unchecked, "UNCHECKED"),
+        (Self::Accepted, "AC"),
+    ];
+
     /// Whether the case was run, or read, and something was wrong.
     pub fn is_failure(self) -> bool {
         !matches!(self, Self::Skipped | Self::Unchecked | Self::Accepted)
+    }
+
+    pub(crate) fn named(name: &str) -> Option<Self> {
+        Self::NAMES.iter().find(|(_, own)| *own == name).map(|&(verdict, _)| verdict)
     }
 }
 
 impl fmt::Display for Verdict {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::WrongAnswer => "WA",
-            Self::RuntimeError => "RE",
-            Self::TimeLimit => "TLE",
-            Self::MemoryLimit => "MLE",
-            Self::OutputLimit => "OLE",
-            Self::Invalid => "INVALID",
-            Self::Skipped => "SKIPPED",
-            Self::Unchecked => "UNCHECKED",
-            Self::Accepted => "AC",
-        })
+        f.pad(Self::NAMES.iter().find(|(verdict, _)| verdict == self).expect("every verdict has a name").1)
     }
 }
 

@@ -3,8 +3,7 @@
 use std::io;
 use std::num::NonZeroUsize;
 
-use gridwave_cases::{Case, Cases, Input};
-use gridwave_core::{Reader, Stop};
+use gridwave_cases::Case;
 use gridwave_host::{Handed, Item, Meter, cores, in_order};
 
 use crate::event::{Event, Progress};
@@ -23,7 +22,8 @@ impl Item for Indexed<Case> {
     }
 }
 
-impl Item for Indexed<&Input> {
+/// An input that is worked on whole, or a case that came alone.
+impl<T: ?Sized> Item for Indexed<&T> {
     fn is_last(&self) -> bool {
         true
     }
@@ -31,12 +31,6 @@ impl Item for Indexed<&Input> {
     fn share(&self) -> f64 {
         1.0
     }
-}
-
-/// The cases of the input at `index`. Once `stop` is cancelled, no more files are read.
-pub(crate) fn open<'s>(suite: &'s Suite, index: usize, reader: &Reader, stop: &Stop) -> Cases<'s> {
-    let input = &suite.0.list[index];
-    if stop.is_cancelled() { input.unread() } else { input.cases(reader) }
 }
 
 /// Does `work` on all that `open` gives for each input of `suite`. Only this thread calls `each`.
@@ -50,6 +44,6 @@ pub(crate) fn spread<S: Iterator<Item: Item> + Send, T: Send>(
     let total = suite.0.list.len();
     in_order(cores(jobs), total, open, work, |handed| match handed {
         Handed::Result(result) => each(Event::Finished(result)),
-        Handed::Pause(done) => each(Event::Progress(Progress { done, total })),
+        Handed::Pause(done) => each(Event::Progress(Progress { done, total, workers: None })),
     })
 }

@@ -4,7 +4,7 @@ use std::num::NonZeroUsize;
 use std::time::{Duration, Instant};
 
 use gridwave_core::{Placement, Problem, Settings};
-use gridwave_search::{Findings, Goal, Search};
+use gridwave_search::{Findings, Goal, Saved, Search};
 
 /// How to solve one case.
 ///
@@ -48,6 +48,16 @@ impl Solver {
 
     /// Like [`solve`](Self::solve). A long search calls `watch` on this thread about 20 times a second.
     pub fn solve_watched<'p>(self, problem: &'p Problem, watch: impl FnMut(&Findings<'p>)) -> Outcome<'p> {
+        self.carry_on(problem, None, watch)
+    }
+
+    /// The same, from where a `saved` search of that garden had come.
+    pub(crate) fn carry_on<'p>(
+        self,
+        problem: &'p Problem,
+        saved: Option<Saved>,
+        watch: impl FnMut(&Findings<'p>),
+    ) -> Outcome<'p> {
         match problem {
             Problem::Lake(lake) => {
                 let started = Instant::now();
@@ -55,6 +65,7 @@ impl Solver {
             }
             Problem::Garden(garden) => {
                 let search = Search::with_goal(garden, self.goal).settings(self.settings);
+                let search = saved.and_then(|saved| search.clone().resume(saved).ok()).unwrap_or(search);
                 Outcome::Garden(self.threads.into_iter().fold(search, Search::threads).run_watched(watch))
             }
         }

@@ -6,6 +6,7 @@
 mod answers;
 mod archive;
 mod error;
+mod expected;
 mod find;
 mod input;
 mod load;
@@ -16,7 +17,8 @@ mod validate;
 mod words;
 
 pub use error::LoadError;
-pub use find::Inputs;
+pub use expected::{Listed, Sheet};
+pub use find::{Inputs, check_replaceable};
 pub use input::Input;
 pub use load::{Case, Cases};
 pub use naming::AnswerNamer;

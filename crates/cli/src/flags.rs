@@ -110,7 +110,7 @@ pub(crate) struct Paths {
 /// How a search's result is printed.
 #[derive(Debug, clap::Args)]
 pub(crate) struct Listing {
-    /// Print the result as one JSON object
+    /// Print the result as JSON
     #[arg(long)]
     pub(crate) json: bool,
     /// List the first N best placements, up to 10000

@@ -51,14 +51,15 @@ pub(crate) fn cases(
     Ok(cases)
 }
 
+/// The file of `FILE` or `FILE#N`, and the number.
+pub(crate) fn file_of(path: &Path) -> (&Path, Option<usize>) {
+    let numbered = path.to_str().and_then(|name| name.rsplit_once('#')).filter(|_| !path.exists());
+    numbered.and_then(|(file, number)| Some((Path::new(file), Some(number.parse().ok()?)))).unwrap_or((path, None))
+}
+
 /// The one case in `path`, or the one that `FILE#N` picks. If it is invalid, that is said, and there is none.
 pub(crate) fn one_case(session: &Session, path: &Path, batch: &Batch) -> Result<Option<Problem>> {
-    let numbered = path.to_str().and_then(|name| name.rsplit_once('#')).filter(|_| !path.exists());
-    let (path, number) =
-        match numbered.and_then(|(file, number)| Some((Path::new(file), number.parse::<usize>().ok()?))) {
-            Some((file, number)) => (file, Some(number)),
-            None => (path, None),
-        };
+    let (path, number) = file_of(path);
     let (input, mut count) = (Input::at(path), 0);
     let picked = cases(session, &input, path, batch)?.inspect(|_| count += 1).find(|case| match number {
         Some(number) => case.number + 1 == number,

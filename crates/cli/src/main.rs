@@ -12,6 +12,7 @@ mod progress;
 mod report;
 mod results;
 mod session;
+mod slurm;
 mod words;
 
 use std::process::ExitCode;

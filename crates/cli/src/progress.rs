@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 use std::io::{self, IsTerminal};
 use std::time::{Duration, Instant};
 
+use gridwave_base::plural;
 use gridwave_batch::{Batch, Outcome, Progress, Solver};
 use gridwave_core::Problem;
 use gridwave_search::{Findings, Goal};
@@ -86,17 +87,18 @@ impl Bar {
         if now > then { (done - done_then) / (now - then) } else { 0.0 }
     }
 
-    pub(crate) fn files(&mut self, Progress { done, total, .. }: Progress) {
+    pub(crate) fn files(&mut self, Progress { done, total, workers, .. }: Progress) {
         // Only the recent rate counts: a huge garden that is left when the tiny cases are done sets the pace.
         let rate = self.rate(done, |now| (now / 4.0).clamp(0.5, 30.0));
         let speed = if rate >= 10.0 { words::roughly(rate) } else { format!("{rate:.2}") };
         let share = done / total as f64;
         self.set(share, || {
+            let workers = workers.map(|count| format!(", {} running", plural(count, "worker"))).unwrap_or_default();
+            let left = left(total as f64 - done, rate);
             format!(
-                "{}  {} of {total} files, {speed}/s, {}",
+                "{}  {} of {total} files, {speed}/s, {left}{workers}",
                 words::percent(share),
-                done as usize,
-                left(total as f64 - done, rate)
+                (done + 1e-6) as usize
             )
         });
     }

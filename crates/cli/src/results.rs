@@ -3,12 +3,12 @@
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use clap::Args;
 use gridwave_batch::{Batch, Format, Record, RecordWriter, Suite};
 
 use crate::console;
-use crate::destination::{Destination, Sink};
+use crate::destination::{Destination, Sink, check_apart};
 use crate::exit::Exit;
 use crate::report::{self, Entrant};
 use crate::session::Session;
@@ -17,13 +17,29 @@ use crate::session::Session;
 pub(crate) struct ResultFlags {
     /// Write the CSV to FILE
     #[arg(short, long, value_name = "FILE")]
-    output: Option<PathBuf>,
+    pub(crate) output: Option<PathBuf>,
     /// Start the CSV with the byte-order mark that Excel needs for Korean and other names
     #[arg(long)]
     excel: bool,
     /// Write a report to open in a browser
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
+    /// Write JUnit XML, for a CI system
+    #[arg(long, value_name = "FILE")]
+    junit: Option<PathBuf>,
+}
+
+pub(crate) fn start(
+    session: &Session,
+    destination: &Destination,
+    format: Format,
+    for_excel: bool,
+) -> io::Result<RecordWriter<Sink>> {
+    let mut sink = destination.open(session)?;
+    if for_excel && matches!(format, Format::Csv | Format::CsvOfPrograms) {
+        sink.write_all("\u{feff}".as_bytes())?;
+    }
+    RecordWriter::new(format, sink)
 }
 
 /// A destination for records. A failure of one stops neither the run nor the others.
@@ -33,9 +49,8 @@ struct Stream {
 }
 
 impl Stream {
-    fn open(destination: Destination, format: Format, start: &str) -> Self {
-        let sink = destination.open().and_then(|mut sink| sink.write_all(start.as_bytes()).map(|()| sink));
-        Self { writer: sink.and_then(|sink| RecordWriter::new(format, sink)), destination }
+    fn open(session: &Session, destination: Destination, format: Format, for_excel: bool) -> Self {
+        Self { writer: start(session, &destination, format, for_excel), destination }
     }
 
     fn apply(&mut self, step: impl FnOnce(&mut RecordWriter<Sink>) -> io::Result<()>) {
@@ -54,33 +69,59 @@ pub(crate) struct Results {
     html: Option<Destination>,
 }
 
+/// Destinations that have been checked, and not yet written to.
+pub(crate) struct Checked {
+    /// That of `-o`.
+    pub(crate) output: Option<Destination>,
+    junit: Option<Destination>,
+    html: Option<Destination>,
+    excel: bool,
+    has_cases: bool,
+}
+
 impl ResultFlags {
-    /// Checks each destination, and starts the table in `format`: with no `-o`, on `default`.
-    pub(crate) fn open(
+    /// None may be one of `keep`, or the command's `other` destination. `-o` may hold a stored file of this `kind`.
+    pub(crate) fn check(
         &self,
         suite: &Suite,
         keep: &[PathBuf],
-        format: Format,
-        default: Option<Destination>,
-    ) -> Result<Results> {
-        let check = |path: &Option<PathBuf>| {
+        kind: Option<&str>,
+        other: (&str, Option<&Destination>),
+    ) -> Result<Checked> {
+        let check = |kind, path: &Option<PathBuf>| {
             let keep = suite.files().chain(keep.iter().map(PathBuf::as_path));
-            path.as_deref().map(|path: &Path| Destination::check(path, keep)).transpose()
+            path.as_deref().map(|path: &Path| Destination::check_for(kind, path, keep)).transpose()
         };
-        let (table, html) = (check(&self.output)?, check(&self.html)?);
-        let clash = table.as_ref().zip(html.as_ref()).is_some_and(|(table, html)| table.clashes_with(html));
-        ensure!(!clash, "-o and --html name the same file: give each its own");
+        let (output, junit, html) = (check(kind, &self.output)?, check(None, &self.junit)?, check(None, &self.html)?);
+        check_apart(&[("-o", output.as_ref()), ("--junit", junit.as_ref()), ("--html", html.as_ref()), other])?;
+        Ok(Checked { output, junit, html, excel: self.excel, has_cases: !suite.is_empty() })
+    }
+}
+
+impl Checked {
+    /// Starts `-o` in `format`, and standard output if it is to have the records too.
+    pub(crate) fn open(self, session: &Session, format: Format, on_stdout: Option<Format>) -> Results {
         // A run that found nothing has a header to print, but nothing to replace earlier results with.
-        let is_wanted = |place: &Destination| !suite.is_empty() || !place.would_replace();
-        let start = if self.excel { "\u{feff}" } else { "" };
-        let table = table.or(default).filter(is_wanted).map(|table| Stream::open(table, format, start));
-        Ok(Results { streams: table.into_iter().collect(), html: html.filter(is_wanted) })
+        let is_wanted = |place: &Destination| self.has_cases || !place.would_replace();
+        let places = [
+            self.output.zip(Some(format)),
+            self.junit.zip(Some(Format::Junit)),
+            Some(Destination::stdout()).zip(on_stdout),
+        ];
+        let wanted = places.into_iter().flatten().filter(|(place, _)| is_wanted(place));
+        let streams = wanted.map(|(place, format)| Stream::open(session, place, format, self.excel)).collect();
+        Results { streams, html: self.html.filter(is_wanted) }
     }
 }
 
 impl Results {
     pub(crate) fn has_report(&self) -> bool {
         self.html.is_some()
+    }
+
+    /// Whether any may be on standard output, where nothing else can then be printed until they end.
+    pub(crate) fn may_print(&self) -> bool {
+        self.streams.iter().any(|stream| !stream.destination.is_file())
     }
 
     pub(crate) fn add(&mut self, record: &Record) {

@@ -7,7 +7,6 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use anyhow::{Context, Result};
 use gridwave_batch::Record;
 use gridwave_core::{InstructionSet, Settings};
-use signal_hook::consts::{SIGINT, SIGTERM};
 
 use crate::console;
 use crate::exit::Exit;
@@ -24,8 +23,7 @@ impl Session {
     pub(crate) fn start(instructions: InstructionSet, quiet: bool) -> Result<Self> {
         let (is_interrupted, exits_at_once) = (Arc::new(AtomicBool::new(false)), Arc::new(AtomicBool::new(true)));
         let settings = Settings::default().with_instructions(instructions).with_stop(is_interrupted.clone().into());
-        // A scheduler asks with SIGTERM, and deserves a saved checkpoint too.
-        for signal in [SIGINT, SIGTERM] {
+        for signal in gridwave_host::stop_signals() {
             signal_hook::flag::register_conditional_shutdown(
                 signal,
                 Exit::Interrupted.code().into(),

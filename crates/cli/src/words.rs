@@ -59,8 +59,10 @@ impl Summary {
 
     /// `20 cases in 12 ms: 19 AC, 1 WA; 1 with a warning; 2 other files passed over`.
     pub(crate) fn line(&self, suite: &Suite, took: Duration) -> String {
-        let mut line =
-            format!("{} in {}: {}", plural(self.tally.total(), "case"), time(took.as_secs_f64()), self.tally);
+        let mut line = format!("{} in {}", plural(self.tally.total(), "case"), time(took.as_secs_f64()));
+        if self.tally.total() > 0 {
+            let _ = write!(line, ": {}", self.tally);
+        }
         if self.warned > 0 {
             let _ = write!(line, "; {} with a warning", self.warned);
         }

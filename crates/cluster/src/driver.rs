@@ -4,30 +4,36 @@ use std::io;
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::{Duration, Instant};
 
+use gridwave_base::plural;
 use gridwave_host::{seal, unseal};
 
 use crate::job::{Job, Loan, News};
 use crate::link::{Heard, Link, end_all};
+use crate::patience::{self, ATTEMPTS, Troubles};
 use crate::srun::Cluster;
-use crate::wire::{Briefing, GREETING, PROTOCOL};
+use crate::wire::{Briefing, GREETING, HEARTBEAT, PROTOCOL};
 
 const REPORT_EVERY: Duration = Duration::from_millis(50);
 /// When a silent worker's piece goes to another. Slurm can take minutes to notice a dead node.
 const OVERDUE: Duration = Duration::from_secs(10);
 /// When a silent worker is replaced.
 const LOST: Duration = Duration::from_secs(600);
-/// Workers that may fail in a row, with no result between them, before their seat is given up.
-const ATTEMPTS: u32 = 3;
+/// When the user is told why a worker has not started.
+const SLOW_TO_START: Duration = Duration::from_secs(5);
 
 /// One of the N places for a worker.
 struct Seat<T> {
     link: Option<Link>,
     state: State<T>,
     briefing: Option<Briefing>,
+    /// When its worker was last heard from, started or given work.
+    heard: Instant,
     failures: u32,
 }
 
 enum State<T> {
+    /// Until this time, or for good.
+    Empty(Option<Instant>),
     Queued,
     Idle,
     /// Without its ticket once that is overdue.
@@ -38,8 +44,13 @@ enum State<T> {
 }
 
 impl<T> Seat<T> {
-    fn empty(failures: u32) -> Self {
-        Self { link: None, state: State::Queued, briefing: None, failures }
+    fn empty(failures: u32, pause: Option<Duration>) -> Self {
+        let now = Instant::now();
+        Self { link: None, state: State::Empty(pause.map(|pause| now + pause)), briefing: None, heard: now, failures }
+    }
+
+    fn is_running(&self) -> bool {
+        matches!(self.state, State::Idle | State::Busy { .. })
     }
 }
 
@@ -50,13 +61,16 @@ struct Driver<'a, J> {
     links_started: u64,
     /// Links that have failed, and may still be withdrawing their jobs.
     leaving: Vec<Link>,
+    troubles: Troubles,
 }
 
 /// Carries `job` on `cluster` until it is over. No worker is left behind, even on failure.
 pub fn drive<J: Job>(cluster: &Cluster, job: &mut J) -> io::Result<()> {
+    cluster.check()?;
     let (heard, hearing) = mpsc::channel();
-    let mut driver = Driver { cluster, job, heard, links_started: 0, leaving: Vec::new() };
-    let mut seats: Vec<_> = (0..cluster.workers.get()).map(|_| Seat::empty(0)).collect();
+    let mut driver =
+        Driver { cluster, job, heard, links_started: 0, leaving: Vec::new(), troubles: Troubles::default() };
+    let mut seats: Vec<_> = (0..cluster.workers.get()).map(|_| Seat::empty(0, Some(Duration::ZERO))).collect();
     let outcome = driver.run(&mut seats, &hearing);
     for Seat { link, state, .. } in seats {
         // A worker that is left to end by itself shows as completed, not as cancelled.
@@ -74,55 +88,84 @@ pub fn drive<J: Job>(cluster: &Cluster, job: &mut J) -> io::Result<()> {
 impl<J: Job> Driver<'_, J> {
     fn run(&mut self, seats: &mut [Seat<J::Ticket>], hearing: &Receiver<Heard>) -> io::Result<()> {
         self.job.hear(News::Running(0))?;
-        let mut reported = Instant::now();
+        let (mut reported, mut wait) = (Instant::now(), Duration::ZERO);
         while !self.job.is_over() {
             let mut losses = Vec::new();
-            for seat in seats.iter_mut().filter(|seat| seat.failures < ATTEMPTS) {
+            // All that has come is heard first, so that a driver that was held up finds no worker overdue.
+            for (number, line) in hearing.recv_timeout(wait).into_iter().chain(hearing.try_iter()) {
+                if let Some(seat) =
+                    seats.iter_mut().find(|seat| seat.link.as_ref().is_some_and(|link| link.number == number))
+                {
+                    losses.extend(self.hear(seat, line)?);
+                }
+            }
+            for seat in seats.iter_mut() {
                 losses.extend(self.tend(seat)?);
             }
-            if let Ok((number, line)) = hearing.recv_timeout(REPORT_EVERY)
-                && let Some(seat) =
-                    seats.iter_mut().find(|seat| seat.link.as_ref().is_some_and(|link| link.number == number))
-            {
-                losses.extend(self.hear(seat, line)?);
-            }
-            if let Some(last) = losses.last().filter(|_| seats.iter().all(|seat| seat.failures >= ATTEMPTS)) {
-                return Err(io::Error::other(format!(
-                    "every worker failed {ATTEMPTS} times in a row; the last {last}"
-                )));
-            }
-            for loss in losses {
-                self.job.hear(News::Trouble(&format!("a worker {loss}; its work will be done again")))?;
-            }
+            wait = REPORT_EVERY;
+            losses.iter().try_for_each(|loss| self.bear(seats, loss))?;
             if reported.elapsed() >= REPORT_EVERY {
-                self.job
-                    .hear(News::Running(seats.iter().filter(|seat| !matches!(seat.state, State::Queued)).count()))?;
+                self.explain_waiting(seats)?;
+                self.job.hear(News::Running(seats.iter().filter(|seat| seat.is_running()).count()))?;
                 reported = Instant::now();
             }
         }
         Ok(())
     }
 
+    /// Tells of a lost worker, or gives up if no seat is likely to have one again.
+    fn bear(&mut self, seats: &[Seat<J::Ticket>], loss: &str) -> io::Result<()> {
+        let too_long = self.troubles.note_loss(loss, Instant::now());
+        if seats.iter().all(|seat| matches!(seat.state, State::Empty(None))) {
+            return Err(io::Error::other(format!("every worker failed {ATTEMPTS} times in a row; the last {loss}")));
+        }
+        if let Some(lasted) = too_long.filter(|_| seats.iter().all(|seat| seat.failures >= ATTEMPTS)) {
+            return Err(io::Error::other(format!(
+                "every worker has failed for {} s; the last {loss}",
+                lasted.as_secs()
+            )));
+        }
+        self.tell(&format!("a worker {loss}; its work will be done again"))
+    }
+
+    fn explain_waiting(&mut self, seats: &[Seat<J::Ticket>]) -> io::Result<()> {
+        let is_late = |seat: &&Seat<_>| matches!(seat.state, State::Queued) && seat.heard.elapsed() > SLOW_TO_START;
+        let Some(late) = seats.iter().find(is_late) else { return Ok(()) };
+        let why = Some(late.link.iter().flat_map(Link::complaints).collect::<Vec<_>>().join("; "))
+            .filter(|why| !why.is_empty());
+        let why = why.unwrap_or("srun has said nothing; see `squeue --name=gridwave`".into());
+        let waiting = seats.iter().filter(|seat| matches!(seat.state, State::Queued)).count();
+        self.tell(&format!("still waiting for {waiting} of {} to start: {why}", plural(seats.len(), "worker")))
+    }
+
+    fn tell(&mut self, words: &str) -> io::Result<()> {
+        if self.troubles.are_news(words, Instant::now()) { self.job.hear(News::Trouble(words)) } else { Ok(()) }
+    }
+
     /// Starts a worker, gives it work, or gives up on it, as `seat` needs. Says why it was lost, if it was.
     fn tend(&mut self, seat: &mut Seat<J::Ticket>) -> io::Result<Option<String>> {
-        let Some(link) = &seat.link else {
-            seat.link = Some(self.start_link()?);
-            return Ok(None);
-        };
-        match &mut seat.state {
-            State::Idle => {
+        let now = Instant::now();
+        match (&mut seat.state, &seat.link) {
+            (State::Empty(Some(until)), _) if now >= *until => {
+                (seat.link, seat.state, seat.heard) = (Some(self.start_link()?), State::Queued, now);
+            }
+            (State::Idle, Some(link)) => {
                 if let Some(Loan { ticket, briefing, request }) = self.job.lend(seat.briefing.as_ref()) {
                     if seat.briefing.as_ref() != Some(&briefing) {
                         link.send(briefing.0.clone());
                     }
                     link.send(seal(&request).into());
-                    seat.briefing = Some(briefing);
-                    seat.state = State::Busy { since: Instant::now(), ticket: Some(ticket) };
+                    (seat.briefing, seat.heard) = (Some(briefing), Instant::now());
+                    seat.state = State::Busy { since: seat.heard, ticket: Some(ticket) };
                 }
             }
-            State::Busy { since, .. } if since.elapsed() > LOST => return Ok(Some(self.dismiss(seat, "fell silent"))),
-            State::Busy { since, ticket } if since.elapsed() > OVERDUE => {
-                ticket.take().into_iter().for_each(|ticket| self.job.recall(ticket))
+            (State::Busy { .. }, _) if now - seat.heard > LOST => return Ok(Some(self.dismiss(seat, "fell silent"))),
+            (State::Busy { ticket: ticket @ Some(_), .. }, _) if now - seat.heard > OVERDUE => {
+                ticket.take().into_iter().for_each(|ticket| self.job.recall(ticket));
+                self.tell(&format!(
+                    "a worker has been silent for {} s; its work will be done again",
+                    OVERDUE.as_secs()
+                ))?;
             }
             _ => {}
         }
@@ -153,6 +196,10 @@ impl<J: Job> Driver<'_, J> {
                 None => Ok(None),
             };
         }
+        seat.heard = Instant::now();
+        if line.trim_end() == HEARTBEAT {
+            return Ok(None);
+        }
         let accepted = unseal(&line).is_some_and(|reply| self.accept(seat, reply));
         Ok((!accepted).then(|| self.dismiss(seat, "sent a garbled result")))
     }
@@ -165,6 +212,7 @@ impl<J: Job> Driver<'_, J> {
                 return false;
             }
             seat.failures = 0;
+            self.troubles.note_result();
         }
         seat.state = State::Idle;
         true
@@ -172,13 +220,13 @@ impl<J: Job> Driver<'_, J> {
 
     /// Empties `seat`, takes back its work, and says what happened.
     fn dismiss(&mut self, seat: &mut Seat<J::Ticket>, what: &str) -> String {
-        let Seat { link, state, .. } = std::mem::replace(seat, Seat::empty(seat.failures + 1));
-        if let State::Busy { ticket: Some(ticket), .. } = state {
+        let mut link = seat.link.take().expect("only a started worker fails");
+        link.hang_up();
+        let (words, failures) = (link.last_words(), seat.failures + 1);
+        let left = std::mem::replace(seat, Seat::empty(failures, patience::pause(failures, &words)));
+        if let State::Busy { ticket: Some(ticket), .. } = left.state {
             self.job.recall(ticket);
         }
-        let mut link = link.expect("only a started worker fails");
-        link.hang_up();
-        let words = link.last_words();
         link.cancel();
         self.leaving.retain_mut(|link| !link.has_ended());
         self.leaving.push(link);

@@ -7,6 +7,7 @@
 mod driver;
 mod job;
 mod link;
+mod patience;
 mod srun;
 mod wire;
 mod worker;

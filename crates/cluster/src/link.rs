@@ -1,14 +1,14 @@
 //! One `srun` process and its pipes. Each pipe has a thread, so that none can stall the driver.
 
-use std::io::{self, BufRead, BufReader, Read, Write};
+use std::io::{self, Read, Write};
 use std::process::{Child, Command, Stdio};
-use std::sync::Arc;
 use std::sync::mpsc::{self, Sender};
-use std::thread::{self, JoinHandle};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::thread;
 use std::time::{Duration, Instant};
 
-/// Longer than any sound reply.
-const LONGEST_LINE: u64 = 64 << 20;
+use gridwave_host::lines_of;
+
 const LINES_OF_COMPLAINT: usize = 4;
 /// How long `srun` gets to withdraw its job before it is killed.
 const PATIENCE: Duration = Duration::from_secs(5);
@@ -20,30 +20,38 @@ pub(crate) struct Link {
     pub(crate) number: u64,
     srun: Child,
     to_worker: Option<Sender<Arc<str>>>,
-    complaints: Option<JoinHandle<Vec<String>>>,
+    /// The last lines of its standard error, which the thread that reads them shares.
+    complaints: Arc<Mutex<Vec<String>>>,
 }
 
 impl Link {
     pub(crate) fn start(mut srun: Command, number: u64, heard: Sender<Heard>) -> io::Result<Self> {
-        // Ctrl-C means something else to `srun`, so only the driver should see it.
         #[cfg(unix)]
-        std::os::unix::process::CommandExt::process_group(&mut srun, 0);
+        tie_to_this_process(&mut srun);
         let mut srun = srun.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
         let pipes = (srun.stdin.take(), srun.stdout.take(), srun.stderr.take());
         let (Some(mut stdin), Some(stdout), Some(stderr)) = pipes else { unreachable!("all three are piped") };
         let (to_worker, messages) = mpsc::channel::<Arc<str>>();
-        let mut link = Self { number, srun, to_worker: Some(to_worker), complaints: None };
+        let link = Self { number, srun, to_worker: Some(to_worker), complaints: Arc::default() };
 
         thread::Builder::new().spawn(move || messages.iter().try_for_each(|line| stdin.write_all(line.as_bytes())))?;
         thread::Builder::new()
             .spawn(move || lines(stdout).map(Some).chain([None]).try_for_each(|line| heard.send((number, line))))?;
-        link.complaints = Some(thread::Builder::new().spawn(move || {
-            lines(stderr).fold(Vec::new(), |mut last, line| {
-                last.drain(..last.len().saturating_sub(LINES_OF_COMPLAINT - 1));
+        let complaints = link.complaints.clone();
+        thread::Builder::new().spawn(move || {
+            for line in lines(stderr) {
+                let mut last = complaints.lock().unwrap_or_else(PoisonError::into_inner);
+                // What it said while it waited explains no later failure.
+                if line.contains("has been allocated resources") || line.contains("Step created") {
+                    last.clear();
+                    continue;
+                }
                 last.push(line.trim().to_owned());
-                last
-            })
-        })?);
+                if last.len() > LINES_OF_COMPLAINT {
+                    last.remove(0);
+                }
+            }
+        })?;
         Ok(link)
     }
 
@@ -75,19 +83,33 @@ impl Link {
         }
     }
 
-    /// What `srun` said last, and how it ended, if it does so in a moment.
+    /// What `srun` said last.
+    pub(crate) fn complaints(&self) -> Vec<String> {
+        self.complaints.lock().unwrap_or_else(PoisonError::into_inner).clone()
+    }
+
+    /// The same, and how it ended, if it does so in a moment.
     pub(crate) fn last_words(&mut self) -> String {
-        wait_until(Duration::from_millis(300), || {
-            self.complaints.as_ref().is_none_or(JoinHandle::is_finished) && self.has_ended()
-        });
-        let mut words = self
-            .complaints
-            .take_if(|thread| thread.is_finished())
-            .and_then(|thread| thread.join().ok())
-            .unwrap_or_default();
+        wait_until(Duration::from_millis(300), || Arc::strong_count(&self.complaints) == 1 && self.has_ended());
+        let mut words = self.complaints();
         words.extend(self.srun.try_wait().ok().flatten().map(|status| format!("srun ended with {status}")));
         words.join("; ")
     }
+}
+
+/// Ctrl-C means something else to `srun`, so only the driver should see it. But if the driver is
+/// killed outright, `srun` must withdraw its job.
+#[cfg(unix)]
+#[allow(unsafe_code)]
+fn tie_to_this_process(srun: &mut Command) {
+    use std::os::unix::process::CommandExt;
+    let in_child = || {
+        #[cfg(target_os = "linux")]
+        let _ = rustix::process::set_parent_process_death_signal(Some(rustix::process::Signal::TERM));
+        Ok(())
+    };
+    // SAFETY: between fork and exec, the closure only makes a system call: it neither allocates nor locks.
+    unsafe { srun.process_group(0).pre_exec(in_child) };
 }
 
 /// Ends `links`, together, and waits until they are gone.
@@ -112,10 +134,5 @@ fn wait_until(limit: Duration, mut is_so: impl FnMut() -> bool) {
 }
 
 fn lines(pipe: impl Read) -> impl Iterator<Item = String> {
-    let mut pipe = BufReader::new(pipe);
-    std::iter::from_fn(move || {
-        let mut line = Vec::new();
-        let read = pipe.by_ref().take(LONGEST_LINE).read_until(b'\n', &mut line).ok()?;
-        (read > 0).then(|| String::from_utf8_lossy(&line).into_owned())
-    })
+    lines_of(pipe).map_while(Result::ok).map(|line| String::from_utf8_lossy(&line).into_owned())
 }

@@ -1,9 +1,27 @@
 //! The command that starts one worker.
 
 use std::ffi::OsString;
+use std::io;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::process::Command;
+
+/// What would change a worker's input or output, or bind it to the CPUs of the step that the driver is in.
+const UNWANTED_VARIABLES: [&str; 11] = [
+    "SLURM_LABELIO",
+    "SLURM_STDINMODE",
+    "SLURM_STDOUTMODE",
+    "SLURM_STDERRMODE",
+    "SRUN_INPUT",
+    "SRUN_OUTPUT",
+    "SRUN_ERROR",
+    "SLURM_CPU_BIND",
+    "SLURM_CPU_BIND_LIST",
+    "SLURM_CPU_BIND_TYPE",
+    "SLURM_CPU_BIND_VERBOSE",
+];
+/// Higher numbers are Slurm's own, such as that of `salloc`'s shell, which holds no CPU.
+const LAST_ORDINARY_STEP: u32 = 0xffff_fff0;
 
 /// How to start workers on Slurm.
 #[derive(Clone, Debug)]
@@ -25,14 +43,42 @@ impl Cluster {
         Self { workers, program, broadcast_to: None, srun_args: Vec::new() }
     }
 
+    /// Refuses arguments with which no worker could ever be heard.
+    pub(crate) fn check(&self) -> io::Result<()> {
+        match self.argument(&["--out", "-o", "--inp", "-i", "--lab", "-l", "--pty"]) {
+            Some(argument) => Err(io::Error::other(format!(
+                "leave out srun's `{}`: work and results pass through its standard input and output, unchanged",
+                argument.display()
+            ))),
+            None => Ok(()),
+        }
+    }
+
+    /// The first argument that starts like one of `options`. `srun` takes abbreviations.
+    fn argument(&self, options: &[&str]) -> Option<&OsString> {
+        self.srun_args
+            .iter()
+            .find(|argument| options.iter().any(|option| argument.as_encoded_bytes().starts_with(option.as_bytes())))
+    }
+
     pub(crate) fn srun(&self) -> Command {
         let mut srun = Command::new("srun");
-        srun.args(["--nodes=1", "--ntasks=1", "--job-name=gridwave", "--quiet", "--chdir=/"]);
-        if std::env::var_os("SLURM_JOB_ID").is_some() {
-            // Otherwise the first step takes the whole allocation, and the others wait for it.
-            srun.arg("--exact");
+        srun.args(["--nodes=1", "--ntasks=1", "--job-name=gridwave", "--chdir=/"]);
+        UNWANTED_VARIABLES.iter().for_each(|name| _ = srun.env_remove(name));
+        let is_in_a_job = std::env::var_os("SLURM_JOB_ID").is_some();
+        // In a job, the first step would take the whole allocation. A worker's own job is all for it.
+        if self.argument(&["--who", "--exa"]).is_none() {
+            srun.arg(if is_in_a_job { "--exact" } else { "--whole" });
+        }
+        if is_in_a_job {
             // Since Slurm 22.05, a step does not inherit this from its job.
             srun.args(std::env::var("SLURM_CPUS_PER_TASK").map(|cpus| format!("--cpus-per-task={cpus}")));
+            // Workers would wait for the CPUs of the step that the driver is in.
+            let step = std::env::var("SLURM_STEP_ID").ok().and_then(|step| step.parse::<u32>().ok());
+            srun.args(
+                step.filter(|&step| step <= LAST_ORDINARY_STEP && self.argument(&["--excl"]).is_none())
+                    .map(|_| "--overlap"),
+            );
         }
         // With the final slash, Slurm gives each copy a name of its own.
         srun.args(self.broadcast_to.iter().map(|folder| format!("--bcast={}", folder.join("").display())));

@@ -12,6 +12,9 @@ pub(crate) const PROTOCOL: &str = "2";
 /// What starts a briefing's line. Any other line from the driver is a request.
 pub(crate) const BRIEFING: &str = "briefing ";
 
+/// What a busy worker says now and then, so that long work is not taken for a dead node.
+pub(crate) const HEARTBEAT: &str = "working";
+
 /// What a worker needs to know for many requests. Clones share its line.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Briefing(pub(crate) Arc<str>);

@@ -2,12 +2,16 @@
 
 use std::io::{self, BufRead, Write};
 use std::num::NonZeroUsize;
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::Duration;
 
 use gridwave_host::{seal, unseal};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::wire::{BRIEFING, GREETING, PROTOCOL};
+use crate::wire::{BRIEFING, GREETING, HEARTBEAT, PROTOCOL};
+
+const BEAT_EVERY: Duration = Duration::from_secs(2);
 
 /// A worker's line to its driver.
 #[derive(Debug)]
@@ -38,10 +42,24 @@ impl<R: BufRead> Post<R> {
                 self.held = Some(line);
                 break;
             }
-            say(&seal(&unseal(&line).and_then(&mut work).ok_or_else(garbled)?))?;
+            let reply = with_heartbeat(|| unseal(&line).and_then(&mut work))?;
+            say(&seal(&reply.ok_or_else(garbled)?))?;
         }
         Ok(())
     }
+}
+
+fn with_heartbeat<T>(work: impl FnOnce() -> T) -> io::Result<T> {
+    let (working, done) = mpsc::channel::<()>();
+    std::thread::scope(|scope| {
+        std::thread::Builder::new().spawn_scoped(scope, move || {
+            while done.recv_timeout(BEAT_EVERY) == Err(RecvTimeoutError::Timeout)
+                && say(&format!("{HEARTBEAT}\n")).is_ok()
+            {}
+        })?;
+        let _until_the_work_ends = working;
+        Ok(work())
+    })
 }
 
 fn say(line: &str) -> io::Result<()> {

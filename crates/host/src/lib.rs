@@ -3,14 +3,18 @@
 //!
 //! It serves gridwave's own crates, and promises nothing: any release may change it.
 
+mod lock;
 mod meter;
 mod output;
 mod pool;
 mod relay;
 mod seal;
+mod signals;
 
+pub use lock::Lock;
 pub use meter::Meter;
 pub use output::{Output, Replacement, write_new};
 pub use pool::{cores, pool};
 pub use relay::{Handed, Item, in_order};
-pub use seal::{Heading, seal, unseal};
+pub use seal::{Heading, lines_of, seal, unseal};
+pub use signals::stop_signals;

@@ -5,6 +5,7 @@ use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use atomic_write_file::AtomicWriteFile;
+use same_file::Handle;
 
 /// A place that was found fit to write to, before the work.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -55,6 +56,12 @@ impl Output {
         paths
             .into_iter()
             .any(|path| size(path) == Some(own) && same_file::is_same_file(path, &self.target).unwrap_or(false))
+    }
+
+    /// Whether it is the file that standard input comes from.
+    pub fn is_standard_input(&self) -> bool {
+        self.target.is_file()
+            && Handle::stdin().is_ok_and(|input| Handle::from_path(&self.target).is_ok_and(|own| own == input))
     }
 
     /// Starts the file's new content.
@@ -123,8 +130,12 @@ fn follow_links(path: &Path) -> io::Result<(PathBuf, bool)> {
     Err(io::Error::other("it is a loop of links"))
 }
 
-/// Writes a file that must not exist yet, and the folders above it. A failure leaves no part of the file.
+/// Writes a file that must not exist yet, and the folders above it. Not even a kill leaves a part of the file.
 pub fn write_new(path: &Path, text: &str) -> io::Result<()> {
-    path.parent().map_or(Ok(()), fs::create_dir_all)?;
-    File::create_new(path)?.write_all(text.as_bytes()).inspect_err(|_| _ = fs::remove_file(path))
+    let folder = path.parent().unwrap_or(path);
+    fs::create_dir_all(folder)?;
+    // Made as any other file is, and not for its owner alone.
+    let mut file = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
+    file.write_all(text.as_bytes())?;
+    file.persist_noclobber(path).map(drop).map_err(|error| error.error)
 }

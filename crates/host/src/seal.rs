@@ -1,24 +1,32 @@
 //! A line of JSON behind its CRC-32, so that damage on a disk or a pipe cannot pass for a result.
 
 use std::fmt;
+use std::io::{self, BufRead, BufReader, Read};
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 /// `value` as one line.
 pub fn seal(value: &impl Serialize) -> String {
-    let json = serde_json::to_string(value).expect("numbers, lists and text always serialise");
-    format!("{} {json}\n", checksum(&json))
+    let mut line = Vec::with_capacity(128);
+    line.extend(b"00000000 ");
+    serde_json::to_writer(&mut line, value).expect("numbers, lists and text always serialise");
+    let sum = checksum(&line[9..]);
+    line[..8].copy_from_slice(&sum);
+    line.push(b'\n');
+    String::from_utf8(line).expect("JSON is UTF-8")
 }
 
 /// The value of a line, unless it is damaged.
 pub fn unseal<T: DeserializeOwned>(line: &str) -> Option<T> {
     let (sum, json) = line.trim().split_once(' ')?;
-    (sum == checksum(json)).then(|| serde_json::from_str(json).ok())?
+    (sum.as_bytes() == checksum(json.as_bytes())).then(|| serde_json::from_str(json).ok())?
 }
 
-fn checksum(json: &str) -> String {
-    format!("{:08x}", crc32fast::hash(json.as_bytes()))
+/// In hexadecimal digits.
+fn checksum(json: &[u8]) -> [u8; 8] {
+    let sum = crc32fast::hash(json);
+    std::array::from_fn(|digit| b"0123456789abcdef"[(sum >> (28 - 4 * digit)) as usize & 15])
 }
 
 /// The first line of a stored file, such as `gridwave search, format 2`.
@@ -52,4 +60,19 @@ impl fmt::Display for Heading<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "gridwave {}, format {}", self.kind, self.version)
     }
+}
+
+/// The lines of `source`, each with its ending. Only the last can lack one.
+pub fn lines_of(source: impl Read) -> impl Iterator<Item = io::Result<Vec<u8>>> {
+    /// Far longer than any sound line.
+    const LONGEST: u64 = 256 << 20;
+    let mut source = BufReader::new(source);
+    std::iter::from_fn(move || {
+        let mut line = Vec::new();
+        match source.by_ref().take(LONGEST).read_until(b'\n', &mut line) {
+            Ok(0) => None,
+            Ok(length) if length as u64 == LONGEST => Some(Err(io::Error::other("it has a line of over 256 MB"))),
+            read => Some(read.map(|_| line)),
+        }
+    })
 }

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
-use gridwave_host::Output;
+use gridwave_host::{Lock, Output};
 
 use crate::findings::Findings;
 use crate::saved::{Saved, Unusable};
@@ -12,16 +12,24 @@ use crate::saved::{Saved, Unusable};
 /// Far more than the largest garden's search needs.
 const MOST_BYTES: u64 = 256 << 20;
 
-/// A checkpoint or a part, found fit to write to.
+/// A checkpoint or a part, which no other run can open while this lasts.
 #[derive(Debug)]
 pub struct SearchFile {
     output: Output,
+    /// A pipe needs none.
+    _lock: Option<Lock>,
 }
 
 impl SearchFile {
-    /// Checks that `path` can be written. Nothing in it is changed yet.
+    /// Checks that `path` can be written, and locks it. Nothing in it is changed yet.
     pub fn open(path: &Path) -> io::Result<Self> {
-        Ok(Self { output: Output::check(path)? })
+        let output = Output::check(path)?;
+        Ok(Self { _lock: (!output.is_stream()).then(|| Lock::on(&output)).transpose()?, output })
+    }
+
+    /// The search that it holds, unless there is no file yet.
+    pub fn stored(&self) -> Option<Result<Saved, Unusable>> {
+        self.output.would_replace().then(|| Self::read(self.output.path()))
     }
 
     /// Reads the search that is stored at `path`.

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::str::FromStr;
 
+use gridwave_base::missing_shards;
 use gridwave_core::QueueEngine;
 use gridwave_core::{Garden, Problem};
 use gridwave_host::{Heading, seal, unseal};
@@ -108,7 +109,7 @@ impl Saved {
                 bests.push(part.partial.best);
             }
         }
-        faults.extend(missing(&names, count));
+        faults.extend(missing_shards(names.into_keys(), count));
         if faults.is_empty() {
             let mut best =
                 Best { goal: bests.iter().map(|best| best.goal).min().unwrap_or_default(), ..Best::default() };
@@ -146,16 +147,17 @@ impl Saved {
         Ok(())
     }
 
-    fn from_version_2(stored: Version2) -> Option<Self> {
-        let (garden, shard) = subject(&stored.garden, stored.shard)?;
+    fn from_version_2(stored: Version2) -> Result<Self, Unusable> {
+        let (garden, shard) = subject(&stored.garden, stored.shard).ok_or_else(contradiction)?;
         Self::checked(garden, shard, Partial { left: stored.left, best: stored.best, ceiling: stored.upper_bound })
     }
 
-    fn from_version_1(stored: Version1) -> Option<Self> {
-        let (garden, shard) = subject(&stored.garden, stored.shard)?;
+    fn from_version_1(stored: Version1) -> Result<Self, Unusable> {
+        let (garden, shard) = subject(&stored.garden, stored.shard).ok_or_else(contradiction)?;
         let mut left: RangeSet<u128> = shard.blocks(&Order::of(&garden)).collect();
         for [start, end] in stored.done {
-            (start < end && end <= left.get(&start)?.end).then(|| left.remove(start..end))?;
+            let is_left = start < end && left.get(&start).is_some_and(|steps| end <= steps.end);
+            is_left.then(|| left.remove(start..end)).ok_or_else(contradiction)?;
         }
         let Version1Best { flowers, count, green, red } = stored.best;
         let firsts = [Coloured { green, red }].into_iter().filter(|first| *first != Coloured::default()).collect();
@@ -167,36 +169,36 @@ impl Saved {
         )
     }
 
-    fn checked(garden: Garden, shard: Shard, mut partial: Partial) -> Option<Self> {
+    fn checked(garden: Garden, shard: Shard, mut partial: Partial) -> Result<Self, Unusable> {
         let order = Order::of(&garden);
         let is_sound = partial.best.fits(&order)
             && partial.left.iter().all(|task| task.fits(&order))
             && task::count(&partial.left) <= shard.len(&order);
-        is_sound.then_some(())?;
-        if partial.best.flowers == 0 {
-            // Findings without a flower show the first placement, which a shard may not have tried.
-            let Coloured { green, red } = Coloured::all(order).next()?;
-            partial.best.offer(QueueEngine::new(&garden).flowers(&green, &red), 0, &green, &red);
+        is_sound.then_some(()).ok_or_else(contradiction)?;
+        let (mut engine, claimed) = (QueueEngine::new(&garden), partial.best.flowers);
+        let mut grown = partial.best.firsts.iter().map(|first| engine.flowers(&first.green, &first.red));
+        if let Some(grown) = grown.find(|&grown| grown != claimed) {
+            return Err(damaged(format_args!("claims {claimed} flowers, but its placement grows {grown}")));
         }
-        Some(Self { garden, shard, partial })
+        // Findings without a flower show the first placement, which a shard may not have tried.
+        if let Some(Coloured { green, red }) = (claimed == 0).then(|| Coloured::all(order).next()).flatten() {
+            partial.best.offer(engine.flowers(&green, &red), 0, &green, &red);
+        }
+        Ok(Self { garden, shard, partial })
     }
+}
+
+fn damaged(how: impl fmt::Display) -> Unusable {
+    Unusable(format!("it is damaged: line 2 {how}"))
+}
+
+fn contradiction() -> Unusable {
+    damaged("contradicts itself")
 }
 
 fn subject(garden: &str, [index, count]: [usize; 2]) -> Option<(Garden, Shard)> {
     let Ok(Problem::Garden(garden)) = garden.parse() else { return None };
     Some((garden, Shard::new(index, count)?))
-}
-
-/// Names the shards that are not `present`, as a job array would: `2,5-8`.
-fn missing(present: &BTreeMap<usize, String>, count: usize) -> Option<String> {
-    let present: RangeSet<usize> = present.keys().map(|&index| index..index + 1).collect();
-    let all = 1..count + 1;
-    let in_words = |gap: std::ops::Range<usize>| match gap.len() {
-        1 => gap.start.to_string(),
-        _ => format!("{}-{}", gap.start, gap.end - 1),
-    };
-    let gaps: Vec<String> = present.gaps(&all).map(in_words).collect();
-    (!gaps.is_empty()).then(|| format!("missing from the {count} shards: {}", gaps.join(",")))
 }
 
 fn describe(garden: &Garden) -> String {
@@ -226,7 +228,6 @@ impl FromStr for Saved {
             1 => unseal(body).map(Self::from_version_1),
             _ => unseal(body).map(Self::from_version_2),
         };
-        let damaged = |how| Unusable(format!("it is damaged: line 2 {how}"));
-        read.ok_or_else(|| damaged("does not match its checksum"))?.ok_or_else(|| damaged("contradicts itself"))
+        read.ok_or_else(|| damaged("does not match its checksum"))?
     }
 }

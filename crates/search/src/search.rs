@@ -121,6 +121,11 @@ impl<'g> Search<'g> {
         Ok(Self { resumed: Some(saved.partial), ..self })
     }
 
+    /// Whether `saved` is of the same garden and shard.
+    pub fn matches(&self, saved: &Saved) -> bool {
+        saved.check_is_of(self.garden, self.shard).is_ok()
+    }
+
     /// Searches until all is decided, or the settings' `stop` says so.
     pub fn run(self) -> Findings<'g> {
         self.run_watched(|_| ())

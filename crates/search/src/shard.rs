@@ -31,6 +31,16 @@ impl Shard {
         (1 <= index && index <= count && count <= Self::MAX_COUNT).then_some(Self { index, count })
     }
 
+    /// Its number, from 1.
+    pub fn index(self) -> usize {
+        self.index
+    }
+
+    /// The number of shards in all.
+    pub fn count(self) -> usize {
+        self.count
+    }
+
     /// Its steps, in order.
     pub(crate) fn blocks(self, order: &Order) -> impl DoubleEndedIterator<Item = Range<u128>> {
         let (steps, blocks) = (order.steps(), if self == Self::WHOLE { 1 } else { BLOCKS_PER_SHARD * self.count });

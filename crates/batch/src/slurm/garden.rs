@@ -5,11 +5,9 @@ use std::time::Duration;
 
 use gridwave_cluster::{Briefing, Cluster, Job, Loan, News, drive};
 use gridwave_core::{Settings, Stop};
-use gridwave_search::{Findings, Reply, SharedSearch, Ticket};
+use gridwave_search::{Findings, SharedSearch, Ticket};
 
-use super::messages::{Brief, Request};
-
-const PIECE_TIME: Duration = Duration::from_millis(500);
+use super::messages::{Reply, Request, briefing};
 
 /// What a search on a cluster tells the thread that started it.
 #[derive(Debug)]
@@ -28,8 +26,7 @@ pub fn search_on(
     settings: &Settings,
     mut watch: impl FnMut(SearchEvent),
 ) -> io::Result<()> {
-    let briefing =
-        Briefing::new(&Brief { garden: search.findings().garden().to_string(), engine: settings.engine.name().into() });
+    let briefing = briefing(settings, Some(search.findings().garden()));
     let mut hear = |search: &SharedSearch, news: News| match news {
         News::Running(workers) => watch(SearchEvent::Progress(&search.findings(), workers)),
         News::Trouble(words) => watch(SearchEvent::Trouble(words)),
@@ -55,15 +52,11 @@ impl Job for GardenJob<'_> {
 
     fn lend(&mut self, _: Option<&Briefing>) -> Option<Loan<Self>> {
         let (ticket, piece) = self.search.lend(self.workers)?;
-        Some(Loan {
-            ticket,
-            briefing: self.briefing.clone(),
-            request: Request { piece, millis: PIECE_TIME.as_millis() as u64 },
-        })
+        Some(Loan { ticket, briefing: self.briefing.clone(), request: Request::Piece(piece) })
     }
 
     fn hand_in(&mut self, ticket: Ticket, reply: Reply, took: Duration) -> bool {
-        self.search.hand_in(ticket, reply, took)
+        hand_in_piece(self.search, ticket, reply, took)
     }
 
     fn recall(&mut self, ticket: Ticket) {
@@ -78,4 +71,12 @@ impl Job for GardenJob<'_> {
         (self.hear)(self.search, news);
         Ok(())
     }
+}
+
+pub(super) fn hand_in_piece(search: &mut SharedSearch, ticket: Ticket, reply: Reply, took: Duration) -> bool {
+    let Reply::Piece(reply) = reply else {
+        search.recall(ticket);
+        return false;
+    };
+    search.hand_in(ticket, reply, took)
 }

@@ -3,8 +3,8 @@
 const EXTENSIONS: [&str; 4] = [
     "md markdown rst tex html htm pdf doc docx hwp rtf odt xls xlsx ppt pptx ipynb",
     "c cc cpp cxx h hpp py pyc java class jar kt rs go js ts cs rb swift pas hs php sh bat ps1 exe obj dll so",
-    "json xml yaml yml toml ini cfg lock png jpg jpeg gif svg ico",
-    "bak backup old orig save swp tmp temp",
+    "json jsonl xml yaml yml toml ini cfg lock png jpg jpeg gif svg ico",
+    "bak backup old orig save swp tmp temp journal checkpoint ckpt part",
 ];
 
 /// Hidden files and folders, and what macOS adds to a zip.

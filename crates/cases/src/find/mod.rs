@@ -1,12 +1,14 @@
 //! Finding the inputs under some paths, and the answer that goes with each.
 
 mod clutter;
+mod guard;
 mod pair;
 mod walk;
 
 use std::path::Path;
 
 use crate::input::Input;
+pub use guard::check_replaceable;
 use pair::Casting;
 use walk::{Found, Listing};
 

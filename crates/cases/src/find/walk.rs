@@ -264,7 +264,7 @@ fn absolute(path: &Path) -> PathBuf {
     plain
 }
 
-fn spelling_of(path: &Path) -> Spelling {
+pub(super) fn spelling_of(path: &Path) -> Spelling {
     absolute(path).iter().fold(Spelling::default(), |spelling, part| spelling.join(&path_name(part)))
 }
 
@@ -273,7 +273,7 @@ fn is_zip_name(name: &str) -> bool {
         && name.rsplit_once('.').is_some_and(|(_, extension)| extension.eq_ignore_ascii_case("zip"))
 }
 
-fn starts_like_a_zip(path: &Path) -> bool {
+pub(super) fn starts_like_a_zip(path: &Path) -> bool {
     let mut magic = [0; 4];
     fs::File::open(path).and_then(|mut file| file.read_exact(&mut magic)).is_ok() && magic == *b"PK\x03\x04"
 }

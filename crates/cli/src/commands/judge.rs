@@ -43,7 +43,8 @@ pub(crate) fn run(args: &Args, session: &Session) -> Result<Exit> {
     SHORTCOMINGS.iter().for_each(|shortcoming| session.warn(shortcoming));
     let (suite, exit) = input::suite(session, &args.paths.paths);
     let programs: Vec<_> = args.run.iter().flat_map(Program::files).collect();
-    let mut results = args.results.open(&suite, &programs, Format::CsvOfPrograms, None)?;
+    let mut results =
+        args.results.check(&suite, &programs, None, ("", None))?.open(session, Format::CsvOfPrograms, None);
     let judge = Judge {
         programs: args.run.clone(),
         limits: args.limits.limits(),

@@ -25,7 +25,9 @@ pub(crate) enum Command {
     #[command(after_help = "Examples:\n  gridwave solve lake.in\n  gridwave gen garden | gridwave solve --json")]
     Solve(solve::Args),
     /// Solve files, folders and zips into a CSV
-    #[command(after_help = "Examples:\n  gridwave batch tests -o results.csv\n  gridwave batch tests --write-answers")]
+    #[command(
+        after_help = "Examples:\n  gridwave batch tests -o results.csv\n  gridwave batch tests --write-answers\n  gridwave batch tests -o results.csv --slurm 20 --bcast -- --partition=long"
+    )]
     Batch(batch::BatchArgs),
     /// Solve files, folders and zips, and list the cases that do not get their expected answers
     #[command(after_help = "Example:\n  gridwave verify tests.zip --html report.html")]
@@ -39,8 +41,8 @@ pub(crate) enum Command {
   gridwave search big.in --shard 2/8 -o 2.part
   gridwave search big.in --slurm 20 --bcast -- --partition=long --cpus-per-task=16")]
     Search(search::Args),
-    /// Join the parts of a sharded search into its result
-    #[command(after_help = "Example:\n  gridwave merge parts/*.part")]
+    /// Join the parts of a sharded search or batch into its result
+    #[command(after_help = "Examples:\n  gridwave merge parts/*.part\n  gridwave merge parts/*.part -o results.csv")]
     Merge(merge::Args),
     /// Write test cases
     #[command(name = "gen", after_help = generate::help())]
@@ -65,7 +67,7 @@ pub(crate) enum Command {
         /// The shell
         shell: clap_complete::Shell,
     },
-    /// What `search --slurm` runs on the nodes
+    /// What `--slurm` runs on the nodes
     #[command(hide = true)]
     Worker,
 }
@@ -78,7 +80,7 @@ impl Command {
             Self::Verify(args) => batch::verify(&args, session),
             Self::Validate(args) => validate::run(&args, session),
             Self::Search(args) => search::run(&args, session),
-            Self::Merge(args) => merge::run(&args),
+            Self::Merge(args) => merge::run(&args, session),
             Self::Generate(args) => generate::run(&args, session),
             Self::Judge(args) => judge::run(&args, session),
             Self::Stress(args) => stress::run(&args, session),

@@ -76,7 +76,7 @@ fn format_of(path: &Path) -> Result<Format> {
 }
 
 pub(crate) fn run(args: &Args, session: &Session) -> Result<Exit> {
-    let check = |path| anyhow::Ok((format_of(path)?, Destination::check(path, [args.file.as_path()])?));
+    let check = |path| anyhow::Ok((format_of(path)?, Destination::check(path, [input::file_of(&args.file).0])?));
     let image = args.output.as_deref().map(check).transpose()?;
     let batch = args.reading.batch(session, Some(&args.solving));
     let Some(problem) = input::one_case(session, &args.file, &batch)? else { return Ok(Exit::FoundWrong) };

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use gridwave_batch::Outcome;
 use gridwave_cases::Input;
+use gridwave_core::Problem;
 use gridwave_search::Goal;
 
 use crate::exit::Exit;
@@ -35,7 +36,13 @@ pub(crate) fn run(args: &Args, session: &Session) -> Result<Exit> {
     let cases = input::cases(session, &file, &args.file, &batch)?;
     session.defer_interrupts();
     let (goal, mut exit) = (if args.json { Goal::default() } else { Goal::Flowers }, Exit::Success);
+    let mut unprinted = String::new();
     for case in cases.take_while(|_| !session.is_interrupted()) {
+        // Answers wait for one another only while each takes less than printing it would.
+        let is_quick = case.warnings.is_empty() && case.problem.as_ref().is_ok_and(is_quick);
+        if !is_quick || unprinted.len() > 1 << 12 {
+            console::print(std::mem::take(&mut unprinted))?;
+        }
         let name = case.name.clone();
         let Some(problem) = input::problem(session, case) else {
             exit = exit.max(Exit::FoundWrong);
@@ -44,9 +51,7 @@ pub(crate) fn run(args: &Args, session: &Session) -> Result<Exit> {
         let outcome = progress::solve(session, &batch, &problem, goal, args.time_limit.0);
         let (answer, json) = (outcome.answer(), args.json.then(|| outcome.to_json(None)));
         // A bare number would pass for an answer, so an unproved one is not printed.
-        if let Some(line) = json.or(answer.map(|answer| format!("{answer}\n"))) {
-            console::print(line)?;
-        }
+        unprinted.extend(json.or(answer.map(|answer| format!("{answer}\n"))));
         if answer.is_none() && !session.is_interrupted() {
             let advice = match outcome {
                 Outcome::Lake(..) => "",
@@ -58,5 +63,10 @@ pub(crate) fn run(args: &Args, session: &Session) -> Result<Exit> {
             exit = exit.max(Exit::Unproved);
         }
     }
-    Ok(exit)
+    console::print(unprinted).map(|()| exit)
+}
+
+fn is_quick(problem: &Problem) -> bool {
+    problem.size().0 * problem.size().1 <= 400
+        && !matches!(problem, Problem::Garden(garden) if garden.placements() > 100)
 }

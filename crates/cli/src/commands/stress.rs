@@ -9,11 +9,11 @@ use gridwave_base::{path_name, printable};
 use gridwave_batch::Verdict;
 use gridwave_core::Problem;
 use gridwave_core::Recipe;
+use gridwave_host::Output;
 use gridwave_judge::{Counterexample, Failure, Program, SHORTCOMINGS, Stress};
 use gridwave_render::draw;
 
 use crate::console;
-use crate::destination::Destination;
 use crate::exit::Exit;
 use crate::flags::{self, ProblemName, Solving, TimeLimit};
 use crate::programs::{LimitFlags, cannot_start, program};
@@ -49,7 +49,7 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: &Args, session: &Session) -> Result<Exit> {
     SHORTCOMINGS.iter().for_each(|shortcoming| session.warn(shortcoming));
-    let files = args.output.as_deref().map(check_files).transpose()?;
+    args.output.as_deref().map(check_folder).transpose()?;
     let (budget, settings, jobs) = (args.budget.0, args.solving.settings(session), args.solving.threads.jobs);
     let mut limits = args.limits.limits();
     // With no time limit, one run still may not outlast the budget.
@@ -75,11 +75,8 @@ pub(crate) fn run(args: &Args, session: &Session) -> Result<Exit> {
         );
         return console::unless_unread(console::print(text)).map(|()| Exit::Success);
     };
-    let Counterexample { problem, answer, .. } = &failure.example;
-    let saved = files.map_or(Ok(()), |[input, output]| {
-        input.write(session, |out| write!(out, "{problem}"))?;
-        output.write(session, |out| writeln!(out, "{answer}"))
-    });
+    let example = &failure.example;
+    let saved = args.output.as_deref().map_or(Ok(()), |folder| example.save(folder).map(drop));
     let heading = format!(
         "{} after {} passed ({took})\n",
         console::coloured(failure.example.trial.verdict, 0),
@@ -88,13 +85,12 @@ pub(crate) fn run(args: &Args, session: &Session) -> Result<Exit> {
     console::unless_unread(console::print(
         heading + &describe(args, session, &failure) + &next_steps(args, saved.is_ok()),
     ))?;
-    saved.map(|()| Exit::FoundWrong)
+    Ok(saved.map(|()| Exit::FoundWrong)?)
 }
 
-fn check_files(folder: &Path) -> Result<[Destination; 2]> {
-    std::fs::create_dir_all(folder).with_context(|| format!("cannot make the folder {}", path_name(folder)))?;
-    let check = |name| Destination::check(&folder.join(name), []);
-    Ok([check("counterexample.in")?, check("counterexample.out")?])
+fn check_folder(folder: &Path) -> Result<()> {
+    let checked = std::fs::create_dir_all(folder).and_then(|()| Output::check(&folder.join("counterexample.in")));
+    checked.map(drop).with_context(|| format!("cannot write in the folder {}", path_name(folder)))
 }
 
 fn describe(args: &Args, session: &Session, Failure { example, hangs, mistake }: &Failure) -> String {

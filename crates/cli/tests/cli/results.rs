@@ -36,6 +36,36 @@ fn output_never_harms_what_is_there() {
     shell.out(0, "gridwave verify t -o t/1.output.csv && gridwave verify t -o t/1.output.csv");
 }
 
+#[test]
+fn no_output_replaces_a_test_that_the_run_does_not_read() {
+    let shell = Shell::new();
+    let files = [
+        ("t/1.in", LAKE),
+        ("t/1.ans", "2\n"),
+        ("t/1.out", "3\n"),
+        ("t/2.in", LAKE),
+        ("broken.txt", "?"),
+        ("a.png", LAKE),
+        ("mine.cpp", "int"),
+    ];
+    files.iter().for_each(|(name, content)| shell.write(name, content));
+    shell.out(0, "cat fixtures/garden.in t/1.in > multi.in; cp multi.in before");
+    let commands = [
+        "search 'multi.in#1' --shard 1/2 -o multi.in",
+        "search 'multi.in#1' --checkpoint t/1.ans",
+        "batch - -o broken.txt < broken.txt",
+        "batch -o t/*.in",
+        "batch t -o t/1.out",
+        "batch t/2.in --checkpoint t/1.in",
+        "verify t/2.in --junit t/1.ans",
+        "show 'a.png#1' -o a.png",
+        "judge t --run true --html mine.cpp",
+    ];
+    commands.iter().for_each(|command| shell.says(2, &format!("gridwave {command}"), "cannot write to"));
+    files.iter().for_each(|(name, content)| assert_eq!(shell.text(name), *content));
+    assert_eq!(shell.read("multi.in"), shell.read("before"));
+}
+
 #[cfg(target_os = "linux")]
 #[test]
 fn output_works_on_links_pipes_and_devices() {

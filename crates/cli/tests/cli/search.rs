@@ -122,3 +122,40 @@ fn merge_takes_exactly_the_finished_shards_of_one_garden() {
     ];
     table.iter().for_each(|(parts, words)| shell.says(2, &format!("gridwave merge {parts}"), words));
 }
+
+#[test]
+fn a_part_is_resumed_and_never_set_back() {
+    let (shell, search) = (Shell::new(), "gridwave search fixtures/garden.in --shard 1/2 -o p");
+    shell.out(0, search);
+    let finished = shell.read("p");
+    shell.says(0, &format!("{search} --engine naive --time-limit 1ms"), "resuming from p at 100%");
+    shell.says(3, &format!("{search} --engine naive --time-limit 1ms --optima 5"), "once this search has come as far");
+    assert_eq!(shell.read("p"), finished);
+    shell.says(
+        0,
+        "gridwave search datasets/examples/garden.in --shard 1/2 -o p",
+        "p will be replaced: it is of another garden",
+    );
+}
+
+#[test]
+fn two_searches_cannot_share_a_checkpoint() {
+    let shell = Shell::new();
+    shell.garden("g.in", 60);
+    let first = shell.start("exec gridwave search g.in --checkpoint c --checkpoint-every 1ms -j 1");
+    wait_until(|| !shell.read("c").is_empty());
+    shell.says(2, "ln -s c link; gridwave search g.in --checkpoint link", "another gridwave is using it");
+    assert_eq!(interrupt(first).code, 130);
+    shell.out(3, "gridwave search g.in --checkpoint c --time-limit 1ms");
+}
+
+#[test]
+fn a_stored_best_is_grown_again() {
+    let shell = Shell::new();
+    let good = shell.text("fixtures/format-2.part");
+    let (heading, line) = good.split_once('\n').unwrap();
+    let mut stored: serde_json::Value = gridwave_host::unseal(line).unwrap();
+    stored["best"]["flowers"] = 99.into();
+    shell.write("p", format!("{heading}\n{}", gridwave_host::seal(&stored)));
+    shell.says(2, "gridwave merge fixtures/format-1.part p", "claims 99 flowers, but its placement grows");
+}

@@ -43,6 +43,49 @@ fn lasting_failures_end_with_slurms_message() {
     );
 }
 
+#[test]
+fn an_outage_is_ridden_out() {
+    let (shell, search) = with_srun(
+        "test $n -gt 4 && exec gridwave worker; echo 'srun: error: Required partition not available (inactive or drain)' >&2; exit 1",
+    );
+    assert_eq!(shell.out(0, &format!("{search} --slurm 1")), shell.out(0, SEARCH));
+}
+
+#[test]
+fn a_slow_start_is_explained_and_a_late_reply_is_not_counted_twice() {
+    let (shell, search) = with_srun(
+        r#"test $(flock calls sh -c 'echo >> turns; wc -l < turns') = 1 || { echo 'srun: job 7 queued' >&2; exec sleep 100; }
+        gridwave worker | { read -r greeting; echo "$greeting"; sleep 11; cat; }"#,
+    );
+    let ran = shell.run(&format!("{search} --slurm 2"));
+    assert!(
+        ran.err.contains("waiting for 1 of 2 workers to start: srun: job 7 queued")
+            && ran.err.contains("silent for 10 s"),
+        "{ran:?}"
+    );
+    assert_eq!(ran.out, shell.out(0, SEARCH));
+    shell.says(2, &format!("{search} --slurm 1 -- --output=log"), "leave out srun's `--output=log`");
+}
+
+#[test]
+fn a_batch_on_workers_that_fail_has_the_rows_of_one_run() {
+    let (shell, _) = with_srun(
+        r#"case $((n)) in
+        1) gridwave worker | sed -u 's/"answer":/"answer":1/' ;;
+        *) exec gridwave worker ;;
+        esac"#,
+    );
+    shell.write("t/many.txt", "1 4\nLXXL\n\n1 2\nL\n\n".repeat(100));
+    let on_slurm = "chmod +x bin/srun; PATH=$PWD/bin:$PATH gridwave batch t datasets --checkpoint j --slurm 2";
+    assert_eq!(shell.rows(on_slurm), shell.rows("gridwave batch t datasets"));
+    shell.says(1, &format!("rm calls; {on_slurm} && cat calls"), "from the journal");
+    assert_eq!(shell.text("calls"), "", "a suite that is all solved needs no worker");
+
+    shell.garden("t/slow.in", 22);
+    shell.says(1, &format!("{on_slurm} --engine queue --time-limit 2s"), "out of time: at least");
+    assert_eq!(shell.rows(on_slurm), shell.rows("gridwave batch t datasets"));
+}
+
 /// The folder of the cluster that `scripts/slurm/with-test-cluster.sh` started, for one test at a time.
 fn cluster() -> Option<(String, Shell, MutexGuard<'static, ()>)> {
     static TURN: Mutex<()> = Mutex::new(());
@@ -76,7 +119,11 @@ fn on_slurm_the_result_is_the_same_outside_an_allocation_inside_one_and_in_an_ar
     let expected = shell.out(0, SEARCH);
     assert_eq!(shell.out(0, &format!("timeout 80 {SEARCH} --slurm 3 --bcast={folder}/scratch")), expected);
     assert_eq!(shell.out(0, &format!("timeout 80 salloc -Q -n 2 {SEARCH} --slurm 2")), expected);
-    shell.out(0, "timeout 80 sbatch --wait --array=1-2 scripts/slurm/array.sbatch fixtures/garden.in 2");
+    assert_eq!(shell.out(0, &format!("SLURM_LABELIO=1 timeout 80 srun -Q -n 1 -o out {SEARCH} --slurm 1 2> /dev/null; sed -n 's/^0: {{/{{/p' out")), expected);
+    let array =
+        "sbatch --export=NONE --array=0-1 scripts/slurm/array.sbatch fixtures/garden.in 2 1 $(command -v gridwave)";
+    shell.out(0, array);
+    wait_until(|| jobs(&shell, "").is_empty());
     assert_eq!(shell.out(0, "gridwave merge parts/*.part --json"), expected);
     shell.says(2, &format!("timeout 80 {SEARCH} --slurm 1 -- --partition=nonesuch"), "partition");
     wait_until(|| jobs(&shell, "").is_empty());
@@ -96,6 +143,24 @@ fn on_slurm_a_cancelled_job_and_ctrl_c_lose_nothing_and_leave_no_job() {
     let ran = finish(search);
     assert!(ran.err.contains("will be done again"), "{ran:?}");
     assert_eq!(ran.out, shell.out(0, "gridwave solve g.in --json"));
+}
+
+#[test]
+fn on_slurm_a_batch_outlives_a_cancelled_worker_and_a_killed_driver() {
+    let Some((_, shell, _turn)) = cluster() else { return };
+    let batch = "exec gridwave batch g.in datasets --engine queue -o out.csv --slurm 3";
+    let mut driver = shell.start(batch);
+    wait_until(|| jobs(&shell, "-t running").len() == 2 && shell.text("out.csv.journal").contains("gridwave search"));
+    driver.kill().unwrap();
+    driver.wait().unwrap();
+    wait_until(|| jobs(&shell, "").is_empty());
+
+    let driver = shell.start(batch);
+    wait_until(|| jobs(&shell, "-t running").len() == 2);
+    shell.out(0, &format!("timeout 20 scancel {}", jobs(&shell, "-t running")[0]));
+    let ran = finish(driver);
+    assert!(ran.code == 0 && ran.err.contains("1 in mid-search") && ran.err.contains("will be done again"), "{ran:?}");
+    assert_eq!(shell.rows("cat out.csv"), shell.rows("gridwave batch g.in datasets"));
 }
 
 #[test]

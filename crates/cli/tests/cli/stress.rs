@@ -31,6 +31,7 @@ fn each_modelled_mistake_is_caught_shrunk_and_named_and_no_other_is() {
     for (problem, mistake, name) in table {
         let report =
             shell.out(1, &format!("gridwave stress {problem} --run './faulty {mistake}' --budget 5m -o found"));
+        shell.out(0, "rm -f found/counterexample-*");
         let diagnosis = report.lines().find(|line| line.starts_with("Diagnosis"));
         assert!(
             diagnosis.is_some() == name.is_some() && diagnosis.zip(name).is_none_or(|(line, name)| line.contains(name)),

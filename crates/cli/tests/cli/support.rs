@@ -41,6 +41,16 @@ impl Shell {
         std::fs::read(self.0.path().join(name)).unwrap_or_default()
     }
 
+    pub(crate) fn text(&self, name: &str) -> String {
+        String::from_utf8_lossy(&self.read(name)).into_owned()
+    }
+
+    /// The CSV that `script` prints, without the times.
+    #[track_caller]
+    pub(crate) fn rows(&self, script: &str) -> String {
+        self.out(0, &format!("({script}) | cut -d, -f1-7,9-"))
+    }
+
     /// Start `script` with `exec` to be able to signal it.
     pub(crate) fn start(&self, script: &str) -> Child {
         let programs = Path::new(env!("CARGO_BIN_EXE_gridwave")).parent().unwrap();
@@ -89,8 +99,12 @@ pub(crate) fn finish(child: Child) -> Ran {
     Ran { code: output.status.code().unwrap_or(-1), out, err }
 }
 
+pub(crate) fn send(signal: &str, child: &Child) {
+    assert!(Command::new("sh").args(["-c", &format!("kill -{signal} {}", child.id())]).status().unwrap().success());
+}
+
 pub(crate) fn interrupt(child: Child) -> Ran {
-    assert!(Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap().success());
+    send("INT", &child);
     finish(child)
 }
 

@@ -102,9 +102,12 @@ impl Garden {
 impl fmt::Display for Garden {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "{} {} {} {}", self.rows, self.cols, self.green, self.red)?;
+        let mut line = String::with_capacity(2 * self.cols);
         for row in self.soil.chunks(self.cols) {
-            let line: String = row.iter().flat_map(|&soil| [char::from(b'0' + soil as u8), ' ']).collect();
-            writeln!(f, "{}", line.trim_end())?;
+            line.clear();
+            line.extend(row.iter().flat_map(|&soil| [char::from(b'0' + soil as u8), ' ']));
+            line.replace_range(line.len() - 1.., "\n");
+            f.write_str(&line)?;
         }
         Ok(())
     }

@@ -96,12 +96,27 @@ impl fmt::Display for Lake {
         let mut line = Vec::new();
         for row in 0..self.rows() {
             line.clear();
-            line.extend((0..self.cols()).map(|col| if self.is_water(Cell::new(row, col)) { b'.' } else { b'X' }));
+            if self.on_its_side {
+                line.extend((0..self.cols()).map(|col| if self.is_water(Cell::new(row, col)) { b'.' } else { b'X' }));
+            } else {
+                let words = &self.water.words[self.water.row_start(row)..][..self.cols().div_ceil(64)];
+                words.iter().flat_map(|word| word.to_le_bytes()).for_each(|byte| line.extend(eight_cells(byte)));
+                line.truncate(self.cols());
+            }
             for swan in self.swans.iter().filter(|swan| swan.row == row) {
                 line[swan.col] = b'L';
             }
-            writeln!(f, "{}", String::from_utf8_lossy(&line))?;
+            line.push(b'\n');
+            f.write_str(str::from_utf8(&line).map_err(|_| fmt::Error)?)?;
         }
         Ok(())
     }
+}
+
+/// The text of eight cells, of which the first is the lowest bit of `water`.
+fn eight_cells(water: u8) -> [u8; 8] {
+    const EACH_BYTE: u64 = u64::MAX / 255;
+    let own_bits = (u64::from(water) * EACH_BYTE) & 0x8040_2010_0804_0201;
+    let ones = ((own_bits + 0x7f * EACH_BYTE) >> 7) & EACH_BYTE;
+    (u64::from(b'X') * EACH_BYTE - u64::from(b'X' - b'.') * ones).to_le_bytes()
 }

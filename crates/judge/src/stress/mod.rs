@@ -2,6 +2,7 @@
 
 mod hunt;
 mod plan;
+mod save;
 mod shrink;
 
 use std::io;

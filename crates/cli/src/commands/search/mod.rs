@@ -1,25 +1,26 @@
 //! `gridwave search`.
 
+mod files;
 mod watcher;
 
 use std::ffi::OsString;
-use std::num::NonZeroUsize;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Result, anyhow, bail};
+use anyhow::{Result, bail};
 use gridwave_base::path_name;
-use gridwave_batch::{Cluster, search_on};
+use gridwave_batch::search_on;
 use gridwave_core::Problem;
-use gridwave_search::{Findings, Search, SearchFile, Shard};
+use gridwave_search::{Findings, Search, Shard};
 
-use crate::destination::{Destination, refusal};
 use crate::exit::Exit;
 use crate::flags::{self, Listing, Reading, Solving, TimeLimit};
 use crate::progress::Bar;
 use crate::session::Session;
+use crate::slurm::{self, SlurmFlags};
 use crate::{console, findings, input, words};
-use watcher::{Checkpoint, Watcher};
+use files::Files;
+use watcher::Watcher;
 
 const HEURISTIC_TIME: Duration = Duration::from_secs(10);
 
@@ -39,9 +40,9 @@ pub(crate) struct Args {
     #[arg(long, value_name = "DURATION", default_value = "10s", value_parser = flags::duration, requires = "checkpoint")]
     checkpoint_every: Duration,
     /// Search only share I of N, from 1, for `gridwave merge` to join
-    #[arg(long, value_name = "I/N", value_parser = shard, requires = "output")]
+    #[arg(long, value_name = "I/N", value_parser = slurm::shard, requires = "output")]
     shard: Option<Shard>,
-    /// Write the shard's result to PART
+    /// Write the shard's result to PART, and resume from it if it exists
     #[arg(short, long, value_name = "PART", requires = "shard")]
     output: Option<PathBuf>,
     /// Run only the local search: a good placement quickly, with no proof
@@ -50,12 +51,8 @@ pub(crate) struct Args {
     /// Decides the local search's random choices
     #[arg(long, default_value_t = 1, value_name = "N")]
     seed: u64,
-    /// Search on N Slurm workers, each started with srun
-    #[arg(long, value_name = "N", value_parser = flags::jobs)]
-    slurm: Option<NonZeroUsize>,
-    /// Copy gridwave to the nodes, into DIR [default: /tmp]
-    #[arg(long, value_name = "DIR", num_args = 0..=1, require_equals = true, default_missing_value = "/tmp", requires = "slurm")]
-    bcast: Option<PathBuf>,
+    #[command(flatten)]
+    slurm: SlurmFlags,
     /// More arguments for srun, such as --partition=long
     #[arg(last = true, value_name = "SRUN_ARGS", requires = "slurm")]
     srun_args: Vec<OsString>,
@@ -66,11 +63,6 @@ pub(crate) struct Args {
     reading: Reading,
     #[command(flatten)]
     solving: Solving,
-}
-
-fn shard(text: &str) -> Result<Shard, String> {
-    let shard = text.split_once('/').and_then(|(index, count)| Shard::new(index.parse().ok()?, count.parse().ok()?));
-    shard.ok_or_else(|| format!("write I/N, such as 2/8, with I from 1 to N and N at most {}", Shard::MAX_COUNT))
 }
 
 pub(crate) fn run(args: &Args, session: &Session) -> Result<Exit> {
@@ -88,39 +80,25 @@ pub(crate) fn run(args: &Args, session: &Session) -> Result<Exit> {
     search = batch.jobs.into_iter().fold(search, Search::threads);
     search = if args.stats { search.timed() } else { search };
     search = args.shard.into_iter().fold(search, Search::shard);
-    if let Some(path) = args.checkpoint.as_deref().filter(|path| path.exists()) {
-        let refuse = |cause| {
-            anyhow!(
-                "cannot resume from {}: {cause}; it is untouched: delete it or name another to start afresh",
-                path_name(path)
-            )
-        };
-        search = SearchFile::read(path).and_then(|saved| search.resume(saved)).map_err(refuse)?;
-    }
-    let destination = |path: &Option<PathBuf>| {
-        path.as_deref().map(|path| Destination::check(path, [args.file.as_path()])).transpose()
-    };
-    let (_, part) = (destination(&args.checkpoint)?, destination(&args.output)?);
-    let open =
-        |path| SearchFile::open(path).map(|file| Checkpoint { path, file }).map_err(|error| refusal(path, error));
-    let checkpoint = args.checkpoint.as_deref().map(open).transpose()?;
-    let (before, assigned) = (search.so_far().decided(), search.so_far().assigned());
-    announce(args, session, &search.so_far());
-
+    let mut files = Files::open(args.checkpoint.as_deref(), args.output.as_deref(), input::file_of(&args.file).0)?;
     session.defer_interrupts();
+    let (search, resumed_from) = files.resume(session, search)?;
+    let (before, assigned) = (search.so_far().decided(), search.so_far().assigned());
+    announce(args, session, &search.so_far(), resumed_from);
+
     let mut watcher = Watcher {
         session,
         save_every: args.checkpoint_every,
         bar: Bar::or_lines(session),
-        checkpoint: checkpoint.as_ref(),
+        checkpoint: files.checkpoint.as_ref(),
         saved: None,
         time_limit,
     };
     let mut shared;
-    let (findings, outcome) = match args.slurm {
-        Some(workers) => {
+    let (findings, outcome) = match args.slurm.cluster(&args.srun_args)? {
+        Some(cluster) => {
             shared = search.share();
-            let outcome = search_on(&cluster(args, workers)?, &mut shared, &settings, |event| watcher.hear(event));
+            let outcome = search_on(&cluster, &mut shared, &settings, |event| watcher.hear(event));
             (shared.findings(), outcome)
         }
         None if args.heuristic => (search.heuristic().run_watched(|so_far| watcher.see_climb(so_far)), Ok(())),
@@ -128,23 +106,16 @@ pub(crate) fn run(args: &Args, session: &Session) -> Result<Exit> {
     };
     drop(watcher);
 
-    let mut saved: Vec<Result<()>> = checkpoint.iter().map(|checkpoint| checkpoint.save(&findings)).collect();
-    saved.extend(part.map(|part| part.write(session, |out| write!(out, "{}", findings.save()))));
+    let saved = files.save(session, &findings);
     outcome?;
     let is_finished = findings.decided() == assigned && !args.heuristic;
     account(args, session, &findings, before);
     findings::print(&findings, &args.listing, !session.quiet, &doubt(args, &findings, is_finished))?;
-    saved.into_iter().collect::<Result<()>>()?;
+    saved?;
     Ok(Exit::Unproved.when(!is_finished))
 }
 
-fn cluster(args: &Args, workers: NonZeroUsize) -> Result<Cluster> {
-    let mut cluster = Cluster::new(workers, vec![std::env::current_exe()?.into(), "worker".into()]);
-    (cluster.broadcast_to, cluster.srun_args) = (args.bcast.clone(), args.srun_args.clone());
-    Ok(cluster)
-}
-
-fn announce(args: &Args, session: &Session, so_far: &Findings) {
+fn announce(args: &Args, session: &Session, so_far: &Findings, resumed_from: Option<&Path>) {
     let garden = so_far.garden();
     let (sites, placements) = (garden.sites().len(), words::grouped(garden.placements()));
     let shard = args
@@ -156,7 +127,7 @@ fn announce(args: &Args, session: &Session, so_far: &Findings) {
         garden.green(),
         garden.red()
     ));
-    if let Some(path) = args.checkpoint.as_deref().filter(|_| so_far.decided() > 0) {
+    if let Some(path) = resumed_from.filter(|_| so_far.decided() > 0) {
         let done = if so_far.decided() == so_far.assigned() { "100%".into() } else { share_decided(so_far) };
         session.say(format_args!("resuming from {} at {done}", path_name(path)));
     }
@@ -184,7 +155,7 @@ fn account(args: &Args, session: &Session, findings: &Findings, before: u128) {
 
 /// Why the maximum is not proved, and the next step.
 fn doubt(args: &Args, findings: &Findings, is_finished: bool) -> String {
-    let next_step = match args.checkpoint {
+    let next_step = match args.checkpoint.as_ref().or(args.output.as_ref()) {
         Some(_) => "run the same command to resume",
         None => "add --checkpoint FILE to be able to resume",
     };

@@ -1,33 +1,21 @@
 //! Showing a running search, and saving its checkpoint now and then.
 
-use std::path::Path;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result};
-use gridwave_base::{path_name, plural};
+use gridwave_base::plural;
 use gridwave_batch::SearchEvent;
-use gridwave_search::{Findings, SearchFile};
+use gridwave_search::Findings;
 
+use super::files::Stored;
 use crate::progress::Bar;
 use crate::session::Session;
 use crate::{console, words};
-
-pub(super) struct Checkpoint<'a> {
-    pub(super) path: &'a Path,
-    pub(super) file: SearchFile,
-}
-
-impl Checkpoint<'_> {
-    pub(super) fn save(&self, findings: &Findings) -> Result<()> {
-        self.file.save(findings).with_context(|| format!("cannot write to {}", path_name(self.path)))
-    }
-}
 
 pub(super) struct Watcher<'a> {
     pub(super) session: &'a Session,
     pub(super) save_every: Duration,
     pub(super) bar: Bar,
-    pub(super) checkpoint: Option<&'a Checkpoint<'a>>,
+    pub(super) checkpoint: Option<&'a Stored<'a>>,
     pub(super) saved: Option<Instant>,
     pub(super) time_limit: Option<Duration>,
 }

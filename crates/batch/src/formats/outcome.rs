@@ -1,9 +1,10 @@
-//! The lines of `--json`. Fields are only ever added.
+//! The lines of `solve --json` and `search --json`. Fields are only ever added.
 
-use gridwave_core::{Cell, Placement};
+use gridwave_core::Placement;
 use gridwave_search::Findings;
 use serde::Serialize;
 
+use super::row::from_one;
 use crate::solver::Outcome;
 
 /// Counts of placements are strings, since they outgrow the 2^53 of most JSON readers.
@@ -39,7 +40,6 @@ struct Sites {
 
 impl Sites {
     fn of(placement: &Placement) -> Self {
-        let from_one = |cells: &[Cell]| cells.iter().map(|cell| [cell.row + 1, cell.col + 1]).collect();
         Self { green: from_one(placement.green()), red: from_one(placement.red()) }
     }
 }

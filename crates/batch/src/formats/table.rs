@@ -5,12 +5,13 @@ use std::io::{self, Write};
 
 use gridwave_base::{as_cell, listed};
 use gridwave_cases::COLUMNS;
+use gridwave_core::Cell;
 
-use crate::record::Record;
+use super::row::Row;
 
 /// A CSV being written.
 #[derive(Debug)]
-pub(crate) struct Table<W: Write> {
+pub(super) struct Table<W: Write> {
     writer: csv::Writer<W>,
     has_programs: bool,
     text: String,
@@ -18,38 +19,46 @@ pub(crate) struct Table<W: Write> {
 
 impl<W: Write> Table<W> {
     /// Writes the header, with two more columns if the records are of other programs.
-    pub(crate) fn new(out: W, has_programs: bool) -> io::Result<Self> {
+    pub(super) fn new(out: W, has_programs: bool) -> io::Result<Self> {
         let mut writer = csv::WriterBuilder::new().buffer_capacity(1 << 16).from_writer(out);
         let more = ["program", "memory_kb"].into_iter().filter(|_| has_programs);
         writer.write_record(COLUMNS.split(',').chain(more)).map_err(to_io)?;
         Ok(Self { writer, has_programs, text: String::new() })
     }
 
-    pub(crate) fn row(&mut self, record: &Record) -> io::Result<()> {
-        self.cell(Some(&record.case))?;
-        self.cell(record.problem)?;
-        self.cell(record.size.map(|(rows, _)| rows))?;
-        self.cell(record.size.map(|(_, cols)| cols))?;
-        self.cell(record.answer.as_ref())?;
-        self.cell(record.expected)?;
-        self.cell(Some(record.verdict))?;
-        self.cell(record.time.map(|time| format!("{}.{:03}", time.as_millis(), time.subsec_micros() % 1000)))?;
-        self.cell(record.placements)?;
-        self.cell(record.placement.as_ref().map(|placement| listed(placement.green())))?;
-        self.cell(record.placement.as_ref().map(|placement| listed(placement.red())))?;
-        self.cell(Some(record.note()))?;
+    pub(super) fn row(&mut self, row: &Row) -> io::Result<()> {
+        let sites = |sites: &Vec<[usize; 2]>| {
+            listed(
+                &sites
+                    .iter()
+                    .map(|[row, col]| Cell::new(row.saturating_sub(1), col.saturating_sub(1)))
+                    .collect::<Vec<_>>(),
+            )
+        };
+        self.cell(Some(&row.case))?;
+        self.cell(row.problem.as_ref())?;
+        self.cell(row.rows)?;
+        self.cell(row.cols)?;
+        self.cell(row.answer.as_ref())?;
+        self.cell(row.expected)?;
+        self.cell(Some(row.verdict))?;
+        self.cell(row.time_ms.map(|millis| format!("{millis:.3}")))?;
+        self.cell(row.placements.as_ref())?;
+        self.cell(row.green.as_ref().map(sites))?;
+        self.cell(row.red.as_ref().map(sites))?;
+        self.cell(Some(&row.note))?;
         if self.has_programs {
-            self.cell(record.program.as_ref())?;
-            self.cell(record.memory_kb)?;
+            self.cell(row.program.as_ref())?;
+            self.cell(row.memory_kb)?;
         }
         self.writer.write_record(None::<&[u8]>).map_err(to_io)
     }
 
-    pub(crate) fn flush(&mut self) -> io::Result<()> {
+    pub(super) fn flush(&mut self) -> io::Result<()> {
         self.writer.flush()
     }
 
-    pub(crate) fn finish(self) -> io::Result<W> {
+    pub(super) fn finish(self) -> io::Result<W> {
         self.writer.into_inner().map_err(csv::IntoInnerError::into_error)
     }
 

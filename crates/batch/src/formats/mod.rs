@@ -1,0 +1,92 @@
+//! Writing records, one at a time.
+
+mod junit;
+mod outcome;
+mod row;
+mod table;
+
+use std::io::{self, BufWriter, Write};
+
+use crate::record::Record;
+use junit::Junit;
+pub(crate) use row::Row;
+use table::Table;
+
+/// A form of a run's results. `docs/commands.md` describes each.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Format {
+    /// The CSV.
+    Csv,
+    /// The CSV, with the columns `program` and `memory_kb`.
+    CsvOfPrograms,
+    /// One JSON object a line, with the CSV's columns as its fields.
+    Json,
+    /// JUnit's XML. Unlike the others, it keeps every record in memory until the end.
+    Junit,
+}
+
+/// Writes records in one [`Format`].
+#[derive(Debug)]
+pub struct RecordWriter<W: Write>(Writer<W>);
+
+#[derive(Debug)]
+enum Writer<W: Write> {
+    Table(Box<Table<W>>),
+    Lines(BufWriter<W>),
+    Junit(Junit, W),
+}
+
+impl<W: Write> RecordWriter<W> {
+    /// Starts on `out`, which need not be buffered.
+    pub fn new(format: Format, out: W) -> io::Result<Self> {
+        Ok(Self(match format {
+            Format::Csv | Format::CsvOfPrograms => {
+                Writer::Table(Table::new(out, format == Format::CsvOfPrograms)?.into())
+            }
+            Format::Json => Writer::Lines(BufWriter::with_capacity(1 << 16, out)),
+            Format::Junit => Writer::Junit(Junit::default(), out),
+        }))
+    }
+
+    /// Adds `record`.
+    pub fn write(&mut self, record: &Record) -> io::Result<()> {
+        self.write_row(&Row::of(record))
+    }
+
+    pub(crate) fn write_row(&mut self, row: &Row) -> io::Result<()> {
+        match &mut self.0 {
+            Writer::Table(table) => table.row(row)?,
+            Writer::Lines(out) => {
+                serde_json::to_writer(&mut *out, row).map_err(io::Error::from).and_then(|()| writeln!(out))?
+            }
+            Writer::Junit(junit, _) => junit.add(row),
+        }
+        Ok(())
+    }
+
+    /// Passes on what can be written so far.
+    pub fn flush(&mut self) -> io::Result<()> {
+        match &mut self.0 {
+            Writer::Table(table) => table.flush(),
+            Writer::Lines(out) => out.flush(),
+            Writer::Junit(..) => Ok(()),
+        }
+    }
+
+    /// Writes the rest.
+    pub fn finish(self) -> io::Result<W> {
+        match self.0 {
+            Writer::Table(table) => table.finish(),
+            Writer::Lines(out) => out.into_inner().map_err(io::IntoInnerError::into_error),
+            Writer::Junit(junit, out) => junit.write(out),
+        }
+    }
+}
+
+/// Writes `records` as CSV, with a header even if there are none.
+pub fn write_csv(out: impl Write, records: &[Record]) -> io::Result<()> {
+    let mut writer = RecordWriter::new(Format::Csv, out)?;
+    records.iter().try_for_each(|record| writer.write(record))?;
+    writer.finish().map(drop)
+}

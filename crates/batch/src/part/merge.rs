@@ -1,0 +1,136 @@
+//! Joining the parts of a sharded batch into the rows of one run.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BinaryHeap, VecDeque};
+use std::fs::File;
+use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::path::{Path, PathBuf};
+
+use gridwave_base::{missing_shards, path_name};
+use gridwave_host::{Heading, lines_of, unseal};
+use gridwave_search::Shard;
+
+use super::{Ending, HEADING, Line};
+use crate::formats::{RecordWriter, Row};
+use crate::record::Tally;
+
+/// Rows that are read ahead, among all the parts. There may be too many parts to keep open.
+const READ_AHEAD: usize = 50_000;
+
+/// Files that were found to be all the shards of one batch, each once and each finished.
+#[derive(Debug)]
+pub struct Parts(Vec<Cursor>);
+
+#[derive(Debug)]
+struct Cursor {
+    path: PathBuf,
+    offset: u64,
+    ahead: VecDeque<(u64, Box<Row<'static>>)>,
+}
+
+impl Parts {
+    /// Whether the file at `path` starts as a part of a batch does.
+    pub fn is_part(path: &Path) -> bool {
+        let mut start = Vec::new();
+        let is_read = path.is_file() && File::open(path).and_then(|file| file.take(64).read_to_end(&mut start)).is_ok();
+        is_read && Heading::of(&String::from_utf8_lossy(&start)).is_some_and(|heading| heading.kind == HEADING.kind)
+    }
+
+    /// Checks the parts at `paths`, or names each that is damaged, unfinished, foreign, repeated or missing.
+    pub fn open(paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<Self, Vec<String>> {
+        let (mut parts, mut faults) = (Vec::new(), Vec::new());
+        for path in paths {
+            match check(path.as_ref()) {
+                Ok((ending, offset)) => {
+                    parts.push((ending, Cursor { path: path.as_ref().into(), offset, ahead: VecDeque::new() }))
+                }
+                Err(error) => faults.push(format!("{}: {error}", path_name(path))),
+            }
+        }
+        // The odd one out is foreign, wherever it is in the list.
+        let mut votes = BTreeMap::new();
+        parts.iter().for_each(|(ending, _)| *votes.entry((&ending.suite, ending.shard[1])).or_insert(0) += 1);
+        let Some((model, other)) =
+            parts.iter().rev().max_by_key(|(ending, _)| votes[&(&ending.suite, ending.shard[1])])
+        else {
+            return Err(if faults.is_empty() { vec!["there are no parts".into()] } else { faults });
+        };
+        let (other, count, mut names) = (path_name(&other.path), model.shard[1], BTreeMap::new());
+        for (Ending { shard: [index, of], suite, .. }, Cursor { path, .. }) in &parts {
+            let name = path_name(path);
+            if *suite != model.suite {
+                faults.push(format!(
+                    "{name} is foreign: its cases, their names or their answers are not those of {other}"
+                ));
+            } else if *of != count {
+                faults.push(format!("{name} is foreign: it is shard {index}/{of}, but {other} is one of {count}"));
+            } else if let Some(first) = names.insert(*index, name.clone()) {
+                faults.push(format!("{name} repeats shard {index}/{of}, which {first} holds"));
+            }
+        }
+        faults.extend(missing_shards(names.into_keys(), count));
+        if faults.is_empty() && parts.iter().map(|(ending, _)| ending.rows).sum::<u64>() != model.cases {
+            faults.push(format!("the parts do not have a row for each of the {} cases", model.cases));
+        }
+        if faults.is_empty() { Ok(Self(parts.into_iter().map(|(_, cursor)| cursor).collect())) } else { Err(faults) }
+    }
+
+    /// Writes their rows in the suite's order.
+    pub fn write(mut self, writer: &mut RecordWriter<impl Write>) -> io::Result<Tally> {
+        let (share, mut tally, mut fronts) = (READ_AHEAD.div_ceil(self.0.len()), Tally::default(), BinaryHeap::new());
+        for (index, cursor) in self.0.iter_mut().enumerate() {
+            fronts.extend(cursor.front(share)?.map(|number| Reverse((number, index))));
+        }
+        while let Some(Reverse((_, index))) = fronts.pop() {
+            let (_, row) = self.0[index].ahead.pop_front().expect("it is among the fronts");
+            writer.write_row(&row)?;
+            tally.add(row.verdict);
+            fronts.extend(self.0[index].front(share)?.map(|number| Reverse((number, index))));
+        }
+        Ok(tally)
+    }
+}
+
+impl Cursor {
+    /// The number of its next row, if it has one. It reads `share` rows at a time.
+    fn front(&mut self, share: usize) -> io::Result<Option<u64>> {
+        if self.ahead.is_empty() {
+            let mut file = File::open(&self.path)?;
+            file.seek(SeekFrom::Start(self.offset))?;
+            for text in lines_of(file).take(share) {
+                let text = text?;
+                let changed = || io::Error::other(format!("{} changed while it was read", path_name(&self.path)));
+                let Line::Row(number, row) = read(&text).ok_or_else(changed)? else { break };
+                self.offset += text.len() as u64;
+                self.ahead.push_back((number, row));
+            }
+        }
+        Ok(self.ahead.front().map(|&(number, _)| number))
+    }
+}
+
+fn read(text: &[u8]) -> Option<Line<'static>> {
+    unseal(str::from_utf8(text).ok()?)
+}
+
+/// The ending of a sound part, and where its rows start.
+fn check(path: &Path) -> io::Result<(Ending, u64)> {
+    if path.exists() && !path.is_file() {
+        return Err(io::Error::other("it is not a regular file"));
+    }
+    let mut lines = lines_of(File::open(path)?);
+    let heading = lines.next().transpose()?.unwrap_or_default();
+    HEADING.check(&String::from_utf8_lossy(&heading), "a part of a batch").map_err(io::Error::other)?;
+    let mut last = None;
+    for (rows, text) in (0..).zip(lines) {
+        let damaged = |how| io::Error::other(format!("it is damaged: line {} {how}", rows + 2));
+        match read(&text?).ok_or_else(|| damaged("does not match its checksum"))? {
+            Line::Row(number, _) if last.replace(number) < Some(number) => {}
+            Line::End(end) if end.rows == rows && Shard::new(end.shard[0], end.shard[1]).is_some() => {
+                return Ok((end, heading.len() as u64));
+            }
+            _ => return Err(damaged("does not follow from those before it")),
+        }
+    }
+    Err(io::Error::other("it is unfinished: it lacks its last line"))
+}

@@ -1,0 +1,73 @@
+//! The stored rows of one shard of a batch, and joining those. `docs/long-batches.md` gives the format.
+
+mod merge;
+
+use std::io::{self, BufWriter, Write};
+
+use gridwave_host::{Heading, seal};
+use gridwave_search::Shard;
+use serde::{Deserialize, Serialize};
+
+use crate::fingerprint::fingerprint;
+use crate::formats::Row;
+use crate::task::Done;
+pub use merge::Parts;
+
+const HEADING: Heading = Heading { kind: "batch part", version: 1 };
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Line<'r> {
+    /// With the number of its case in the whole suite, from 0.
+    Row(u64, Box<Row<'r>>),
+    End(Ending),
+}
+
+/// The last line, which an interrupted shard lacks.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+struct Ending {
+    shard: [usize; 2],
+    rows: u64,
+    /// The number of cases in the whole suite, and its fingerprint.
+    cases: u64,
+    suite: String,
+}
+
+pub(crate) struct PartWriter<W: Write> {
+    out: BufWriter<W>,
+    ending: Ending,
+    suite: u128,
+}
+
+impl<W: Write> PartWriter<W> {
+    pub(crate) fn new(out: W, shard: Shard) -> io::Result<Self> {
+        let mut out = BufWriter::with_capacity(1 << 16, out);
+        writeln!(out, "{HEADING}")?;
+        Ok(Self {
+            out,
+            ending: Ending { shard: [shard.index(), shard.count()], rows: 0, cases: 0, suite: String::new() },
+            suite: 0,
+        })
+    }
+
+    /// Takes every case of the suite, in order.
+    pub(crate) fn add(&mut self, Done { record, is_own, fingerprint: grid }: &Done) -> io::Result<()> {
+        let expected = record.expected.map(|answer| answer.to_string()).unwrap_or_default();
+        self.suite = fingerprint(format_args!("{:032x} {grid:032x} {expected} {}", self.suite, record.case));
+        if *is_own {
+            self.out.write_all(seal(&Line::Row(self.ending.cases, Row::of(record).into())).as_bytes())?;
+            self.ending.rows += 1;
+        }
+        self.ending.cases += 1;
+        Ok(())
+    }
+
+    pub(crate) fn finish(mut self, is_whole: bool) -> io::Result<()> {
+        if is_whole {
+            self.out.write_all(
+                seal(&Line::End(Ending { suite: format!("{:032x}", self.suite), ..self.ending })).as_bytes(),
+            )?;
+        }
+        self.out.flush()
+    }
+}

@@ -1,0 +1,112 @@
+//! A long batch loses nothing.
+
+use std::io::{BufRead, BufReader};
+
+use crate::support::{Shell, finish, send, wait_until};
+
+const LAKE: &str = "1 6\nLXXXXL\n";
+
+/// A folder whose second case `queue` cannot finish, and `bits` can.
+fn with_a_slow_case() -> Shell {
+    let shell = Shell::new();
+    shell.write("t/1.in", LAKE);
+    shell.garden("t/2.in", 22);
+    shell.write("t/3.in", "1 4\nLXXL\n");
+    shell
+}
+
+#[test]
+fn after_any_kill_the_same_output_is_resumed_even_in_mid_search() {
+    for (signal, code) in [("KILL", -1), ("HUP", 130), ("USR1", 130)] {
+        let shell = with_a_slow_case();
+        let batch = shell.start("exec gridwave batch t -j 2 --engine queue -o out.csv");
+        wait_until(|| shell.text("out.csv.journal").contains("gridwave search"));
+        shell.says(2, "gridwave batch t -o out.csv", "another gridwave is using it");
+        send(signal, &batch);
+        assert_eq!(finish(batch).code, code);
+        assert_eq!(shell.text("out.csv").contains("SKIPPED"), signal != "KILL");
+
+        let again = shell.run("gridwave batch t -o out.csv");
+        assert!(
+            again.err.contains("2 solved grids and 1 in mid-search") && again.err.contains("2 from the journal"),
+            "{again:?}"
+        );
+        assert_eq!(shell.rows("cat out.csv"), shell.rows("gridwave batch t"));
+        assert_eq!(shell.out(0, "ls -A"), "datasets\nfixtures\nout.csv\nscripts\nt\n");
+    }
+}
+
+#[test]
+fn rows_and_answers_come_as_they_are_finished_and_nohup_is_obeyed() {
+    let shell = with_a_slow_case();
+    let mut batch = shell.start("exec nohup gridwave batch t --engine queue --write-answers --checkpoint j");
+    let mut lines = BufReader::new(batch.stdout.take().unwrap()).lines();
+    assert!(lines.nth(1).unwrap().unwrap().starts_with("t/1.in,lake"));
+    assert_eq!(shell.text("t/1.out"), "2\n");
+    send("HUP", &batch);
+    let saves = || shell.text("j").matches("gridwave search").count();
+    let before = saves();
+    wait_until(|| saves() > before + 1);
+    send("TERM", &batch);
+    assert_eq!(finish(batch).code, 130);
+}
+
+#[test]
+fn a_kept_journal_serves_only_what_is_unchanged_and_carries_on() {
+    let shell = with_a_slow_case();
+    let run = |code| shell.out(code, "gridwave batch t --checkpoint j --engine queue --time-limit 100ms 2>&1");
+    let left = || shell.text("j").lines().last().unwrap().split("left").nth(1).unwrap().to_owned();
+    let (first, left_at_first) = (run(1), left());
+    assert!(first.contains("out of time: at least ") && first.contains(", at most "), "{first}");
+    assert!(run(1).contains("2 from the journal") && left() != left_at_first);
+
+    shell.write("t/1.out", "7\n");
+    shell.write("t/3.in", "1 8\nLXXXXXXL\n");
+    let rows = shell.rows("gridwave batch t --checkpoint j");
+    assert!(rows.contains("t/1.in,lake,1,6,2,7,WA") && rows.contains("t/3.in,lake,1,8,3,,UNCHECKED"), "{rows}");
+    assert_eq!(rows, shell.rows("gridwave batch t"));
+    shell.says(1, "gridwave batch t --checkpoint j --engine naive --time-limit 1ms", "3 from the journal");
+}
+
+const STORED: &str = "gridwave batch datasets/examples fixtures/format-2.in";
+
+#[test]
+fn a_journal_of_format_1_resumes() {
+    let shell = Shell::new();
+    shell.says(0, &format!("cp fixtures/format-1.journal j; {STORED} --checkpoint j -o out.csv"), "2 from the journal");
+    assert_eq!(shell.rows("cat out.csv"), shell.rows(STORED));
+}
+
+#[test]
+fn a_torn_last_line_is_dropped_and_other_damage_is_refused() {
+    let shell = Shell::new();
+    let (good, run) = (shell.text("fixtures/format-1.journal"), format!("{STORED} --checkpoint j"));
+    for cut in [0, 10, 40, good.len() - 1] {
+        shell.write("j", &good[..cut]);
+        assert_eq!(shell.rows(&run), shell.rows(STORED));
+        shell.says(0, &run, "3 from the journal");
+    }
+    let table = [
+        (good.replacen("\"answer\":", "\"answer\":1", 1), "line 2 does not match its checksum"),
+        (good.replacen("format 1", "format 2", 1), "newer gridwave"),
+        ("my notes".into(), "not a journal"),
+        (shell.text("fixtures/format-2.part"), "holds a gridwave search"),
+    ];
+    for (content, words) in table {
+        shell.write("j", &content);
+        shell.says(2, &run, words);
+        assert_eq!(shell.text("j"), content);
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn memory_does_not_grow_with_the_cases() {
+    let shell = Shell::new();
+    shell.write("many.txt", "1 2\nLL\n".repeat(200_000));
+    // Records that were all kept would take twice this.
+    shell.write("program.sh", "gridwave batch many.txt -qo out.csv && gridwave show 'many.txt#200000' >&2 && echo 2");
+    shell.write("1.in", LAKE);
+    shell.says(0, "gridwave judge 1.in --run 'sh program.sh' --time-limit 0 --memory-limit 60", "1 AC");
+    assert_eq!(shell.text("out.csv").lines().count(), 200_001);
+}
