@@ -6,6 +6,8 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::process::Command;
 
+use crate::wire::OWNS_ITS_JOB;
+
 /// What would change a worker's input or output, or bind it to the CPUs of the step that the driver is in.
 const UNWANTED_VARIABLES: [&str; 11] = [
     "SLURM_LABELIO",
@@ -65,12 +67,11 @@ impl Cluster {
         let mut srun = Command::new("srun");
         srun.args(["--nodes=1", "--ntasks=1", "--job-name=gridwave", "--chdir=/"]);
         UNWANTED_VARIABLES.iter().for_each(|name| _ = srun.env_remove(name));
-        let is_in_a_job = std::env::var_os("SLURM_JOB_ID").is_some();
-        // In a job, the first step would take the whole allocation. A worker's own job is all for it.
-        if self.argument(&["--who", "--exa"]).is_none() {
-            srun.arg(if is_in_a_job { "--exact" } else { "--whole" });
-        }
-        if is_in_a_job {
+        if std::env::var_os("SLURM_JOB_ID").is_none() {
+            srun.envs(self.argument(&["--exa"]).is_none().then_some((OWNS_ITS_JOB, "1")));
+        } else {
+            // Otherwise the first step takes the whole allocation, and the others wait for it.
+            srun.args(self.argument(&["--who"]).is_none().then_some("--exact"));
             // Since Slurm 22.05, a step does not inherit this from its job.
             srun.args(std::env::var("SLURM_CPUS_PER_TASK").map(|cpus| format!("--cpus-per-task={cpus}")));
             // Workers would wait for the CPUs of the step that the driver is in.

@@ -15,6 +15,9 @@ pub(crate) const BRIEFING: &str = "briefing ";
 /// What a busy worker says now and then, so that long work is not taken for a dead node.
 pub(crate) const HEARTBEAT: &str = "working";
 
+/// The variable by which a worker knows that no other is in its job.
+pub(crate) const OWNS_ITS_JOB: &str = "GRIDWAVE_OWNS_ITS_JOB";
+
 /// What a worker needs to know for many requests. Clones share its line.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Briefing(pub(crate) Arc<str>);

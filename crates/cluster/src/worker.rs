@@ -9,7 +9,7 @@ use gridwave_host::{seal, unseal};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::wire::{BRIEFING, GREETING, HEARTBEAT, PROTOCOL};
+use crate::wire::{BRIEFING, GREETING, HEARTBEAT, OWNS_ITS_JOB, PROTOCOL};
 
 const BEAT_EVERY: Duration = Duration::from_secs(2);
 
@@ -71,11 +71,15 @@ fn garbled() -> io::Error {
     io::Error::new(io::ErrorKind::InvalidData, "the worker got a garbled message")
 }
 
-/// The CPUs that Slurm gave this step. It may not pin the step to them, so the machine cannot be asked.
+/// The CPUs that Slurm gave this worker. It may not pin it to them, so the machine cannot be asked.
 pub fn cpus() -> NonZeroUsize {
-    // The second may be left over from the job that started `srun`; the first is set for each step.
     let named = |name| std::env::var(name).ok()?.parse().ok();
-    ["SLURM_CPUS_ON_NODE", "SLURM_CPUS_PER_TASK"].into_iter().find_map(named).unwrap_or(NonZeroUsize::MIN)
+    // With `--exclusive` a job holds a whole node, though its step counts one CPU.
+    let of_job = std::env::var_os(OWNS_ITS_JOB).and_then(|_| named("SLURM_JOB_CPUS_PER_NODE"));
+    // The second may be left over from the job that started `srun`; the first is set for each step.
+    of_job
+        .or_else(|| ["SLURM_CPUS_ON_NODE", "SLURM_CPUS_PER_TASK"].into_iter().find_map(named))
+        .unwrap_or(NonZeroUsize::MIN)
 }
 
 /// Slurm leaves the copy that `--bcast` makes, and a running program does not need its file.
