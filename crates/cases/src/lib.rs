@@ -18,7 +18,7 @@ mod words;
 
 pub use error::LoadError;
 pub use expected::{Listed, Sheet};
-pub use find::{Inputs, check_replaceable};
+pub use find::{Inputs, check_replaceable, is_gridwaves};
 pub use input::Input;
 pub use load::{Case, Cases};
 pub use naming::AnswerNamer;

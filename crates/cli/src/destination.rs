@@ -5,7 +5,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, bail};
 use gridwave_base::path_name;
-use gridwave_cases::check_replaceable;
+use gridwave_cases::{check_replaceable, is_gridwaves};
 use gridwave_host::{Output, Replacement};
 
 use crate::console;
@@ -37,6 +37,9 @@ impl Destination {
             return Ok(Self::stdout());
         }
         let output = Output::check(path).map_err(|error| refusal(path, error))?;
+        // Looking at every input would take a fifth as long as solving tiny ones, and none of another type is a result.
+        let is_earlier_result = is_gridwaves(output.path());
+        let keep = keep.into_iter().filter(|kept| !is_earlier_result || kept.extension() == path.extension());
         if output.is_one_of(keep) || output.is_standard_input() {
             return Err(refusal(path, "it is one of this run's inputs or answers"));
         }

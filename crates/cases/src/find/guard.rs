@@ -14,6 +14,16 @@ use crate::{COLUMNS, answers};
 const TEST_EXTENSIONS: [&str; 3] = ["in", "inp", "ans"];
 const SOURCE_EXTENSIONS: [&str; 9] = ["c", "cc", "cpp", "cxx", "py", "java", "js", "rs", "kt"];
 
+/// Whether the file at `path` is a CSV or a stored file that gridwave wrote.
+pub fn is_gridwaves(path: &Path) -> bool {
+    let text = path.is_file().then(|| Source::Disk(path.into()).opening().ok()).flatten().unwrap_or_default();
+    Heading::of(&text).is_some() || is_table(&text)
+}
+
+pub(super) fn is_table(text: &str) -> bool {
+    text.trim_start_matches('\u{feff}').starts_with(COLUMNS)
+}
+
 /// Says why the file at `path` must not be replaced by results, or by a stored file of this `kind`.
 pub fn check_replaceable(path: &Path, kind: Option<&str>) -> Result<(), String> {
     if !path.metadata().is_ok_and(|found| found.is_file() && found.len() > 0) {
@@ -27,7 +37,7 @@ pub fn check_replaceable(path: &Path, kind: Option<&str>) -> Result<(), String> 
     let what = match Heading::of(&text) {
         Some(heading) if Some(heading.kind) == kind => return Ok(()),
         Some(heading) => return Err(format!("it holds a gridwave {}", heading.kind)),
-        None if text.trim_start_matches('\u{feff}').starts_with(COLUMNS) => return Ok(()),
+        None if is_table(&text) => return Ok(()),
         None if Reader::default().finds_a_case(&text) => "holds a case",
         None if is_named_like_an_answer && answers::parse(&text).is_ok_and(|numbers| !numbers.is_empty()) => {
             "holds an answer"

@@ -8,7 +8,7 @@ mod walk;
 use std::path::Path;
 
 use crate::input::Input;
-pub use guard::check_replaceable;
+pub use guard::{check_replaceable, is_gridwaves};
 use pair::Casting;
 use walk::{Found, Listing};
 

@@ -4,8 +4,8 @@
 use gridwave_core::Reader;
 
 use super::clutter::is_named_like_a_note;
+use super::guard::is_table;
 use super::walk::{File, Found};
-use crate::COLUMNS;
 use crate::answers;
 use crate::error::LoadError;
 use crate::words::{Role, Spelling, Word};
@@ -139,6 +139,5 @@ fn content(file: &File) -> Content {
 
 /// The CSV of an earlier run, which may well be called `output.csv`.
 fn is_our_table(file: &File) -> bool {
-    file.name.ends_with(".csv")
-        && file.source.opening().is_ok_and(|text| text.trim_start_matches('\u{feff}').starts_with(COLUMNS))
+    file.name.ends_with(".csv") && file.source.opening().is_ok_and(|text| is_table(&text))
 }
