@@ -19,7 +19,7 @@ from timing import Command, Run, agree, duration, heading, mean_of, race, row, r
 SCRIPTS = Path(__file__).resolve().parent
 SECTIONS = [
     "lakes", "gardens", "proofs", "tiny", "batches", "threads", "instructions", "searches", "growth",
-    "cliffs", "judging",
+    "cliffs", "judging", "grading",
 ]
 # One change each to a baseline, and the problem that it then gets wrong.
 FAULTS = {
@@ -29,6 +29,15 @@ FAULTS = {
     "ignores arrival time": ("garden", " && arrival[next] == time", ""),
     "flowers in 8 bits": ("garden", "return count;", "return count & 255;"),
 }
+# Builds the source $1, and runs it on the tests in $0 until it fails one.
+GRADE_BY_HAND = """
+program=$0/$(basename "$1").exe
+g++ -O2 -w -static -std=gnu++17 -o "$program" "$1" -lm || exit 0
+for test in "$0"/*.in; do
+    [ "$(timeout 1 "$program" < "$test")" = "$(cat "${test%.in}.out")" ] || exit 0
+done
+echo AC
+"""
 
 
 def stats_of(search: Run) -> dict[str, Any]:
@@ -226,6 +235,24 @@ class Bench:
             program = self.compile("faulty", self.source(problem).replace(right, wrong))
             stress = Command([self.gridwave, "stress", problem, "--run", program, f"--seed={self.seed}"], exit_code=1)
             row(name, duration(run(stress).seconds))
+
+    def grading(self) -> None:
+        heading("A class of 30 in C++ on 20 lakes, two at a time", "xargs -P2", "gridwave judge", "Time against xargs")
+        tests, students = self.folder / "exam", self.folder / "class"
+        run(Command([self.gridwave, "gen", "lake", "--count=20", f"--seed={self.seed}", "-o", tests]))
+        students.mkdir()
+        changes = [(right, wrong) for problem, right, wrong in FAULTS.values() if problem == "lake"]
+        changes.append(('printf("%d', 'for (volatile int spin = 0;;) spin = 1; printf("%d'))
+        for number in range(30):
+            right, wrong = changes[number] if number < len(changes) else ("", "")
+            (students / f"{number}.cpp").write_text(self.source("lake").replace(right, wrong))
+        listing = self.folder / "listing"
+        listing.write_text("".join(f"{path}\0" for path in sorted(students.iterdir())))
+        by_hand = Command(["xargs", "-0", "-P2", "-n1", "sh", "-c", GRADE_BY_HAND, tests], listing)
+        judge = Command([self.gridwave, "judge", tests, "--run", students, "--fail-fast", "-j2"], exit_code=1)
+        theirs, ours = race([by_hand, judge], 3)
+        agree("the class", theirs.stdout.split().count("AC"), ours.stdout.split().count("AC"))
+        row(duration(theirs.seconds), duration(ours.seconds), f"{ours.seconds / theirs.seconds:.2f}x")
 
 
 def main() -> None:

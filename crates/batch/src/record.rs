@@ -8,7 +8,7 @@ use gridwave_cases::{Case, LoadError};
 use gridwave_core::{Kind, Placement, Problem};
 
 /// The judgement on one case. It displays as in the CSV, and sorts with the gravest first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Verdict {
     /// `WA`: the answer is not the expected one.
@@ -23,16 +23,20 @@ pub enum Verdict {
     OutputLimit,
     /// `INVALID`: the input or its answer file is unreadable or malformed.
     Invalid,
-    /// `SKIPPED`: the run was interrupted first.
+    /// `SKIPPED`: it was not run, as after an interruption.
     Skipped,
     /// `UNCHECKED`: solved, with no expected answer.
     Unchecked,
     /// `AC`: the answer is the expected one.
     Accepted,
+    /// `CE`: another program's source does not build.
+    CompileError,
 }
 
 impl Verdict {
-    const NAMES: [(Self, &str); 9] = [
+    /// The gravest first.
+    const NAMES: [(Self, &str); 10] = [
+        (Self::CompileError, "CE"),
         (Self::WrongAnswer, "WA"),
         (Self::RuntimeError, "RE"),
         (Self::TimeLimit, "TLE"),
@@ -49,14 +53,30 @@ impl Verdict {
         !matches!(self, Self::Skipped | Self::Unchecked | Self::Accepted)
     }
 
+    fn rank(self) -> usize {
+        Self::NAMES.iter().position(|&(verdict, _)| verdict == self).expect("every verdict has a name")
+    }
+
     pub(crate) fn named(name: &str) -> Option<Self> {
         Self::NAMES.iter().find(|(_, own)| *own == name).map(|&(verdict, _)| verdict)
     }
 }
 
+impl Ord for Verdict {
+    fn cmp(&self, other: &Self) -> std::cmp::Ordering {
+        self.rank().cmp(&other.rank())
+    }
+}
+
+impl PartialOrd for Verdict {
+    fn partial_cmp(&self, other: &Self) -> Option<std::cmp::Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
 impl fmt::Display for Verdict {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(Self::NAMES.iter().find(|(verdict, _)| verdict == self).expect("every verdict has a name").1)
+        f.pad(Self::NAMES[self.rank()].1)
     }
 }
 
@@ -104,6 +124,26 @@ pub(crate) struct Origin {
 }
 
 impl Record {
+    /// The index of its input in the suite, and its own in that input. Records come in this order.
+    pub fn position(&self) -> (usize, usize) {
+        (self.origin.input, self.origin.number)
+    }
+
+    /// What was expected and given, where that matters, and the cause.
+    pub fn details(&self) -> String {
+        let answers = match (self.verdict, &self.answer, self.expected) {
+            (Verdict::WrongAnswer, Some(answer), Some(expected)) => Some(format!("expected {expected}, got {answer}")),
+            (Verdict::WrongAnswer, None, Some(expected)) => Some(format!("expected {expected}")),
+            (Verdict::Unchecked, Some(answer), _) => Some(format!("got {answer}, with no answer to check it against")),
+            _ => None,
+        };
+        answers
+            .into_iter()
+            .chain(self.cause.clone())
+            .reduce(|first, more| format!("{first}; {more}"))
+            .unwrap_or_default()
+    }
+
     /// The cause and the warnings, on one line.
     pub fn note(&self) -> String {
         self.cause.iter().chain(&self.warnings).map(String::as_str).collect::<Vec<_>>().join("; ")

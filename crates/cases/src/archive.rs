@@ -47,6 +47,16 @@ impl Archive {
     }
 }
 
+/// `name` without its extension, if that is an archive's.
+pub(crate) fn stem(name: &str) -> Option<&str> {
+    name.rsplit_once('.').filter(|(_, extension)| extension.eq_ignore_ascii_case("zip")).map(|(stem, _)| stem)
+}
+
+pub(crate) fn starts_like_one(path: &Path) -> bool {
+    let mut magic = [0; 4];
+    File::open(path).and_then(|mut file| file.read_exact(&mut magic)).is_ok() && magic == *b"PK\x03\x04"
+}
+
 fn unreadable(error: zip::result::ZipError) -> LoadError {
     LoadError::Unreadable(error.to_string())
 }

@@ -13,6 +13,7 @@ mod load;
 mod naming;
 mod source;
 mod text;
+mod tree;
 mod validate;
 mod words;
 
@@ -22,7 +23,7 @@ pub use find::{Inputs, check_replaceable, is_gridwaves};
 pub use input::Input;
 pub use load::{Case, Cases};
 pub use naming::AnswerNamer;
-pub use text::decode;
+pub use tree::{TreeFile, files_under, is_archive};
 
 /// The header of gridwave's CSV, by which a file of results is told from a case. Columns are only ever added at the end.
 pub const COLUMNS: &str = "case,problem,rows,cols,answer,expected,verdict,time_ms,placements,green,red,note";

@@ -77,7 +77,10 @@ impl Input {
         let second = rest.as_mut().and_then(Case::next_in);
         rest = rest.filter(|_| second.is_some());
         let count = || rest.clone().map_or(1, |rest| 2 + rest.count());
-        let answers = self.answer.as_ref().map(|(name, source)| answers::read(name, source, count()));
+        let answers = self.answer.as_ref().and_then(|(name, source)| {
+            // A compiler's `a.out` is named like the answer to `a.in`.
+            Some(answers::read(name, source, count())).filter(|answers| answers.is_ok() || !source.is_executable())
+        });
         Cases { name: &self.name, ahead: [first, second], rest, given: 0, answers }
     }
 

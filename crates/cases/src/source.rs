@@ -54,6 +54,22 @@ impl Source {
         decode(self.bytes()?)
     }
 
+    pub(crate) fn text_within(&self, most_bytes: u64) -> Result<String, LoadError> {
+        self.with_reader(|reader, _| {
+            let mut bytes = Vec::new();
+            if reader.take(most_bytes + 1).read_to_end(&mut bytes)? as u64 > most_bytes {
+                return Err(LoadError::Unusable(format!("the file is over the limit of {} MB", most_bytes >> 20)));
+            }
+            decode(bytes)
+        })
+    }
+
+    /// Whether it is a compiled program, for Linux or for macOS.
+    pub(crate) fn is_executable(&self) -> bool {
+        let start = self.with_reader(|reader, _| head(reader)).unwrap_or_default();
+        [b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe"].iter().any(|magic| start.starts_with(*magic))
+    }
+
     /// The text of the first few pages.
     pub(crate) fn opening(&self) -> Result<String, LoadError> {
         self.with_reader(|reader, _| decode(head(reader)?))

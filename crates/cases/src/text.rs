@@ -11,7 +11,7 @@ const SAMPLE: usize = 4096;
 /// The text of `bytes`. Plain UTF-8 is not copied.
 ///
 /// A case itself is ASCII, so a wrong guess among the older encodings can garble only its notes.
-pub fn decode(bytes: Vec<u8>) -> Result<String, LoadError> {
+pub(crate) fn decode(bytes: Vec<u8>) -> Result<String, LoadError> {
     let text = match utf16(&bytes) {
         Some(encoding) => encoding.decode_without_bom_handling(&bytes).0.into_owned(),
         None => String::from_utf8(bytes).unwrap_or_else(|error| guess(error.as_bytes())),

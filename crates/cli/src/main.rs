@@ -32,7 +32,7 @@ use session::Session;
 Examples:
   gridwave gen lake --count 20 -o cases    make some cases to try
   gridwave verify cases                    solve them, and check their answers
-  gridwave stress lake --run ./mine        find an input that your program gets wrong"
+  gridwave stress lake --run mine.cpp      find an input that your program gets wrong"
 )]
 struct Cli {
     #[command(subcommand)]

@@ -1,24 +1,70 @@
 //! What `judge` and `stress` share: the flags for running other programs.
 
-use std::io;
+use std::num::NonZeroUsize;
+use std::path::Path;
+use std::sync::Mutex;
 
-use anyhow::anyhow;
+use anyhow::Result;
 use clap::Args;
-use gridwave_judge::{Program, RunLimits};
+use gridwave_base::plural;
+use gridwave_judge::{Class, Entrant, RunLimits, Unfit, Workshop};
 
+use crate::console;
+use crate::exit::Exit;
 use crate::flags::{TimeLimit, limit, memory};
+use crate::progress::Bar;
+use crate::session::Session;
 
 #[derive(Debug, Args)]
-pub(crate) struct LimitFlags {
-    /// Time for each run of the program; 0 is none [default: 1s for a lake, 2s for a garden]
+pub(crate) struct ProgramFlags {
+    /// A source file, a folder or archive of them, or a command. It may be repeated
+    #[arg(long, value_name = "PROGRAM", value_parser = program)]
+    run: Vec<String>,
+    /// Run Python sources with PyPy
+    #[arg(long)]
+    pypy: bool,
+    /// Do not confine sources to their scratch folders
+    #[arg(long)]
+    no_sandbox: bool,
+    /// Time for each run of the program; 0 is none [default: 1s for a lake, 2s for a garden, and more for a slow language's source]
     #[arg(long, value_name = "DURATION", value_parser = limit)]
     time_limit: Option<TimeLimit>,
-    /// Memory for each run, such as 64MB; 0 is none [default: 256MB for a lake, 512MB for a garden]
+    /// Memory for each run, such as 64MB; 0 is none [default: 256MB for a lake, 512MB for a garden, and more likewise]
     #[arg(long, value_name = "SIZE", value_parser = memory)]
     memory_limit: Option<u64>,
 }
 
-impl LimitFlags {
+impl ProgramFlags {
+    /// The submissions, and what the arguments that lead to none make of the exit code.
+    pub(crate) fn class(&self, session: &Session) -> (Class, Exit) {
+        let class = Class::find(&self.run, self.pypy);
+        class.warnings.iter().for_each(|warning| session.warn(warning));
+        class.errors.iter().for_each(console::error);
+        let exit = Exit::CouldNotRun.when(!class.errors.is_empty());
+        (class, exit)
+    }
+
+    /// Builds the sources, which are to be kept from the `tests`. From now on, Ctrl-C lets the command clean up.
+    pub(crate) fn prepare<'t>(
+        &self,
+        session: &Session,
+        class: Class,
+        tests: impl IntoIterator<Item = &'t Path>,
+        jobs: Option<NonZeroUsize>,
+    ) -> Result<(Workshop, Vec<Entrant>)> {
+        session.defer_interrupts();
+        let workshop = Workshop::new(&class, tests, !self.no_sandbox, session.settings.stop.clone())?;
+        workshop.warnings.iter().for_each(|warning| session.warn(warning));
+        let (count, progress) = (class.submissions.len(), Mutex::new((Bar::new(session), 0)));
+        let entrants = workshop.prepare(class.submissions, jobs, || {
+            if let Ok((bar, built)) = progress.lock().as_deref_mut() {
+                *built += 1;
+                bar.set(*built as f64 / count as f64, || format!("{built} of {} built", plural(count, "program")));
+            }
+        })?;
+        Ok((workshop, entrants))
+    }
+
     pub(crate) fn limits(&self) -> RunLimits {
         RunLimits {
             time: self.time_limit.map(|limit| limit.0),
@@ -30,18 +76,31 @@ impl LimitFlags {
     /// These flags as they could be typed again.
     pub(crate) fn retyped(&self) -> String {
         let time = self.time_limit.map(|limit| format!(" --time-limit {}", limit.0.unwrap_or_default().as_secs_f64()));
-        time.into_iter().chain(self.memory_limit.map(|kb| format!(" --memory-limit {}", kb as f64 / 1024.0))).collect()
+        let memory = self.memory_limit.map(|kb| format!(" --memory-limit {}", kb as f64 / 1024.0));
+        let switches = [self.pypy.then(|| " --pypy".into()), self.no_sandbox.then(|| " --no-sandbox".into())];
+        [time, memory].into_iter().chain(switches).flatten().collect()
     }
 }
 
-pub(crate) fn program(text: &str) -> Result<Program, &'static str> {
+fn program(text: &str) -> Result<String, &'static str> {
     if text.trim().is_empty() {
-        Err("give a command, such as ./mine or 'python3 mine.py'")
+        Err("give a source such as mine.cpp, or a command such as ./mine")
     } else {
-        Ok(Program::new(text))
+        Ok(text.into())
     }
 }
 
-pub(crate) fn cannot_start(error: io::Error) -> anyhow::Error {
-    anyhow!("{error}; --run takes a command as you would type it, such as ./mine or 'python3 mine.py'")
+/// Says why programs could not be run here, each cause once, and what that makes of the exit code.
+pub(crate) fn report_unavailable<'a>(programs: impl IntoIterator<Item = (&'a str, Option<&'a Unfit>)>) -> Exit {
+    let mut causes = std::collections::BTreeMap::<&str, Vec<&str>>::new();
+    for (name, unfit) in programs {
+        if let Some(Unfit::Unavailable(cause)) = unfit {
+            causes.entry(cause).or_default().push(name);
+        }
+    }
+    for (cause, names) in &causes {
+        let others = if names.len() > 1 { format!(" and {}", plural(names.len() - 1, "other")) } else { String::new() };
+        console::error(format_args!("{}{others} could not be judged: {}", names[0], cause.replace('\n', " ")));
+    }
+    Exit::CouldNotRun.when(!causes.is_empty())
 }

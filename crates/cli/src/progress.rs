@@ -1,4 +1,4 @@
-//! Showing work that lasts. Only the thread that started the work draws.
+//! Showing work that lasts. Only one thread draws at a time.
 
 use std::collections::VecDeque;
 use std::io::{self, IsTerminal};

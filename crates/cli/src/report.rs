@@ -6,7 +6,7 @@ use std::time::Duration;
 use gridwave_base::listed;
 use gridwave_batch::{Batch, Record, Solver, Suite, Tally, Verdict};
 use gridwave_core::{Engine, Problem, Settings};
-use gridwave_render::{CaseRow, Column, Label, Report, Run, Scene};
+use gridwave_render::{CaseRow, Column, GradeRow, Label, Report, Run, Scene};
 
 use crate::words::quoted;
 
@@ -15,17 +15,18 @@ const MOST_CELLS_DRAWN: usize = 10_000_000;
 const SOLVING_TIME: Duration = Duration::from_millis(500);
 
 /// One program's results, or gridwave's own.
-pub(crate) struct Entrant<'a> {
+pub(crate) struct Showing<'a> {
     pub(crate) program: Option<&'a str>,
     pub(crate) mistakes: &'a [String],
-    /// Each case's record and standard error. All entrants have the same cases.
+    pub(crate) grade: Option<GradeRow>,
+    /// Each case's record and standard error. All showings have the same cases.
     pub(crate) cases: Vec<(&'a Record, &'a str)>,
 }
 
-pub(crate) fn write(out: &mut dyn Write, batch: &Batch, suite: &Suite, entrants: &[Entrant]) -> io::Result<()> {
+pub(crate) fn write(out: &mut dyn Write, batch: &Batch, suite: &Suite, showings: &[Showing]) -> io::Result<()> {
     let records: Vec<&Record> =
-        entrants.iter().take(1).flat_map(|first| &first.cases).map(|&(record, _)| record).collect();
-    let tally: Tally = entrants.iter().flat_map(|entrant| &entrant.cases).map(|(record, _)| record.verdict).collect();
+        showings.iter().take(1).flat_map(|first| &first.cases).map(|&(record, _)| record).collect();
+    let tally: Tally = showings.iter().flat_map(|showing| &showing.cases).map(|(record, _)| record.verdict).collect();
     let verdicts: Vec<Verdict> = tally.verdicts().collect();
     let report = Report {
         title: title(),
@@ -34,7 +35,7 @@ pub(crate) fn write(out: &mut dyn Write, batch: &Batch, suite: &Suite, entrants:
             .map(|verdict| Label { name: verdict.to_string(), is_failure: verdict.is_failure() })
             .collect(),
         cases: records.iter().copied().map(row).collect(),
-        columns: entrants.iter().map(|entrant| column(entrant, &verdicts)).collect(),
+        columns: showings.iter().map(|showing| column(showing, &verdicts)).collect(),
     };
     let mut drawn = report.cases_to_draw();
     drawn.retain(|&index| records[index].size.is_some_and(|(rows, cols)| rows * cols <= MOST_CELLS_DRAWN));
@@ -67,7 +68,7 @@ fn row(record: &Record) -> CaseRow {
     }
 }
 
-fn column(entrant: &Entrant, verdicts: &[Verdict]) -> Column {
+fn column(showing: &Showing, verdicts: &[Verdict]) -> Column {
     let run = |&(record, stderr): &(&Record, &str)| Run {
         verdict: verdicts.binary_search(&record.verdict).unwrap_or_default(),
         time: record.time,
@@ -76,9 +77,10 @@ fn column(entrant: &Entrant, verdicts: &[Verdict]) -> Column {
         stderr: stderr.into(),
     };
     Column {
-        program: entrant.program.map(Into::into),
-        mistakes: entrant.mistakes.into(),
-        runs: entrant.cases.iter().map(run).collect(),
+        program: showing.program.map(Into::into),
+        mistakes: showing.mistakes.into(),
+        grade: showing.grade.clone(),
+        runs: showing.cases.iter().map(run).collect(),
     }
 }
 

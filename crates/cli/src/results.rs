@@ -10,7 +10,7 @@ use gridwave_batch::{Batch, Format, Record, RecordWriter, Suite};
 use crate::console;
 use crate::destination::{Destination, Sink, check_apart};
 use crate::exit::Exit;
-use crate::report::{self, Entrant};
+use crate::report::{self, Showing};
 use crate::session::Session;
 
 #[derive(Debug, Args)]
@@ -20,7 +20,7 @@ pub(crate) struct ResultFlags {
     pub(crate) output: Option<PathBuf>,
     /// Start the CSV with the byte-order mark that Excel needs for Korean and other names
     #[arg(long)]
-    excel: bool,
+    pub(crate) excel: bool,
     /// Write a report to open in a browser
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
@@ -99,6 +99,11 @@ impl ResultFlags {
 }
 
 impl Checked {
+    /// Makes a run that has no results leave earlier ones alone.
+    pub(crate) fn unless_empty(self, has_results: bool) -> Self {
+        Self { has_cases: has_results, ..self }
+    }
+
     /// Starts `-o` in `format`, and standard output if it is to have the records too.
     pub(crate) fn open(self, session: &Session, format: Format, on_stdout: Option<Format>) -> Results {
         // A run that found nothing has a header to print, but nothing to replace earlier results with.
@@ -132,10 +137,10 @@ impl Results {
         self.streams.iter_mut().for_each(|stream| stream.apply(RecordWriter::flush));
     }
 
-    /// Puts the files in place, writes the report of `entrants`, and says what failed.
-    pub(crate) fn finish(self, session: &Session, batch: &Batch, suite: &Suite, entrants: &[Entrant]) -> Exit {
+    /// Puts the files in place, writes the report of `showings`, and says what failed.
+    pub(crate) fn finish(self, session: &Session, batch: &Batch, suite: &Suite, showings: &[Showing]) -> Exit {
         let mut outcomes: Vec<Result<()>> = self.streams.into_iter().map(Stream::finish).collect();
-        outcomes.extend(self.html.map(|html| html.write(session, |out| report::write(out, batch, suite, entrants))));
+        outcomes.extend(self.html.map(|html| html.write(session, |out| report::write(out, batch, suite, showings))));
         let errors =
             outcomes.into_iter().filter_map(Result::err).map(|error| console::error(format_args!("{error:#}")));
         Exit::CouldNotRun.when(errors.count() > 0)

@@ -80,13 +80,20 @@ pub(crate) fn passed_over(suite: &Suite) -> String {
 
 /// One line for a case that is not AC.
 pub(crate) fn finding(record: &Record) -> String {
-    let answers = match (record.verdict, &record.answer, record.expected) {
-        (Verdict::WrongAnswer, Some(answer), Some(expected)) => Some(format!("expected {expected}, got {answer}")),
-        (Verdict::WrongAnswer, None, Some(expected)) => Some(format!("expected {expected}")),
-        (Verdict::Unchecked, Some(answer), _) => Some(format!("got {answer}, with no answer to check it against")),
-        _ => None,
-    };
-    let details = answers.into_iter().chain(record.cause.clone()).reduce(|first, more| format!("{first}; {more}"));
-    let line = details.map_or(record.case.clone(), |details| format!("{}: {details}", record.case));
+    let details = record.details();
+    let line = if details.is_empty() { record.case.clone() } else { format!("{}: {details}", record.case) };
     format!("{} {}\n", coloured(record.verdict, 9), printable(&line))
+}
+
+pub(crate) fn indented(text: &str) -> String {
+    text.lines().map(|line| format!("  {line}\n")).collect()
+}
+
+/// Another program's words, set in.
+pub(crate) fn quotation<'t>(lines: impl IntoIterator<Item = &'t str>) -> String {
+    lines.into_iter().map(|line| format!("  {}\n", printable(&line.replace('\t', "    ")))).collect()
+}
+
+pub(crate) fn not_built(errors: &str) -> String {
+    format!("{} it does not build:\n{}", coloured(Verdict::CompileError, 9), quotation(errors.lines()))
 }

@@ -1,30 +1,32 @@
 //! Running programs on a suite.
 
 use std::io;
+use std::sync::{Mutex, OnceLock, PoisonError};
 use std::time::Duration;
 
 use gridwave_batch::{Batch, Event, Progress, Record, Solver, Suite, Verdict};
 use gridwave_core::{Kind, Problem};
 use rayon::prelude::*;
 
+use crate::limits::RunLimits;
 use crate::mistakes::{ENOUGH_WRONG, Suspects};
-use crate::process::Reaper;
-use crate::program::Program;
-use crate::rerun::Referee;
-use crate::trial::{Question, RunLimits, Trial};
+use crate::trial::{Question, Trial};
+use crate::workshop::{Entrant, Unfit, Workshop};
 
 /// The time that naming one program's mistake may take.
 const DIAGNOSIS_TIME: Duration = Duration::from_secs(10);
 
 /// How to judge.
 #[derive(Debug)]
-pub struct Judge {
-    /// The programs, in the order of the results.
-    pub programs: Vec<Program>,
+pub struct Judge<'a> {
+    /// Where programs run.
+    pub workshop: &'a Workshop,
     /// What each run may use.
     pub limits: RunLimits,
     /// How to read the cases, and to solve those that have no expected answer.
-    pub batch: Batch,
+    pub batch: &'a Batch,
+    /// Whether a program is spared the cases after its first failure.
+    pub fails_fast: bool,
 }
 
 /// One program on one case.
@@ -39,70 +41,126 @@ pub struct Judged {
 /// How one program did.
 #[derive(Debug)]
 pub struct Standing {
-    /// Its command.
+    /// Its name.
     pub program: String,
+    /// That of its source.
+    pub language: Option<&'static str>,
+    /// Why it was not run, or could not always be started.
+    pub unfit: Option<Unfit>,
     /// In the suite's order.
     pub cases: Vec<Judged>,
     /// For each problem, the mistake that explains all its answers, if one does.
     pub mistakes: Vec<String>,
 }
 
-impl Judge {
-    /// Runs every program on every case. A program that cannot start is an error, and ends the run.
-    pub fn run(&self, suite: &Suite, mut watch: impl FnMut(Progress)) -> io::Result<Vec<Standing>> {
-        let (reaper, referee, stop) = (Reaper::start(), Referee::default(), &self.batch.settings.stop);
-        let standing =
-            |program: &Program| Standing { program: program.text().into(), cases: Vec::new(), mistakes: Vec::new() };
-        let mut standings: Vec<Standing> = self.programs.iter().map(standing).collect();
-        let judge =
-            |record, problem| self.judge_case(&reaper, &referee, record, problem).inspect_err(|_| stop.cancel());
-        self.batch.map_each(suite, judge, |event| {
-            match event {
-                Event::Finished(judged) => {
-                    standings.iter_mut().zip(judged?).for_each(|(standing, judged)| standing.cases.push(judged))
+/// An entrant, with what the threads have learnt of it.
+struct Lane<'e> {
+    entrant: &'e Entrant,
+    /// The position of the earliest case that it has failed.
+    failed_at: Mutex<Option<(usize, usize)>>,
+    cannot_start: OnceLock<Unfit>,
+}
+
+impl Judge<'_> {
+    /// Runs every program on every case. One that cannot be run costs the others nothing.
+    pub fn run(
+        &self,
+        entrants: &[Entrant],
+        suite: &Suite,
+        mut watch: impl FnMut(Progress),
+    ) -> io::Result<Vec<Standing>> {
+        let lanes: Vec<Lane> = entrants
+            .iter()
+            .map(|entrant| Lane { entrant, failed_at: None.into(), cannot_start: OnceLock::new() })
+            .collect();
+        let mut columns: Vec<Vec<Judged>> = vec![Vec::new(); lanes.len()];
+        self.batch.map_each(
+            suite,
+            |record, problem| self.judge_case(&lanes, record, problem),
+            |event| {
+                match event {
+                    Event::Finished(judged) => {
+                        columns.iter_mut().zip(judged?).for_each(|(column, judged)| column.push(judged))
+                    }
+                    Event::Progress(progress) => watch(progress),
+                    _ => {}
                 }
-                Event::Progress(progress) => watch(progress),
-                _ => {}
+                Ok(())
+            },
+        )?;
+        let standing = |(lane, mut cases): (Lane, Vec<Judged>)| {
+            // Threads may have run a few cases past the first failure, and which must not show.
+            cases
+                .iter_mut()
+                .filter(|judged| judged.trial.is_some() && self.spares(&lane, &judged.record))
+                .for_each(Judged::undo);
+            Standing {
+                program: lane.entrant.name.clone(),
+                language: lane.entrant.language.map(|language| language.name),
+                unfit: lane.entrant.unfit().cloned().or(lane.cannot_start.into_inner()),
+                mistakes: [Kind::Lake, Kind::Garden]
+                    .into_iter()
+                    .filter_map(|kind| self.diagnose(suite, &cases, kind))
+                    .collect(),
+                cases,
             }
-            Ok(())
-        })?;
-        for standing in &mut standings {
-            let diagnose = |kind| self.diagnose(suite, &standing.cases, kind);
-            standing.mistakes = [Kind::Lake, Kind::Garden].into_iter().filter_map(diagnose).collect();
-        }
-        Ok(standings)
+        };
+        Ok(lanes.into_iter().zip(columns).map(standing).collect())
     }
 
-    fn judge_case(
-        &self,
-        reaper: &Reaper,
-        referee: &Referee,
-        mut record: Record,
-        problem: Option<Problem>,
-    ) -> io::Result<Vec<Judged>> {
-        let stop = &self.batch.settings.stop;
+    fn spares(&self, lane: &Lane, record: &Record) -> bool {
+        self.fails_fast
+            && lane
+                .failed_at
+                .lock()
+                .unwrap_or_else(PoisonError::into_inner)
+                .is_some_and(|failure| failure < record.position())
+    }
+
+    fn judge_case(&self, lanes: &[Lane], mut record: Record, problem: Option<Problem>) -> io::Result<Vec<Judged>> {
         let problem = problem.filter(|_| record.verdict != Verdict::Invalid);
         if let Some(problem) = problem.as_ref().filter(|_| record.expected.is_none()) {
             record.expected =
                 Solver::new(self.batch.settings.within(self.batch.time_limit)).solve(problem).answer().map(u64::from);
-            if record.expected.is_none() && !stop.is_cancelled() {
+            if record.expected.is_none() && !self.batch.settings.stop.is_cancelled() {
                 let cause = "it has no answer file, and is too large to solve here: run `gridwave search` on it";
                 (record.verdict, record.cause) = (Verdict::Invalid, Some(cause.into()));
             }
         }
-        let question =
-            problem.zip(record.expected).map(|(problem, answer)| Question::new(&problem, answer)).transpose()?;
-        let judge = |program: &Program| {
-            let mut record = record.clone();
-            record.program = Some(program.text().into());
-            match question.as_ref().filter(|_| !stop.is_cancelled()) {
-                Some(question) => {
-                    Ok(Judged::new(record, referee.trial(|| question.ask(reaper, program, &self.limits, stop))?))
-                }
-                None => Ok(Judged { record, trial: None }),
-            }
+        let question = problem
+            .zip(record.expected)
+            .map(|(problem, answer)| self.workshop.question(&problem, answer))
+            .transpose()?;
+        Ok(lanes
+            .par_iter()
+            .with_max_len(1)
+            .map(|lane| self.judge_one(lane, record.clone(), question.as_ref()))
+            .collect())
+    }
+
+    fn judge_one(&self, lane: &Lane, mut record: Record, question: Option<&Question>) -> Judged {
+        record.program = Some(lane.entrant.name.clone());
+        let Some(question) =
+            question.filter(|_| !self.batch.settings.stop.is_cancelled() && !self.spares(lane, &record))
+        else {
+            return Judged { record, trial: None };
         };
-        self.programs.par_iter().with_max_len(1).map(judge).collect()
+        let trial = lane.entrant.program.as_ref().and_then(|program| {
+            let trial = self.workshop.ask(program, question, &self.limits);
+            trial.map_err(|error| lane.cannot_start.get_or_init(|| Unfit::Unavailable(error.to_string())))
+        });
+        match trial {
+            Ok(trial) => {
+                let mut failed_at = lane.failed_at.lock().unwrap_or_else(PoisonError::into_inner);
+                *failed_at =
+                    failed_at.iter().copied().chain(trial.verdict.is_failure().then(|| record.position())).min();
+                Judged::new(record, trial)
+            }
+            Err(unfit) => {
+                (record.verdict, record.cause) = (unfit.verdict(), Some(unfit.headline()));
+                Judged { record, trial: None }
+            }
+        }
     }
 
     fn diagnose(&self, suite: &Suite, cases: &[Judged], kind: Kind) -> Option<String> {
@@ -124,6 +182,12 @@ impl Judge {
 }
 
 impl Judged {
+    fn undo(&mut self) {
+        let record = &mut self.record;
+        (record.verdict, record.answer, record.time, record.cause, record.memory_kb, self.trial) =
+            (Verdict::Skipped, None, None, None, None, None);
+    }
+
     fn new(mut record: Record, trial: Trial) -> Self {
         let has_run = trial.verdict != Verdict::Skipped;
         record.verdict = trial.verdict;

@@ -3,18 +3,23 @@
 //!
 //! It serves gridwave's own crates, and promises nothing: any release may change it.
 
+mod grade;
 mod judge;
+mod language;
+mod limits;
 mod mistakes;
 mod process;
-mod program;
-mod rerun;
 mod stress;
+mod submission;
 mod test_set;
 mod trial;
+mod workshop;
 
+pub use grade::{Grade, write_grades};
 pub use judge::{Judge, Judged, Standing};
-pub use process::SHORTCOMINGS;
-pub use program::Program;
-pub use stress::{Counterexample, Failure, Stress, StressReport};
+pub use limits::RunLimits;
+pub use stress::{Counterexample, Failure, Stress, StressReport, stress_json};
+pub use submission::{Class, Submission};
 pub use test_set::{TestSet, Written};
-pub use trial::{RunLimits, Trial};
+pub use trial::Trial;
+pub use workshop::{Entrant, Unfit, Workshop};

@@ -1,43 +1,21 @@
 //! One program on one case: `Run -> Verdict`.
 
 use std::io::{self, Write};
+use std::path::Path;
 use std::time::Duration;
 
 use gridwave_batch::Verdict;
-use gridwave_core::{Kind, Problem, Stop};
+use gridwave_core::{Kind, Problem};
 use tempfile::NamedTempFile;
 
-use crate::process::{self, Cutoffs, Ending, Reaper, Run};
-use crate::program::Program;
+use crate::limits::{Allowance, OUTPUT_LIMIT};
+use crate::process::{Ending, Run};
 
-const OUTPUT_LIMIT: usize = 8 << 20;
 /// Characters of a program's output that are kept for reports.
 const SHOWN: usize = 60;
 /// What C++, Python, Java, Rust and Node say when an allocation fails.
 const OUT_OF_MEMORY: [&str; 5] =
     ["bad_alloc", "MemoryError", "OutOfMemoryError", "memory allocation of", "out of memory"];
-
-/// Limits for one run. The outer `None` is the contest's limit, and the inner one is no limit.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct RunLimits {
-    /// On the wall clock.
-    pub time: Option<Option<Duration>>,
-    /// On resident memory, in kilobytes.
-    pub memory_kb: Option<Option<u64>>,
-    /// Whether a program is stopped right at its time limit. Otherwise it may run over by half, to show
-    /// whether it was close.
-    pub is_prompt: bool,
-}
-
-impl RunLimits {
-    pub(crate) fn time_for(&self, kind: Kind) -> Option<Duration> {
-        self.time.unwrap_or(Some(Duration::from_secs(if kind == Kind::Lake { 1 } else { 2 })))
-    }
-
-    fn memory_for(&self, kind: Kind) -> Option<u64> {
-        self.memory_kb.unwrap_or(Some(if kind == Kind::Lake { 256 << 10 } else { 512 << 10 }))
-    }
-}
 
 /// How a program did on a case.
 #[derive(Clone, Debug)]
@@ -46,15 +24,16 @@ pub struct Trial {
     pub verdict: Verdict,
     /// What it printed, on one line and cut short.
     pub output: String,
-    /// The end of its standard error.
+    /// Its standard error, without the middle if that is long.
     pub stderr: String,
     /// Why the verdict is what it is, where that needs saying.
     pub cause: Option<String>,
-    /// On the wall clock.
+    /// A source's CPU time, and a command's on the wall clock.
     pub time: Duration,
     /// Its peak resident memory.
     pub memory_kb: Option<u64>,
     pub(crate) cpu: Duration,
+    pub(crate) wall: Duration,
     pub(crate) time_limit: Option<Duration>,
     /// Whether it was stopped before it ended.
     pub(crate) was_cut_off: bool,
@@ -78,42 +57,33 @@ pub(crate) fn is_tiny(problem: &Problem) -> bool {
 #[derive(Debug)]
 pub(crate) struct Question {
     input: NamedTempFile,
-    kind: Kind,
+    pub(crate) kind: Kind,
     answer: u64,
 }
 
 impl Question {
-    pub(crate) fn new(problem: &Problem, answer: u64) -> io::Result<Self> {
+    pub(crate) fn new(folder: &Path, problem: &Problem, answer: u64) -> io::Result<Self> {
         let write = || {
-            let mut input = NamedTempFile::with_prefix("gridwave-")?;
+            let mut input = NamedTempFile::new_in(folder)?;
             input.write_all(problem.to_string().as_bytes()).map(|()| input)
         };
         let input = write().map_err(|error| io::Error::other(format!("cannot write a temporary file: {error}")))?;
         Ok(Self { input, kind: problem.kind(), answer })
     }
 
-    /// Runs `program`. It fails only if that cannot start.
-    pub(crate) fn ask(&self, reaper: &Reaper, program: &Program, limits: &RunLimits, stop: &Stop) -> io::Result<Trial> {
-        let (time, memory_kb) = (limits.time_for(self.kind), limits.memory_for(self.kind));
-        let with_grace = |limit: Duration| if limits.is_prompt { limit } else { limit.saturating_add(limit / 2) };
-        let cutoffs = Cutoffs { time: time.map(with_grace), memory_kb, output: OUTPUT_LIMIT };
-        let run = program.started(process::run(
-            reaper,
-            program.command(),
-            std::fs::File::open(&self.input)?,
-            &cutoffs,
-            stop,
-        ))?;
-        Ok(self.judge(run, time, memory_kb))
+    pub(crate) fn path(&self) -> &Path {
+        self.input.path()
     }
 
-    fn judge(&self, run: Run, time_limit: Option<Duration>, memory_limit: Option<u64>) -> Trial {
+    pub(crate) fn judge(&self, run: Run, allowance: Allowance) -> Trial {
+        let Allowance { time: time_limit, memory_kb: memory_limit, counts_cpu, .. } = allowance;
+        let (time, was_cut_off) = (if counts_cpu { run.cpu } else { run.time }, run.ending == Ending::Stopped);
         // Only a byte-order mark makes output UTF-16: a stray zero is a mistake.
         let stdout = encoding_rs::UTF_8.decode(&run.stdout).0;
-        let stderr = String::from_utf8_lossy(&run.stderr).trim().to_owned();
+        let stderr = &run.stderr;
         let tokens = || stdout.split_whitespace();
         let answer = self.answer.to_string();
-        let late = time_limit.filter(|&limit| run.time > limit);
+        let late = time_limit.filter(|&limit| time > limit || was_cut_off);
         let ran_out = run.ending != Ending::Exited(0) && OUT_OF_MEMORY.iter().any(|words| stderr.contains(words));
 
         let (verdict, cause) = match run.ending {
@@ -123,7 +93,7 @@ impl Question {
                 (Verdict::MemoryLimit, Some(format!("over the limit of {} MB", limit as f64 / 1024.0)))
             }
             _ if ran_out => (Verdict::MemoryLimit, Some("it could not get the memory that it asked for".into())),
-            _ if let Some(limit) = late => (Verdict::TimeLimit, Some(format!("over the limit of {limit:?}"))),
+            _ if let Some(limit) = late => (Verdict::TimeLimit, Some(too_slow(&run, limit, counts_cpu))),
             Ending::Exited(0) if tokens().eq([answer.as_str()]) => (Verdict::Accepted, None),
             Ending::Exited(0) if tokens().next_back() == Some(&answer) => {
                 (Verdict::WrongAnswer, Some("the output ends in the right answer: are debug prints left in?".into()))
@@ -141,9 +111,20 @@ impl Question {
             output.pop();
             output.push('…');
         }
-        let (Run { time, memory_kb, cpu, .. }, was_cut_off) = (&run, run.ending == Ending::Stopped);
-        Trial { verdict, output, stderr, cause, time: *time, memory_kb: *memory_kb, cpu: *cpu, time_limit, was_cut_off }
+        let Run { stderr, time: wall, memory_kb, cpu, .. } = run;
+        Trial { verdict, output, stderr, cause, time, wall, memory_kb, cpu, time_limit, was_cut_off }
     }
+}
+
+fn too_slow(run: &Run, limit: Duration, counts_cpu: bool) -> String {
+    let (wall, cpu) = (run.time.as_secs_f64(), run.cpu.as_secs_f64());
+    let how = if run.ending == Ending::Stopped { "stopped after" } else { "it took" };
+    let measured = match counts_cpu {
+        true if run.cpu > limit => format!("{cpu:.2} s of CPU time"),
+        true => format!("{wall:.2} s on the clock, with only {cpu:.2} s of CPU time"),
+        false => format!("{wall:.2} s on the clock"),
+    };
+    format!("{how} {measured}; the limit is {limit:?}, which --time-limit changes")
 }
 
 fn signal_in_words(signal: i32) -> String {

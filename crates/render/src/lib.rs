@@ -12,6 +12,6 @@ mod terminal;
 mod tile;
 
 pub use image::{write_gif, write_png};
-pub use report::{CaseRow, Column, Label, Report, Run};
+pub use report::{CaseRow, Column, GradeRow, Label, Report, Run};
 pub use scene::Scene;
 pub use terminal::{Window, draw};

@@ -8,7 +8,7 @@ const EXTENSIONS: [&str; 4] = [
 ];
 
 /// Hidden files and folders, and what macOS adds to a zip.
-pub(super) fn is_hidden(name: &str) -> bool {
+pub(crate) fn is_hidden(name: &str) -> bool {
     name.starts_with('.') && !matches!(name, "." | "..") || name == "__MACOSX"
 }
 

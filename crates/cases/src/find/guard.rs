@@ -6,10 +6,10 @@ use std::path::Path;
 use gridwave_core::Reader;
 use gridwave_host::Heading;
 
-use super::walk::{spelling_of, starts_like_a_zip};
+use super::walk::spelling_of;
 use crate::source::Source;
 use crate::words::Role;
-use crate::{COLUMNS, answers};
+use crate::{COLUMNS, answers, archive};
 
 const TEST_EXTENSIONS: [&str; 3] = ["in", "inp", "ans"];
 const SOURCE_EXTENSIONS: [&str; 9] = ["c", "cc", "cpp", "cxx", "py", "java", "js", "rs", "kt"];
@@ -44,7 +44,7 @@ pub fn check_replaceable(path: &Path, kind: Option<&str>) -> Result<(), String> 
         }
         None if ends_in(&TEST_EXTENSIONS) => "is named like a test",
         None if ends_in(&SOURCE_EXTENSIONS) => "is a program's source",
-        None if starts_like_a_zip(path) => "is an archive",
+        None if archive::starts_like_one(path) => "is an archive",
         None => return Ok(()),
     };
     Err(format!("it {what}"))

@@ -8,6 +8,7 @@ mod walk;
 use std::path::Path;
 
 use crate::input::Input;
+pub(crate) use clutter::is_hidden;
 pub use guard::{check_replaceable, is_gridwaves};
 use pair::Casting;
 use walk::{Found, Listing};

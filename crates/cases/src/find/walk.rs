@@ -3,7 +3,6 @@
 use std::collections::{HashMap, HashSet, VecDeque};
 use std::ffi::{OsStr, OsString};
 use std::fs;
-use std::io::Read;
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
@@ -11,7 +10,7 @@ use gridwave_base::path_name;
 use walkdir::{DirEntry, WalkDir};
 
 use super::clutter::{is_clutter, is_hidden};
-use crate::archive::Archive;
+use crate::archive::{self, Archive};
 use crate::error::LoadError;
 use crate::source::Source;
 use crate::words::Spelling;
@@ -186,7 +185,7 @@ impl Listing {
             self.files.push(File { name, spelling, source: Source::Kept(source.bytes()), found: Found::Named });
             return Ok(());
         }
-        if is_zip_name(&name) || starts_like_a_zip(path) {
+        if is_zip_name(&name) || archive::starts_like_one(path) {
             return self.add_zip(path, &spelling);
         }
         let (folder, file_name) = (path.parent().unwrap_or(path), path.file_name().unwrap_or_default());
@@ -269,11 +268,5 @@ pub(super) fn spelling_of(path: &Path) -> Spelling {
 }
 
 fn is_zip_name(name: &str) -> bool {
-    !is_hidden(name.rsplit('/').next().unwrap_or(name))
-        && name.rsplit_once('.').is_some_and(|(_, extension)| extension.eq_ignore_ascii_case("zip"))
-}
-
-pub(super) fn starts_like_a_zip(path: &Path) -> bool {
-    let mut magic = [0; 4];
-    fs::File::open(path).and_then(|mut file| file.read_exact(&mut magic)).is_ok() && magic == *b"PK\x03\x04"
+    !is_hidden(name.rsplit('/').next().unwrap_or(name)) && archive::stem(name).is_some()
 }

@@ -47,11 +47,17 @@ pub(crate) enum Command {
     /// Write test cases
     #[command(name = "gen", after_help = generate::help())]
     Generate(generate::Args),
-    /// Run other programs on the cases, and judge them. This is not a sandbox
-    #[command(after_help = "Example:\n  gridwave judge tests --run ./mine --run 'python3 theirs.py' --html class.html")]
+    /// Build and run other programs on the cases, and grade them
+    #[command(after_help = "Examples:
+  gridwave judge tests --run mine.cpp
+  gridwave judge tests --run submissions.zip --grades grades.csv --html class.html
+
+A command, unlike a source, is not confined: it runs with your rights.")]
     Judge(judge::Args),
-    /// Find an input that a program gets wrong, shrink it, and name the mistake. This is not a sandbox
-    #[command(after_help = "Example:\n  gridwave stress lake --run 'python3 mine.py' -o found")]
+    /// Find an input that a program gets wrong, shrink it, and name the mistake
+    #[command(
+        after_help = "Example:\n  gridwave stress lake --run mine.py -o found\n\nA command, unlike a source, is not confined: it runs with your rights."
+    )]
     Stress(stress::Args),
     /// Draw a case in the terminal, or as a PNG or a GIF
     #[command(after_help = "Examples:

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use crate::support::{Shell, interrupt, lacks, wait_until};
+use crate::support::{Shell, finish, interrupt, lacks, send, wait_until};
 
 fn shell() -> Shell {
     let shell = Shell::new();
@@ -86,6 +86,22 @@ fn nothing_outlives_a_run() {
     wait_until(|| !shell.read("pid").is_empty());
     assert!(interrupt(judge).code == 130 && is_gone(&shell));
     shell.says(0, "cat out.csv", "SKIPPED");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_child_that_leaves_its_group_is_gone_before_the_next_case_and_after_a_hangup() {
+    let shell = shell();
+    shell.write("2.in", "1 6\nLXXXXL\n");
+    let escape = "setsid sh -c 'echo $$ > pid; exec sleep 100' & until test -s pid; do :; done";
+    shell.write("program.sh", format!("test -s pid && kill -0 $(cat pid) && exit 7; rm -f pid; {escape}; echo 2"));
+    shell.says(0, "gridwave judge 1.in 2.in -j 1 --run 'sh program.sh' --time-limit 20s", "2 AC");
+
+    shell.write("program.sh", format!("{escape}; wait"));
+    let judge = shell.start("rm pid; echo > ready; exec gridwave judge 1.in --run 'sh program.sh' --time-limit 0");
+    wait_until(|| !shell.read("ready").is_empty() && !shell.read("pid").is_empty());
+    send("HUP", &judge);
+    assert!(finish(judge).code == 130 && is_gone(&shell));
 }
 
 #[test]

@@ -9,8 +9,11 @@ mod pictures;
 mod promises;
 mod report;
 mod results;
+#[cfg(target_os = "linux")]
+mod sandbox;
 mod search;
 mod shards;
 mod slurm;
+mod sources;
 mod stress;
 mod support;

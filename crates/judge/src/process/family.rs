@@ -1,30 +1,26 @@
 //! What Linux's `/proc` says of a process and its descendants. Elsewhere it says nothing.
 
-use std::time::Duration;
-
-/// What a family of processes is using.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Usage {
-    pub(super) cpu: Duration,
-    pub(super) resident_kb: u64,
-}
-
+#[cfg(not(target_os = "linux"))]
+use super::Usage;
 #[cfg(target_os = "linux")]
 pub(super) use linux::{adopted, own_resident_kb, usage};
 
 #[cfg(target_os = "linux")]
 mod linux {
+    use std::time::Duration;
+
     use procfs::process::Process;
 
-    use super::{Duration, Usage};
+    use crate::process::Usage;
 
-    pub(crate) fn usage(head: u32) -> Usage {
-        let (mut family, mut ahead) = (Vec::new(), vec![head]);
+    pub(in crate::process) fn usage(head: u32) -> Usage {
+        let (mut family, mut ahead, mut held_up) = (Vec::new(), vec![head], 0);
         while let Some(pid) = ahead.pop() {
             let Ok(process) = Process::new(pid as i32) else { continue };
-            ahead.extend(
-                process.tasks().into_iter().flatten().flatten().flat_map(|task| task.children().unwrap_or_default()),
-            );
+            for task in process.tasks().into_iter().flatten().flatten() {
+                ahead.extend(task.children().unwrap_or_default());
+                held_up = task.schedstat().map_or(0, |times| times.run_delay).max(held_up);
+            }
             family.extend(process.stat().ok().map(|stat| (process, stat)));
         }
         let ticks: u64 =
@@ -34,7 +30,11 @@ mod linux {
             // Forked processes share their pages, so each counts its share of them.
             several => several.iter().filter_map(|(process, _)| proportional_bytes(process)).sum(),
         };
-        Usage { cpu: Duration::from_millis(ticks * 1000 / procfs::ticks_per_second()), resident_kb: resident >> 10 }
+        Usage {
+            cpu: Duration::from_millis(ticks * 1000 / procfs::ticks_per_second()),
+            held_up: Duration::from_nanos(held_up),
+            resident_kb: resident >> 10,
+        }
     }
 
     fn proportional_bytes(process: &Process) -> Option<u64> {

@@ -6,11 +6,15 @@ use std::process::Command;
 
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
+use super::Confinement;
+
 const LARGEST_STACK: u64 = 1 << 30;
+/// For a confined program, which could otherwise fill the disk at a stroke.
+const LARGEST_FILE: u64 = 256 << 20;
 
 /// Makes `command` start in a group of its own, with no core dumps, and with a stack as large as its
 /// memory, as judges give.
-pub(super) fn prepare(command: &mut Command, memory_kb: Option<u64>) {
+pub(super) fn prepare(command: &mut Command, memory_kb: Option<u64>, mut confinement: Option<Confinement>) {
     let stack = getrlimit(Resource::Stack);
     // Twice the memory, so that endless recursion meets the memory limit first.
     let wanted = memory_kb.map_or(LARGEST_STACK, |kb| kb.saturating_mul(2048).min(LARGEST_STACK));
@@ -25,7 +29,10 @@ pub(super) fn prepare(command: &mut Command, memory_kb: Option<u64>) {
             let _ = rustix::process::set_parent_process_death_signal(Some(rustix::process::Signal::KILL));
             let _ = rustix::process::set_child_subreaper(Some(rustix::process::getpid()));
         }
-        Ok(())
+        confinement.take().map_or(Ok(()), |confinement| {
+            let _ = setrlimit(Resource::Fsize, Rlimit { current: Some(LARGEST_FILE), maximum: Some(LARGEST_FILE) });
+            confinement.enter()
+        })
     };
     // SAFETY: between fork and exec, the closure only makes system calls: it neither allocates nor locks.
     unsafe { command.process_group(0).pre_exec(in_child) };

@@ -8,6 +8,7 @@ mod launch;
 mod portable;
 #[cfg(unix)]
 mod reaper;
+mod sandbox;
 #[cfg(unix)]
 mod unix;
 
@@ -15,11 +16,15 @@ use std::time::Duration;
 
 #[cfg(not(unix))]
 pub(crate) use portable::{Reaper, run};
+pub(crate) use sandbox::{Confinement, Sandbox};
 #[cfg(unix)]
 pub(crate) use {reaper::Reaper, unix::run};
 
+/// Whether a run's CPU time is known.
+pub(crate) const MEASURES_CPU: bool = cfg!(unix);
+
 /// What cannot be done on this platform, if anything.
-pub const SHORTCOMINGS: Option<&str> = if cfg!(target_os = "linux") {
+pub(crate) const SHORTCOMINGS: Option<&str> = if cfg!(target_os = "linux") {
     None
 } else if cfg!(unix) {
     Some("on this platform, memory is checked only after a run, and a process that leaves its group is not ended")
@@ -27,15 +32,17 @@ pub const SHORTCOMINGS: Option<&str> = if cfg!(target_os = "linux") {
     Some("on this platform, memory is neither measured nor limited, and a program's own child processes are not ended")
 };
 
-/// Bytes kept from the end of standard error.
-const STDERR_KEPT: usize = 2000;
+/// Bytes kept from each end of standard error. A compiler's first words matter, and a traceback's last.
+const STDERR_KEPT: usize = 4000;
 /// How often a running program is looked at.
-const LOOK_EVERY: Duration = Duration::from_millis(5);
+const LOOK_EVERY: Duration = Duration::from_millis(10);
 
 /// When a program is stopped.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Cutoffs {
+    /// On the wall clock. With a cutoff on CPU time, waiting for a CPU does not count.
     pub(crate) time: Option<Duration>,
+    pub(crate) cpu: Option<Duration>,
     pub(crate) memory_kb: Option<u64>,
     pub(crate) output: usize,
 }
@@ -55,7 +62,7 @@ pub(crate) enum Ending {
 pub(crate) struct Run {
     pub(crate) ending: Ending,
     pub(crate) stdout: Vec<u8>,
-    pub(crate) stderr: Vec<u8>,
+    pub(crate) stderr: String,
     pub(crate) time: Duration,
     pub(crate) cpu: Duration,
     /// Its peak memory, or for a brief, small program a bound on it.
@@ -64,16 +71,36 @@ pub(crate) struct Run {
     pub(crate) own_memory_kb: u64,
 }
 
+/// What a program that is still running has used.
+#[derive(Clone, Copy, Debug, Default)]
+struct Usage {
+    cpu: Duration,
+    /// How long it has been ready to run while others had the CPUs.
+    held_up: Duration,
+    resident_kb: u64,
+}
+
 impl Cutoffs {
     /// Why a program that is still running must stop, if it must.
-    fn reached(&self, time: Duration, memory_kb: u64, output: usize, stop: &gridwave_core::Stop) -> Option<Ending> {
+    fn reached(&self, time: Duration, usage: Usage, output: usize, stop: &gridwave_core::Stop) -> Option<Ending> {
+        // Even a very busy machine must come to an end.
+        let time = if self.cpu.is_some() { time.saturating_sub(usage.held_up).max(time / 20) } else { time };
+        let is_over = self.time.is_some_and(|most| time > most)
+            || self.cpu.is_some_and(|most| usage.cpu > most)
+            || self.memory_kb.is_some_and(|most| usage.resident_kb > most);
         if stop.is_cancelled() {
             Some(Ending::Interrupted)
         } else if output > self.output {
             Some(Ending::TooMuchOutput)
         } else {
-            (self.time.is_some_and(|cap| time > cap) || self.memory_kb.is_some_and(|cap| memory_kb > cap))
-                .then_some(Ending::Stopped)
+            is_over.then_some(Ending::Stopped)
         }
+    }
+}
+
+/// Cuts the middle out of a long standard error.
+fn shorten(stderr: &mut Vec<u8>) {
+    if stderr.len() > 2 * STDERR_KEPT + 8 {
+        stderr.splice(STDERR_KEPT..stderr.len() - STDERR_KEPT, "\n…\n".bytes());
     }
 }

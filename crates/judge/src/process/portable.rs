@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use gridwave_core::Stop;
 
-use super::{Cutoffs, Ending, LOOK_EVERY, Run, STDERR_KEPT};
+use super::{Cutoffs, Ending, LOOK_EVERY, Run, Usage, shorten};
 
 #[cfg(not(unix))]
 #[derive(Debug)]
@@ -22,7 +22,14 @@ impl Reaper {
 
 /// Output goes to files, which never fill up and which a stray child cannot hold open against us.
 #[cfg(not(unix))]
-pub(crate) fn run(_: &Reaper, command: Command, input: File, cutoffs: &Cutoffs, stop: &Stop) -> io::Result<Run> {
+pub(crate) fn run(
+    _: &Reaper,
+    command: Command,
+    _: Option<super::Confinement>,
+    input: File,
+    cutoffs: &Cutoffs,
+    stop: &Stop,
+) -> io::Result<Run> {
     run_plainly(command, input, cutoffs, stop)
 }
 
@@ -32,7 +39,9 @@ fn run_plainly(mut command: Command, input: File, cutoffs: &Cutoffs, stop: &Stop
     let started = Instant::now();
     let ending = loop {
         let status = child.try_wait()?;
-        if let Some(ending) = cutoffs.reached(started.elapsed(), 0, stdout.metadata()?.len() as usize, stop) {
+        if let Some(ending) =
+            cutoffs.reached(started.elapsed(), Usage::default(), stdout.metadata()?.len() as usize, stop)
+        {
             let _ = child.kill();
             child.wait()?;
             break ending;
@@ -42,7 +51,10 @@ fn run_plainly(mut command: Command, input: File, cutoffs: &Cutoffs, stop: &Stop
             None => std::thread::sleep(LOOK_EVERY),
         }
     };
-    let (time, stdout, stderr) = (started.elapsed(), end_of(&stdout, cutoffs.output)?, end_of(&stderr, STDERR_KEPT)?);
+    let (time, stdout, mut stderr) =
+        (started.elapsed(), end_of(&stdout, cutoffs.output)?, end_of(&stderr, cutoffs.output)?);
+    shorten(&mut stderr);
+    let stderr = String::from_utf8_lossy(&stderr).trim().into();
     Ok(Run { ending, stdout, stderr, time, cpu: Duration::ZERO, memory_kb: None, own_memory_kb: 0 })
 }
 
@@ -56,13 +68,13 @@ fn end_of(mut file: &File, len: usize) -> io::Result<Vec<u8>> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::program::Program;
+    use crate::submission::CommandLine;
 
     #[test]
     fn programs_are_run_and_capped() {
-        let cutoffs = Cutoffs { time: Some(Duration::from_secs(30)), memory_kb: None, output: 100 };
+        let cutoffs = Cutoffs { time: Some(Duration::from_secs(30)), cpu: None, memory_kb: None, output: 100 };
         let run = |text: &str| {
-            run_plainly(Program::new(text).command(), tempfile::tempfile().unwrap(), &cutoffs, &Stop::default())
+            run_plainly(CommandLine::new(text).command(), tempfile::tempfile().unwrap(), &cutoffs, &Stop::default())
                 .unwrap()
         };
         assert_eq!(run("echo 7").stdout.trim_ascii(), b"7");

@@ -16,16 +16,17 @@ use rustix::process::{Pid, Signal, WaitId, WaitIdOptions, kill_process_group, wa
 use wait4::Wait4;
 
 use super::reaper::Reaper;
-use super::{Cutoffs, Ending, LOOK_EVERY, Run, STDERR_KEPT, family, launch};
+use super::{Confinement, Cutoffs, Ending, LOOK_EVERY, Run, Usage, family, launch, shorten};
 
 pub(crate) fn run(
     reaper: &Reaper,
     mut command: Command,
+    confinement: Option<Confinement>,
     input: File,
     cutoffs: &Cutoffs,
     stop: &Stop,
 ) -> io::Result<Run> {
-    launch::prepare(&mut command, cutoffs.memory_kb);
+    launch::prepare(&mut command, cutoffs.memory_kb, confinement);
     // Until it starts its program, a child is a copy of this process, and that counts towards its peak.
     let inherited_kb = family::own_resident_kb();
     let started = Instant::now();
@@ -34,7 +35,7 @@ pub(crate) fn run(
     let pipes = [child.stdout.take().map(OwnedFd::from), child.stderr.take().map(OwnedFd::from)];
     let mut output = Output { pipes: pipes.map(|pipe| pipe.map(File::from)), bytes: Default::default() };
 
-    let (mut looked, mut seen_kb, mut seen_cpu) = (started, 0, Duration::ZERO);
+    let (mut looked, mut seen) = (started, Usage::default());
     let stopped = loop {
         output.read(LOOK_EVERY);
         if has_ended(pid) {
@@ -45,11 +46,15 @@ pub(crate) fn run(
             std::thread::sleep((started.elapsed() / 50).min(LOOK_EVERY));
         }
         if looked.elapsed() >= LOOK_EVERY {
-            let usage = family::usage(number);
-            (seen_kb, seen_cpu) = (usage.resident_kb.max(seen_kb), usage.cpu.max(seen_cpu));
+            let now = family::usage(number);
+            seen = Usage {
+                cpu: now.cpu.max(seen.cpu),
+                held_up: now.held_up.max(seen.held_up),
+                resident_kb: now.resident_kb.max(seen.resident_kb),
+            };
             looked = Instant::now();
         }
-        if let Some(ending) = cutoffs.reached(started.elapsed(), seen_kb, output.bytes[0].len(), stop) {
+        if let Some(ending) = cutoffs.reached(started.elapsed(), seen, output.bytes[0].len(), stop) {
             break Some(ending);
         }
     };
@@ -70,14 +75,14 @@ pub(crate) fn run(
     let ended = status.code().map_or(Ending::Signalled(status.signal().unwrap_or(0)), Ending::Exited);
     let ending = stopped.unwrap_or(if stdout.len() > cutoffs.output { Ending::TooMuchOutput } else { ended });
     let peak_kb = usage.maxrss >> 10;
-    let own_memory_kb = seen_kb.max(if peak_kb > inherited_kb { peak_kb } else { 0 });
+    let own_memory_kb = seen.resident_kb.max(if peak_kb > inherited_kb { peak_kb } else { 0 });
     Ok(Run {
         ending,
         stdout,
-        stderr,
+        stderr: String::from_utf8_lossy(&stderr).trim().into(),
         time,
-        cpu: (usage.utime + usage.stime).max(seen_cpu),
-        memory_kb: Some(peak_kb.max(seen_kb)),
+        cpu: (usage.utime + usage.stime).max(seen.cpu),
+        memory_kb: Some(peak_kb.max(seen.resident_kb)),
         own_memory_kb,
     })
 }
@@ -116,8 +121,7 @@ impl Output {
                 None => {}
             }
         }
-        let stderr = &mut self.bytes[1];
-        stderr.drain(..stderr.len().saturating_sub(STDERR_KEPT));
+        shorten(&mut self.bytes[1]);
         ready.contains(&true)
     }
 }

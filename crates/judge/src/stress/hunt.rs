@@ -11,19 +11,18 @@ use rayon::prelude::*;
 
 use super::plan::{self, Stage};
 use super::{Counterexample, Stress, StressReport, shrink};
+use crate::limits::RunLimits;
 use crate::mistakes::Suspects;
-use crate::process::Reaper;
-use crate::rerun::Referee;
-use crate::trial::{Question, RunLimits, is_tiny};
+use crate::trial::is_tiny;
+use crate::workshop::Program;
 
 /// The time that questioning the suspects may take, and again shrinking.
 const FOLLOW_UP_TIME: Duration = Duration::from_secs(8);
 
 pub(super) struct Hunt<'s> {
-    stress: &'s Stress,
+    stress: &'s Stress<'s>,
+    program: &'s Program,
     pool: rayon::ThreadPool,
-    reaper: Reaper,
-    referee: Referee,
     pub(super) suspects: Suspects,
     limits: RunLimits,
     /// The time of the quickest run that ended: about what the program takes to start.
@@ -31,10 +30,10 @@ pub(super) struct Hunt<'s> {
 }
 
 impl<'s> Hunt<'s> {
-    pub(super) fn new(stress: &'s Stress) -> io::Result<Self> {
-        let (pool, reaper, referee) = (pool(cores(stress.jobs))?, Reaper::start(), Referee::default());
+    pub(super) fn new(stress: &'s Stress, program: &'s Program) -> io::Result<Self> {
+        let pool = pool(cores(stress.jobs))?;
         let suspects = Suspects::all(stress.kind, stress.settings.stop.clone());
-        Ok(Self { stress, pool, reaper, referee, suspects, limits: stress.limits, quickest: None })
+        Ok(Self { stress, program, pool, suspects, limits: stress.limits, quickest: None })
     }
 
     /// The first case of the plan that fails, within the budget.
@@ -106,7 +105,7 @@ impl<'s> Hunt<'s> {
         // On smaller inputs, a run that takes much longer than this one will not end.
         let usual = if found.hangs() { self.quickest.unwrap_or(Duration::from_millis(30)) } else { found.trial.time };
         let patience = 5 * usual + Duration::from_millis(100);
-        let limit = self.stress.limits.time_for(self.stress.kind);
+        let limit = self.stress.limits.allowance(self.stress.kind, None).time;
         self.limits.time = Some(Some(limit.map_or(patience, |limit| limit.min(patience))));
 
         let stop = self.stress.settings.stop.within(Some(FOLLOW_UP_TIME));
@@ -143,11 +142,13 @@ impl<'s> Hunt<'s> {
 
     /// Runs the program on `cases` at once, and shows the suspects what it did.
     fn try_all(&mut self, cases: Vec<(Problem, Option<Recipe>)>) -> io::Result<Vec<Counterexample>> {
-        let Stress { program, settings, .. } = self.stress;
+        let Stress { workshop, settings, .. } = self.stress;
         let ask = |problem: &Problem, answer| {
-            let (question, limits) =
-                (Question::new(problem, answer)?, RunLimits { is_prompt: is_tiny(problem), ..self.limits });
-            self.referee.trial(|| question.ask(&self.reaper, program, &limits, &settings.stop))
+            workshop.ask(
+                self.program,
+                &workshop.question(problem, answer)?,
+                &RunLimits { is_prompt: is_tiny(problem), ..self.limits },
+            )
         };
         let try_one = |(problem, recipe)| {
             let answer = Solver::new(settings.clone()).solve(&problem).answer()?.into();

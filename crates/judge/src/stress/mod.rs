@@ -1,11 +1,11 @@
 //! Hunting for an input that a program fails: find one, question the suspects, shrink it.
 
 mod hunt;
+mod json;
 mod plan;
 mod save;
 mod shrink;
 
-use std::io;
 use std::num::NonZeroUsize;
 use std::time::Duration;
 
@@ -13,17 +13,19 @@ use gridwave_batch::Verdict;
 use gridwave_core::Recipe;
 use gridwave_core::{Kind, Problem, Settings};
 
-use crate::program::Program;
-use crate::trial::{RunLimits, Trial, is_tiny};
+use crate::limits::RunLimits;
+use crate::trial::{Trial, is_tiny};
+use crate::workshop::{Entrant, Unfit, Workshop};
 use hunt::Hunt;
+pub use json::stress_json;
 
 /// How to hunt.
 #[derive(Debug)]
-pub struct Stress {
+pub struct Stress<'w> {
     /// The problem that the program solves.
     pub kind: Kind,
-    /// The program.
-    pub program: Program,
+    /// Where programs run.
+    pub workshop: &'w Workshop,
     /// What each run may use.
     pub limits: RunLimits,
     /// The solver of the right answers, and how to interrupt.
@@ -71,10 +73,15 @@ pub struct StressReport {
     pub failure: Option<Failure>,
 }
 
-impl Stress {
+impl Stress<'_> {
     /// Hunts until something fails or the budget ends. `watch` hears how many cases have passed.
-    pub fn run(&self, watch: impl FnMut(usize)) -> io::Result<StressReport> {
-        let mut hunt = Hunt::new(self)?;
+    pub fn run(&self, entrant: &Entrant, watch: impl FnMut(usize)) -> Result<StressReport, Unfit> {
+        let program = entrant.program.as_ref().map_err(Unfit::clone)?;
+        self.hunt(program, watch).map_err(|error| Unfit::Unavailable(error.to_string()))
+    }
+
+    fn hunt(&self, program: &crate::workshop::Program, watch: impl FnMut(usize)) -> std::io::Result<StressReport> {
+        let mut hunt = Hunt::new(self, program)?;
         let mut report = StressReport { passed: 0, passed_at_full_size: 0, failure: None };
         if let Some(found) = hunt.find(&mut report, watch)? {
             let evidence = hunt.question_suspects()?;

@@ -13,7 +13,7 @@ use serde_json::{Value, json};
 use crate::image::encode_png;
 use crate::picture::Layout;
 use crate::scene::Scene;
-pub use rows::{CaseRow, Column, Label, Report, Run};
+pub use rows::{CaseRow, Column, GradeRow, Label, Report, Run};
 
 /// Failing cases that get a picture, and failing runs whose standard error is kept.
 const MOST_DETAILS: usize = 50;
@@ -60,7 +60,10 @@ impl Report {
         };
         let program = |column: &Column| {
             let runs: Vec<_> = column.runs.iter().map(&mut run).collect();
-            json!({ "name": column.program.as_deref().map(printable), "mistakes": column.mistakes, "runs": runs })
+            let grade = column.grade.as_ref().map(|GradeRow { verdict, cells }| {
+                json!([verdict.name, verdict.is_failure, cells.each_ref().map(|cell| printable(cell))])
+            });
+            json!({ "grade": grade, "name": column.program.as_deref().map(printable), "mistakes": column.mistakes, "runs": runs })
         };
         let programs: Vec<Value> = self.columns.iter().map(program).collect();
         let case = |case: &CaseRow| {

@@ -48,6 +48,17 @@ function showTotals() {
   }
 }
 
+function showGrades() {
+  const columns = [["Language", ""], ["Passed", "number size"], ["Longest time", "number size"], ["Most memory", "number size"], ["First failure", "faint"]];
+  const row = ({ name, grade: [verdict, failed, cells] }) => element("tr", {},
+    element("th", { scope: "row", className: "code" }, name), element("td", {}, badge(verdict, failed)),
+    ...cells.map((cell, at) => element("td", { className: columns[at][1] }, cell)));
+  byId("grades").append(
+    element("thead", {}, element("tr", {}, header("Program"), header("Verdict"), ...columns.map(([name, kind]) => header(name, kind.includes("number") ? "number" : "")))),
+    element("tbody", {}, ...data.programs.map(row)));
+  byId("grades-section").hidden = false;
+}
+
 // Both axes are logarithmic. All the points of a kind are one path, which stays quick for any number.
 function showPlot() {
   const plot = byId("plot");
@@ -174,6 +185,7 @@ function showCases() {
   refresh();
 }
 
+if (isJudging) showGrades();
 showTotals();
 showPlot();
 if (hasSeveral) showGrid();

@@ -16,7 +16,7 @@ pub struct Report {
 }
 
 /// A verdict.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Label {
     /// As in the CSV.
     pub name: String,
@@ -46,6 +46,8 @@ pub struct Column {
     pub program: Option<String>,
     /// What is known of its mistakes.
     pub mistakes: Vec<String>,
+    /// Absent for gridwave's own results.
+    pub grade: Option<GradeRow>,
     /// One for each case.
     pub runs: Vec<Run>,
 }
@@ -63,4 +65,13 @@ pub struct Run {
     pub note: String,
     /// The end of its standard error.
     pub stderr: String,
+}
+
+/// How one program did, as it is to be shown.
+#[derive(Clone, Debug)]
+pub struct GradeRow {
+    /// That of its first failure.
+    pub verdict: Label,
+    /// Its language, the cases that it passed, its longest time, its most memory, and its first failure.
+    pub cells: [String; 5],
 }

@@ -9,7 +9,7 @@ use gridwave_batch::{AnswerWriter, Batch, Event, Record, Suite, Tally, Verdict};
 
 use crate::exit::Exit;
 use crate::progress::Bar;
-use crate::report::Entrant;
+use crate::report::Showing;
 use crate::results::Results;
 use crate::session::Session;
 use crate::words::Summary;
@@ -110,7 +110,12 @@ impl<'a> Onlooker<'a> {
     pub(super) fn finish(self, batch: &Batch, suite: &Suite, took: Duration) -> (Tally, Exit) {
         let Self { session, bar, results, summary, records, .. } = self;
         drop(bar);
-        let own = Entrant { program: None, mistakes: &[], cases: records.iter().map(|record| (record, "")).collect() };
+        let own = Showing {
+            program: None,
+            mistakes: &[],
+            grade: None,
+            cases: records.iter().map(|record| (record, "")).collect(),
+        };
         let mut exit = self.exit.max(results.finish(session, batch, suite, &[own]));
         if self.answers.is_some() {
             session.say(format_args!("{} written", plural(self.answers_written, "answer file")));

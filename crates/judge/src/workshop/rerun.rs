@@ -27,8 +27,9 @@ impl Referee {
 
 fn may_be_unfair(trial: &Trial) -> bool {
     // A program that got a little of a CPU, but less than the limit's worth, was starved, not asleep.
-    let was_starved = trial.time_limit.is_some_and(|limit| trial.time / 20 < trial.cpu && trial.cpu < limit);
-    trial.verdict == Verdict::TimeLimit && (!trial.was_cut_off || was_starved)
+    let was_starved = trial.time_limit.is_some_and(|limit| trial.wall / 20 < trial.cpu && trial.cpu < limit);
+    let was_close = !trial.was_cut_off && trial.time == trial.wall;
+    trial.verdict == Verdict::TimeLimit && (was_close || was_starved)
 }
 
 #[cfg(test)]
@@ -47,7 +48,18 @@ mod tests {
             assert_eq!(is_alone, runs.get() == 2);
             let [time, cpu, limit] = [millis, cpu_millis, 1000].map(Duration::from_millis);
             let (output, stderr, cause, memory_kb) = (runs.get().to_string(), String::new(), None, None);
-            Ok(Trial { verdict, output, stderr, cause, time, memory_kb, cpu, time_limit: Some(limit), was_cut_off })
+            Ok(Trial {
+                verdict,
+                output,
+                stderr,
+                cause,
+                time,
+                wall: time,
+                memory_kb,
+                cpu,
+                time_limit: Some(limit),
+                was_cut_off,
+            })
         };
         assert_eq!(referee.trial(fake).unwrap().output, runs.get().to_string(), "the last run counts");
         runs.get()

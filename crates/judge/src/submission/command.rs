@@ -8,15 +8,15 @@ use crate::process::{Ending, Run};
 
 /// A command as the user gave it.
 #[derive(Clone, Debug)]
-pub struct Program {
+pub(crate) struct CommandLine {
     text: String,
     /// Absent where a shell is needed. Going without one saves a process a case.
     words: Option<Vec<String>>,
 }
 
-impl Program {
+impl CommandLine {
     /// A file's name is run as it is, whatever characters it has. Anything else means what it would in a shell.
-    pub fn new(text: &str) -> Self {
+    pub(crate) fn new(text: &str) -> Self {
         let is_on_path = |name: &str| which::which(name).is_ok();
         let is_plain = cfg!(unix)
             && !text.contains(['|', '&', ';', '<', '>', '(', ')', '$', '`', '*', '?', '[', '#', '~', '=', '\n']);
@@ -29,13 +29,8 @@ impl Program {
         Self { text: text.into(), words }
     }
 
-    /// The command as it was given.
-    pub fn text(&self) -> &str {
-        &self.text
-    }
-
     /// The files that the command may name, such as its source.
-    pub fn files(&self) -> impl Iterator<Item = PathBuf> {
+    pub(crate) fn files(&self) -> impl Iterator<Item = PathBuf> {
         shlex::split(&self.text).into_iter().flatten().chain([self.text.clone()]).map(PathBuf::from)
     }
 
@@ -54,9 +49,9 @@ impl Program {
     pub(crate) fn started(&self, run: io::Result<Run>) -> io::Result<Run> {
         let cause = match run {
             Ok(Run { ending: Ending::Exited(126 | 127), stderr, .. })
-                if self.words.is_none() && stderr.starts_with(b"sh: ") =>
+                if self.words.is_none() && stderr.starts_with("sh: ") =>
             {
-                String::from_utf8_lossy(&stderr).trim().to_owned()
+                stderr
             }
             Ok(run) => return Ok(run),
             Err(error)
@@ -66,6 +61,9 @@ impl Program {
             }
             Err(error) => error.to_string(),
         };
-        Err(io::Error::other(format!("cannot start `{}`: {cause}", self.text)))
+        Err(io::Error::other(format!(
+            "cannot start `{}`: {cause}; --run takes a source file, a folder of them, or a command such as ./mine",
+            self.text
+        )))
     }
 }

@@ -1,0 +1,89 @@
+//! What `judge` prints.
+
+use std::fmt::Write;
+
+use gridwave_base::printable;
+use gridwave_batch::{Record, Tally, Verdict};
+use gridwave_judge::{Grade, Standing, Unfit};
+use unicode_width::UnicodeWidthStr;
+
+use crate::{console, words};
+
+/// Failures listed for each of several programs.
+const LISTED_OF_SEVERAL: usize = 3;
+/// A longer name pushes its own row out of line, and not the whole table.
+const WIDEST_NAME: usize = 32;
+
+pub(super) fn records(standing: &Standing) -> impl Iterator<Item = &Record> {
+    standing.cases.iter().map(|judged| &judged.record)
+}
+
+/// The first `most` failures of a program, and its mistakes.
+pub(super) fn failures(standing: &Standing, most: usize) -> String {
+    if let Some(Unfit::NotBuilt(errors)) = &standing.unfit {
+        return words::not_built(errors);
+    }
+    let failures: Vec<&Record> = records(standing).filter(|record| record.verdict.is_failure()).collect();
+    let mut text: String = failures.iter().copied().take(most).map(words::finding).collect();
+    if failures.len() > most {
+        let _ = writeln!(text, "and {} more: -o FILE and --html FILE list them all", failures.len() - most);
+    }
+    standing.mistakes.iter().for_each(|mistake| _ = writeln!(text, "Diagnosis: {mistake}."));
+    text
+}
+
+pub(super) fn each_ones_failures(standings: &[Standing]) -> String {
+    let failing = standings
+        .iter()
+        .map(|standing| (standing, failures(standing, LISTED_OF_SEVERAL)))
+        .filter(|(_, text)| !text.is_empty());
+    failing.map(|(standing, text)| format!("{}\n{}\n", printable(&standing.program), words::indented(&text))).collect()
+}
+
+/// How often each program got each verdict.
+pub(super) fn of_verdicts(standings: &[Standing]) -> String {
+    let tally =
+        |standings: &[Standing]| standings.iter().flat_map(records).map(|record| record.verdict).collect::<Tally>();
+    let verdicts: Vec<Verdict> = tally(standings).verdicts().rev().collect();
+    let width = |verdict: &Verdict| verdict.to_string().len().max(standings[0].cases.len().to_string().len()) + 2;
+    let mut text =
+        verdicts.iter().map(|verdict| console::coloured(*verdict, width(verdict))).collect::<String>() + "program\n";
+    for standing in standings {
+        let counts = tally(std::slice::from_ref(standing));
+        verdicts.iter().for_each(|verdict| _ = write!(text, "{:<1$}", counts.of(*verdict), width(verdict)));
+        let _ = writeln!(text, "{}", printable(&standing.program));
+    }
+    text
+}
+
+pub(super) fn grade_cells(grade: &Grade) -> [String; 5] {
+    let failure = [grade.first_failure.unwrap_or_default(), &grade.note].into_iter().filter(|part| !part.is_empty());
+    [
+        grade.language.unwrap_or_default().into(),
+        format!("{}/{}", grade.passed, grade.cases),
+        grade.max_time.map(|time| words::time(time.as_secs_f64())).unwrap_or_default(),
+        grade.max_memory_kb.map(|kb| format!("{} MB", kb.div_ceil(1024))).unwrap_or_default(),
+        failure.collect::<Vec<_>>().join(": "),
+    ]
+}
+
+pub(super) fn of_grades(grades: &[Grade]) -> String {
+    let width =
+        grades.iter().map(|grade| printable(grade.program).width()).fold("program".len(), usize::max).min(WIDEST_NAME);
+    let line = |name: &str, verdict: &str, [language, passed, time, memory, failure]: [&str; 5]| {
+        let padding = " ".repeat(width.saturating_sub(name.width()));
+        let line = format!("{name}{padding}  {language:10}  {verdict}  {passed:>7}  {time:>7}  {memory:>7}  {failure}");
+        format!("{}\n", line.trim_end())
+    };
+    let row = |grade: &Grade| {
+        let [language, passed, time, memory, _] = grade_cells(grade);
+        let failure = printable(grade.first_failure.unwrap_or_default());
+        line(
+            &printable(grade.program),
+            &console::coloured(grade.verdict, 7),
+            [&language, &passed, &time, &memory, &failure],
+        )
+    };
+    line("program", "verdict", ["language", "passed", "time", "memory", "first failure"])
+        + &grades.iter().map(row).collect::<String>()
+}

@@ -1,0 +1,144 @@
+//! `gridwave stress`.
+
+mod account;
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use gridwave_base::{path_name, plural, printable};
+use gridwave_host::Output;
+use gridwave_judge::{Entrant, Stress, Unfit, stress_json};
+
+use crate::exit::Exit;
+use crate::flags::{self, ProblemName, Solving, TimeLimit};
+use crate::programs::{ProgramFlags, report_unavailable};
+use crate::progress::Bar;
+use crate::session::Session;
+use crate::words::quoted;
+use crate::{console, words};
+
+#[derive(Debug, clap::Args)]
+#[command(mut_arg("run", |run| run.required(true)))]
+pub(crate) struct Args {
+    /// The problem that the program solves, by name or as 3197 or 18809
+    problem: ProblemName,
+    #[command(flatten)]
+    programs: ProgramFlags,
+    /// How long to look for a failure of each program; 0 is until Ctrl-C
+    #[arg(long, value_name = "DURATION", default_value = "30s", value_parser = flags::limit)]
+    budget: TimeLimit,
+    /// Decides the cases
+    #[arg(long, default_value_t = 1, value_name = "N")]
+    seed: u64,
+    /// Save counterexample.in and counterexample.out in DIR, or for several programs in DIR/NAME
+    #[arg(short, long, value_name = "DIR")]
+    output: Option<PathBuf>,
+    /// Print one JSON object for each program
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    solving: Solving,
+}
+
+pub(crate) fn run(args: &Args, session: &Session) -> Result<Exit> {
+    let (class, mut exit) = args.programs.class(session);
+    args.output.as_deref().map(check_folder).transpose()?;
+    let (budget, settings, jobs) = (args.budget.0, args.solving.settings(session), args.solving.threads.jobs);
+    let mut limits = args.programs.limits();
+    // With no time limit, one run still may not outlast the budget.
+    limits.time = limits.time.map(|limit| limit.or(budget));
+    let (workshop, entrants) = args.programs.prepare(session, class, [], jobs)?;
+    let stress = Stress { workshop: &workshop, kind: args.problem.0, limits, settings, jobs, seed: args.seed, budget };
+
+    let mut folders = HashSet::new();
+    for entrant in entrants.iter().take_while(|_| !session.is_interrupted()) {
+        let folder = args.output.as_ref().map(|top| {
+            if entrants.len() > 1 { top.join(folder_name(&entrant.name, &mut folders)) } else { top.clone() }
+        });
+        let say = |text: &str| if args.json { Ok(()) } else { console::unless_unread(console::print(text)) };
+        if entrants.len() > 1 {
+            say(&format!("== {}\n", printable(&entrant.name)))?;
+        }
+        exit = exit.max(hunt(args, session, &stress, entrant, folder.as_deref(), say)?);
+        say(if entrants.len() > 1 { "\n" } else { "" })?;
+    }
+    Ok(exit)
+}
+
+fn hunt(
+    args: &Args,
+    session: &Session,
+    stress: &Stress,
+    entrant: &Entrant,
+    folder: Option<&Path>,
+    say: impl Fn(&str) -> Result<()>,
+) -> Result<Exit> {
+    let mut bar = Bar::new(session);
+    let ended = stress.run(entrant, |passed| {
+        let share = stress.budget.map_or(0.0, |budget| bar.elapsed().div_duration_f64(budget));
+        bar.set(share, || format!("{} passed", plural(passed, "case")));
+    });
+    let took = words::time(bar.elapsed().as_secs_f64());
+    drop(bar);
+    if args.json {
+        console::unless_unread(console::print(stress_json(&entrant.name, &ended)))?;
+    }
+    let report = match &ended {
+        Ok(report) => report,
+        Err(Unfit::NotBuilt(errors)) => return say(&words::not_built(errors)).map(|()| Exit::FoundWrong),
+        Err(unfit) => return Ok(report_unavailable([(&*entrant.name, Some(unfit))])),
+    };
+    let (cases, full) = (plural(report.passed, "case"), report.passed_at_full_size);
+    let Some(failure) = &report.failure else {
+        let text = format!(
+            "No failure in {cases}, {full} of them at the contest's full size ({took}). That does not prove the program right.\n"
+        );
+        return say(&text).map(|()| Exit::Success);
+    };
+    let saved = folder.map(|folder| failure.example.save(folder)).transpose();
+    say(&format!("{} after {cases} passed ({took})\n", console::coloured(failure.example.trial.verdict, 0)))?;
+    say(&(account::describe(session, failure)
+        + &next_steps(args, entrant, saved.as_ref().ok().and_then(Option::as_deref))))?;
+    Ok(saved.map(|_| Exit::FoundWrong).unwrap_or_else(|error| {
+        console::error(error);
+        Exit::CouldNotRun
+    }))
+}
+
+fn check_folder(folder: &Path) -> Result<()> {
+    let checked = std::fs::create_dir_all(folder).and_then(|()| Output::check(&folder.join("counterexample.in")));
+    checked.map(drop).with_context(|| format!("cannot write in the folder {}", path_name(folder)))
+}
+
+/// A program's name as that of a folder, unlike those `taken` even where letter case does not count.
+fn folder_name(name: &str, taken: &mut HashSet<String>) -> String {
+    let plain: String = name
+        .chars()
+        .take(60)
+        .map(|char| if char.is_alphanumeric() || ".-+ ".contains(char) { char } else { '_' })
+        .collect();
+    let plain = Some(plain.trim_matches(['.', '_', ' ', '-'])).filter(|plain| !plain.is_empty()).unwrap_or("program");
+    let mut names = (1..).map(|count| if count == 1 { plain.into() } else { format!("{plain}-{count}") });
+    names.find(|name: &String| taken.insert(name.to_lowercase())).expect("some number is free")
+}
+
+fn next_steps(args: &Args, entrant: &Entrant, saved: Option<&Path>) -> String {
+    let Some(argument) = &entrant.argument else {
+        return saved
+            .map(|saved| format!("\nThe input is saved as {}\n", quoted(&path_name(saved))))
+            .unwrap_or_default();
+    };
+    let (flags, budget) = (
+        format!("--run {}{}", quoted(argument), args.programs.retyped()),
+        args.budget.0.unwrap_or_default().as_secs_f64(),
+    );
+    let again = saved
+        .map(|saved| format!("To try the saved input again: gridwave judge {} {flags}\n", quoted(&path_name(saved))));
+    format!(
+        "\nTo repeat this run: gridwave stress {} {flags} --seed {} --budget {budget}s\n{}",
+        args.problem.0,
+        args.seed,
+        again.unwrap_or_default()
+    )
+}

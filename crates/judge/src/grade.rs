@@ -1,0 +1,86 @@
+//! One line for each program.
+
+use std::io::{self, Write};
+use std::time::Duration;
+
+use gridwave_base::as_cell;
+use gridwave_batch::Verdict;
+
+use crate::judge::Standing;
+use crate::workshop::Unfit;
+
+/// Columns are only ever added at the end.
+const COLUMNS: &str = "program,language,verdict,passed,cases,max_time_ms,max_memory_kb,first_failure,note";
+
+/// How one program did, in short.
+#[derive(Clone, Debug)]
+pub struct Grade<'s> {
+    /// Its name.
+    pub program: &'s str,
+    /// That of its source.
+    pub language: Option<&'static str>,
+    /// That of its first failure. With none, it is `AC` only if it passed every case.
+    pub verdict: Verdict,
+    /// The cases that it passed.
+    pub passed: usize,
+    /// The valid cases: one that is not is no fault of a program's.
+    pub cases: usize,
+    /// That of its slowest run.
+    pub max_time: Option<Duration>,
+    /// That of its largest run.
+    pub max_memory_kb: Option<u64>,
+    /// The name of the first case that it was run on and failed.
+    pub first_failure: Option<&'s str>,
+    /// What went wrong there, or why it was not run.
+    pub note: String,
+}
+
+impl Standing {
+    /// Sums it up.
+    pub fn grade(&self) -> Grade<'_> {
+        let records =
+            || self.cases.iter().map(|judged| &judged.record).filter(|record| record.verdict != Verdict::Invalid);
+        let (passed, cases) =
+            (records().filter(|record| record.verdict == Verdict::Accepted).count(), records().count());
+        let failure = records().find(|record| record.verdict.is_failure() && record.verdict != Verdict::CompileError);
+        let unfailing = if passed == cases && cases > 0 { Verdict::Accepted } else { Verdict::Skipped };
+        Grade {
+            program: &self.program,
+            language: self.language,
+            verdict: failure
+                .map(|record| record.verdict)
+                .or(self.unfit.as_ref().map(Unfit::verdict))
+                .unwrap_or(unfailing),
+            passed,
+            cases,
+            max_time: records().filter_map(|record| record.time).max(),
+            max_memory_kb: records().filter_map(|record| record.memory_kb).max(),
+            first_failure: failure.map(|record| &*record.case),
+            note: failure
+                .map(|record| record.details())
+                .or(self.unfit.as_ref().map(Unfit::headline))
+                .unwrap_or_default(),
+        }
+    }
+}
+
+/// Writes `grades` as CSV.
+pub fn write_grades(out: impl Write, grades: &[Grade]) -> io::Result<()> {
+    let mut writer = csv::Writer::from_writer(out);
+    writer.write_record(COLUMNS.split(','))?;
+    for grade in grades {
+        let cells = [
+            grade.program.into(),
+            grade.language.unwrap_or_default().into(),
+            grade.verdict.to_string(),
+            grade.passed.to_string(),
+            grade.cases.to_string(),
+            grade.max_time.map(|time| format!("{:.3}", time.as_secs_f64() * 1e3)).unwrap_or_default(),
+            grade.max_memory_kb.map(|kb| kb.to_string()).unwrap_or_default(),
+            grade.first_failure.unwrap_or_default().into(),
+            grade.note.clone(),
+        ];
+        writer.write_record(cells.iter().map(|cell: &String| as_cell(cell).into_owned()))?;
+    }
+    writer.flush()
+}

@@ -1,0 +1,76 @@
+//! Where a language's programs are on this machine.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::sync::OnceLock;
+
+use crate::language::Language;
+use crate::process::Sandbox;
+
+#[derive(Debug)]
+pub(super) struct Toolchain {
+    tool: PathBuf,
+    bin: PathBuf,
+    /// What its processes may read, if they are confined.
+    pub(super) readable: Vec<PathBuf>,
+    /// Why it cannot build even the language's sample, once that has been tried.
+    pub(super) defect: OnceLock<Option<String>>,
+}
+
+/// What the marks in a language's commands stand for.
+pub(super) struct Marks<'a> {
+    pub(super) folder: &'a Path,
+    /// The main one first.
+    pub(super) sources: &'a [String],
+    pub(super) class: &'a str,
+    pub(super) heap_mb: u64,
+}
+
+impl Toolchain {
+    pub(super) fn find(language: &Language, sandbox: Option<&Sandbox>) -> Result<Self, String> {
+        let Language { name, tool, package, .. } = language;
+        let on_path = which::which(tool).map_err(|_| {
+            format!("{name} needs `{tool}`, which is not installed: on Debian or Ubuntu, install {package}")
+        })?;
+        let ask = || Command::new(&on_path).args(language.homes.split(' ')).stdin(Stdio::null()).output().ok();
+        let said = (!language.homes.is_empty()).then(ask).flatten().filter(|said| said.status.success());
+        let mut homes: Vec<PathBuf> =
+            said.iter().flat_map(|said| str::from_utf8(&said.stdout)).flat_map(str::lines).map(PathBuf::from).collect();
+        let tool = homes.iter().map(|home| home.join("bin").join(tool)).find(|tool| tool.is_file()).unwrap_or(on_path);
+        let real = if cfg!(unix) { tool.canonicalize().unwrap_or_else(|_| tool.clone()) } else { tool.clone() };
+        let bin = real.parent().unwrap_or(&real).to_owned();
+        // `~/bin/g++` does not make all of `~` a compiler's.
+        let is_own = |home: &&Path| {
+            bin.ends_with("bin") && home.parent().is_some() && Some(*home) != std::env::home_dir().as_deref()
+        };
+        homes.push(bin.parent().filter(is_own).unwrap_or(&real).into());
+        Ok(Self {
+            tool,
+            bin,
+            readable: sandbox.map(|sandbox| sandbox.readable(&homes)).unwrap_or_default(),
+            defect: OnceLock::new(),
+        })
+    }
+
+    /// The command that `template` stands for.
+    pub(super) fn command(&self, template: &str, marks: &Marks) -> Command {
+        let word = |word: &str| -> Vec<OsString> {
+            match word.split_once('/').unwrap_or((word, "")) {
+                ("{tool}", _) => vec![self.tool.clone().into()],
+                ("{bin}", file) => vec![self.bin.join(file).into()],
+                ("{folder}", file) => vec![marks.folder.join(file).into()],
+                ("{main}", _) => vec![marks.folder.join(&marks.sources[0]).into()],
+                ("{sources}", _) => marks.sources.iter().map(|name| marks.folder.join(name).into()).collect(),
+                // Only Linux has static C libraries as a rule.
+                ("-static", _) if !cfg!(target_os = "linux") => Vec::new(),
+                ("program", _) => vec![format!("program{}", std::env::consts::EXE_SUFFIX).into()],
+                _ => vec![word.replace("{heap}", &marks.heap_mb.to_string()).replace("{class}", marks.class).into()],
+            }
+        };
+        let mut words = template.split_whitespace().flat_map(word);
+        let mut command = Command::new(words.next().unwrap_or_default());
+        command.args(words);
+        command
+    }
+}
