@@ -66,6 +66,13 @@ impl Bar {
         }
     }
 
+    /// Shows at once that work of unknown length has begun.
+    pub(crate) fn announce(&mut self, message: &str) {
+        self.started =
+            self.started.checked_sub(DELAY).filter(|_| self.bar.is_none() && self.is_wanted).unwrap_or(self.started);
+        self.set(1.0, || message.into());
+    }
+
     /// Prints through `say` without tearing the bar.
     pub(crate) fn aside<T>(&self, say: impl FnOnce() -> T) -> T {
         match &self.bar {

@@ -17,7 +17,7 @@ const SOLVING_TIME: Duration = Duration::from_millis(500);
 /// One program's results, or gridwave's own.
 pub(crate) struct Showing<'a> {
     pub(crate) program: Option<&'a str>,
-    pub(crate) mistakes: &'a [String],
+    pub(crate) mistakes: Vec<String>,
     pub(crate) grade: Option<GradeRow>,
     /// Each case's record and standard error. All showings have the same cases.
     pub(crate) cases: Vec<(&'a Record, &'a str)>,
@@ -78,7 +78,7 @@ fn column(showing: &Showing, verdicts: &[Verdict]) -> Column {
     };
     Column {
         program: showing.program.map(Into::into),
-        mistakes: showing.mistakes.into(),
+        mistakes: showing.mistakes.clone(),
         grade: showing.grade.clone(),
         runs: showing.cases.iter().map(run).collect(),
     }

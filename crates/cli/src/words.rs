@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use gridwave_base::{plural, printable};
 use gridwave_batch::{Record, Suite, Tally, Verdict};
+use gridwave_judge::Explanation;
 
 use crate::console::coloured;
 
@@ -96,4 +97,10 @@ pub(crate) fn quotation<'t>(lines: impl IntoIterator<Item = &'t str>) -> String 
 
 pub(crate) fn not_built(errors: &str) -> String {
     format!("{} it does not build:\n{}", coloured(Verdict::CompileError, 9), quotation(errors.lines()))
+}
+
+/// One sentence a line.
+pub(crate) fn explanation(Explanation { diagnosis, traits, .. }: &Explanation) -> impl Iterator<Item = String> {
+    let traits = traits.iter().map(|statement| format!("Pattern: {}.", printable(statement)));
+    diagnosis.iter().map(|diagnosis| format!("Diagnosis: {diagnosis}.")).chain(traits)
 }

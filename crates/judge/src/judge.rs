@@ -2,19 +2,15 @@
 
 use std::io;
 use std::sync::{Mutex, OnceLock, PoisonError};
-use std::time::Duration;
 
 use gridwave_batch::{Batch, Event, Progress, Record, Solver, Suite, Verdict};
-use gridwave_core::{Kind, Problem};
+use gridwave_core::Problem;
 use rayon::prelude::*;
 
+use crate::explain::{Explanation, Line};
 use crate::limits::RunLimits;
-use crate::mistakes::{ENOUGH_WRONG, Suspects};
 use crate::trial::{Question, Trial};
 use crate::workshop::{Entrant, Unfit, Workshop};
-
-/// The time that naming one program's mistake may take.
-const DIAGNOSIS_TIME: Duration = Duration::from_secs(10);
 
 /// How to judge.
 #[derive(Debug)]
@@ -49,8 +45,10 @@ pub struct Standing {
     pub unfit: Option<Unfit>,
     /// In the suite's order.
     pub cases: Vec<Judged>,
-    /// For each problem, the mistake that explains all its answers, if one does.
-    pub mistakes: Vec<String>,
+    /// For each problem that it fails, what is known of why.
+    pub explanations: Vec<Explanation>,
+    /// Lines at fault, each with the name of a case that shows it.
+    pub lines: Vec<(String, Line)>,
 }
 
 /// An entrant, with what the threads have learnt of it.
@@ -98,10 +96,8 @@ impl Judge<'_> {
                 program: lane.entrant.name.clone(),
                 language: lane.entrant.language.map(|language| language.name),
                 unfit: lane.entrant.unfit().cloned().or(lane.cannot_start.into_inner()),
-                mistakes: [Kind::Lake, Kind::Garden]
-                    .into_iter()
-                    .filter_map(|kind| self.diagnose(suite, &cases, kind))
-                    .collect(),
+                explanations: Vec::new(),
+                lines: Vec::new(),
                 cases,
             }
         };
@@ -161,23 +157,6 @@ impl Judge<'_> {
                 Judged { record, trial: None }
             }
         }
-    }
-
-    fn diagnose(&self, suite: &Suite, cases: &[Judged], kind: Kind) -> Option<String> {
-        let mut tried: Vec<(&Record, &Trial)> =
-            cases.iter().filter_map(|judged| Some((&judged.record, judged.trial.as_ref()?))).collect();
-        tried.retain(|(record, _)| record.problem == Some(kind));
-        if tried.iter().filter(|(record, _)| record.verdict == Verdict::WrongAnswer).count() < ENOUGH_WRONG {
-            return None;
-        }
-        // Small cases clear most suspects at little cost. Within each size they stay in the order of their files.
-        tried.sort_by_key(|(record, _)| record.size.map(|(rows, cols)| (rows * cols).ilog(100)));
-        let mut suspects = Suspects::all(kind, self.batch.settings.stop.within(Some(DIAGNOSIS_TIME)));
-        for (problem, (record, trial)) in self.batch.revisit(suite, tried.iter().map(|&(record, _)| record)).zip(&tried)
-        {
-            suspects.observe(&problem.filter(|_| !suspects.is_empty())?, record.expected?, trial);
-        }
-        suspects.culprit()
     }
 }
 

@@ -19,6 +19,8 @@ pub(crate) struct Language {
     /// Arguments with which the tool prints the folders that it is installed in. It may be only a version manager's stand-in.
     pub(crate) homes: &'static str,
     pub(crate) build: &'static str,
+    /// A build with the sanitizers and the library's assertions, if it has those.
+    pub(crate) checked_build: Option<&'static str>,
     pub(crate) run: &'static str,
     /// A source that is sure to build.
     pub(crate) sample: &'static str,
@@ -47,6 +49,10 @@ const CPP: Language = Language {
     package: "g++",
     homes: "",
     build: "{tool} -O2 -w -static -std=gnu++17 -DONLINE_JUDGE -DBOJ -o program {sources} -lm",
+    checked_build: Some(
+        "{tool} -g -O0 -w -fsanitize=address,undefined -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS -std=gnu++17 \
+         -DONLINE_JUDGE -DBOJ -o program {sources} -lm",
+    ),
     run: "{folder}/program",
     sample: "int main() {}",
     time: (1, 0),
@@ -61,6 +67,7 @@ const PYTHON: Language = Language {
     package: "python3",
     homes: "-Ic print(__import__('sys').prefix,__import__('sys').base_prefix,sep=chr(10))",
     build: "{tool} -I -W ignore -m py_compile {main}",
+    checked_build: None,
     run: "{tool} -W ignore {main}",
     sample: "",
     time: (3, 2),
@@ -79,6 +86,10 @@ static LANGUAGES: [Language; 6] = [
         tool: "gcc",
         package: "gcc",
         build: "{tool} -O2 -w -static -std=gnu99 -DONLINE_JUDGE -DBOJ -o program {sources} -lm",
+        checked_build: Some(
+            "{tool} -g -O0 -w -fsanitize=address,undefined -fno-sanitize-recover=all -std=gnu99 \
+             -DONLINE_JUDGE -DBOJ -o program {sources} -lm",
+        ),
         ..CPP
     },
     PYTHON,
@@ -90,6 +101,7 @@ static LANGUAGES: [Language; 6] = [
         package: "default-jdk-headless",
         homes: "",
         build: "{tool} -J-XX:+UseSerialGC -J-XX:TieredStopAtLevel=1 -J-XX:-UsePerfData -J-Xmx1g -nowarn -encoding UTF-8 -d . {sources}",
+        checked_build: None,
         run: "{bin}/java -Xms{heap}m -Xmx{heap}m -Xss512m -Dfile.encoding=UTF-8 -XX:+UseSerialGC -XX:-UsePerfData \
               -DONLINE_JUDGE=1 -DBOJ=1 -cp {folder} {class}",
         sample: "class Main {}",
@@ -104,6 +116,7 @@ static LANGUAGES: [Language; 6] = [
         package: "nodejs",
         homes: "-p path.resolve(process.execPath,'../..')",
         build: "{tool} --check {main}",
+        checked_build: None,
         run: "{tool} --stack-size=65536 --max-old-space-size={heap} {main}",
         sample: "",
         time: (3, 2),
@@ -116,6 +129,7 @@ static LANGUAGES: [Language; 6] = [
         package: "rustc",
         homes: "--print sysroot",
         build: "{tool} --edition 2021 -O -A warnings -o program {main}",
+        checked_build: None,
         sample: "fn main() {}",
         ..CPP
     },

@@ -3,22 +3,27 @@
 //!
 //! It serves gridwave's own crates, and promises nothing: any release may change it.
 
+mod catalogue;
+mod explain;
 mod grade;
 mod judge;
 mod language;
 mod limits;
-mod mistakes;
 mod process;
+mod review;
+mod samples;
 mod stress;
 mod submission;
 mod test_set;
 mod trial;
 mod workshop;
 
+pub use catalogue::Mistake;
+pub use explain::{Explanation, Line};
 pub use grade::{Grade, write_grades};
 pub use judge::{Judge, Judged, Standing};
 pub use limits::RunLimits;
-pub use stress::{Counterexample, Failure, Stress, StressReport, stress_json};
+pub use stress::{Counterexample, Fault, Finding, Stress, StressReport, stress_json};
 pub use submission::{Class, Submission};
 pub use test_set::{TestSet, Written};
 pub use trial::Trial;

@@ -61,6 +61,7 @@ impl Allowance {
             time: self.time.map(wall),
             cpu: self.time.filter(|_| self.counts_cpu),
             memory_kb: self.memory_kb,
+            stack_kb: None,
             output: OUTPUT_LIMIT,
         }
     }

@@ -46,12 +46,6 @@ impl Trial {
     }
 }
 
-/// Whether `problem` is too small for any solver that ends to need a second.
-pub(crate) fn is_tiny(problem: &Problem) -> bool {
-    let placements = if let Problem::Garden(garden) = problem { garden.placements() } else { 1 };
-    placements.saturating_mul((problem.size().0 * problem.size().1) as u128) <= 2500
-}
-
 /// A case in the contest's exact format, in a temporary file. A program reads that at its own
 /// pace, as on a judge, and none can stall on a full pipe.
 #[derive(Debug)]
@@ -105,14 +99,28 @@ impl Question {
             }
             Ending::Stopped => (Verdict::TimeLimit, None),
         };
-        let mut output: String =
-            tokens().flat_map(|token| " ".chars().chain(token.chars())).skip(1).take(SHOWN + 1).collect();
+        let mut output: String = tokens()
+            .flat_map(|token| " ".chars().chain(token.chars()))
+            .skip(1)
+            .flat_map(visibly)
+            .take(SHOWN + 1)
+            .collect();
         if output.chars().count() > SHOWN {
             output.pop();
             output.push('…');
         }
         let Run { stderr, time: wall, memory_kb, cpu, .. } = run;
         Trial { verdict, output, stderr, cause, time, wall, memory_kb, cpu, time_limit, was_cut_off }
+    }
+}
+
+/// A character that would not show, as an escape.
+fn visibly(char: char) -> Vec<char> {
+    let escaped = char.escape_debug();
+    if escaped.len() > 2 || gridwave_base::is_invisible(char) || matches!(char, '\u{3164}' | '\u{2800}') {
+        char.escape_unicode().collect()
+    } else {
+        vec![char]
     }
 }
 

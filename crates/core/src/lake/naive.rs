@@ -3,41 +3,48 @@
 use crate::{Cell, Lake, Stop, Stopped};
 
 pub(super) fn meeting_day(lake: &Lake, stop: &Stop) -> Result<u32, Stopped> {
-    let (rows, cols) = (lake.rows(), lake.cols());
-    let mut water = scan(lake, stop, |cell| lake.is_water(cell))?;
+    // A dry border gives every cell four neighbours.
+    let stride = lake.cols() + 2;
+    let index = |cell: Cell| (cell.row + 1) * stride + cell.col + 1;
+    let mut water = vec![false; (lake.rows() + 2) * stride];
+    for (step, cell) in Cell::all(lake.rows(), lake.cols()).enumerate() {
+        stop.check_rarely(step)?;
+        water[index(cell)] = lake.is_water(cell);
+    }
     let mut day = 0;
-    while !swans_meet(lake, &water, stop)? {
-        let is_water = |cell: Cell| water[cell.row * cols + cell.col];
-        water = scan(lake, stop, |cell| is_water(cell) || cell.neighbours(rows, cols).any(is_water))?;
+    while !swans_meet(lake.swans().map(index), water.clone(), stride, stop)? {
+        stop.check()?;
+        water = melted(&water, stride);
         day += 1;
     }
     Ok(day)
 }
 
-fn scan(lake: &Lake, stop: &Stop, is_water: impl Fn(Cell) -> bool) -> Result<Vec<bool>, Stopped> {
-    stop.check()?;
-    let cells = Cell::all(lake.rows(), lake.cols()).enumerate();
-    cells.map(|(step, cell)| stop.check_rarely(step).map(|()| is_water(cell))).collect()
+fn melted(water: &[bool], stride: usize) -> Vec<bool> {
+    let (mut next, cols) = (water.to_vec(), stride - 2);
+    for first in (stride + 1..water.len() - stride).step_by(stride) {
+        for neighbour in [first - stride, first - 1, first + 1, first + stride] {
+            next[first..][..cols].iter_mut().zip(&water[neighbour..]).for_each(|(cell, is_water)| *cell |= is_water);
+        }
+    }
+    next
 }
 
-fn swans_meet(lake: &Lake, water: &[bool], stop: &Stop) -> Result<bool, Stopped> {
-    let [swan, partner] = lake.swans();
-    let mut seen = vec![false; water.len()];
-    let mut ahead = std::collections::VecDeque::from([swan]);
-    let mut steps = 0;
-    while let Some(cell) = ahead.pop_front() {
-        if cell == partner {
-            return Ok(true);
-        }
+fn swans_meet(
+    [swan, partner]: [usize; 2],
+    mut unseen_water: Vec<bool>,
+    stride: usize,
+    stop: &Stop,
+) -> Result<bool, Stopped> {
+    let (mut ahead, mut steps) = (vec![swan], 0);
+    while let Some(at) = ahead.pop() {
         steps += 1;
         stop.check_rarely(steps)?;
-        for next in cell.neighbours(lake.rows(), lake.cols()) {
-            let index = next.row * lake.cols() + next.col;
-            if water[index] && !seen[index] {
-                seen[index] = true;
-                ahead.push_back(next);
+        for next in [at - stride, at + stride, at - 1, at + 1] {
+            if std::mem::take(&mut unseen_water[next]) {
+                ahead.push(next);
             }
         }
     }
-    Ok(false)
+    Ok(!unseen_water[partner])
 }

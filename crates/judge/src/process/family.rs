@@ -13,6 +13,8 @@ mod linux {
 
     use crate::process::Usage;
 
+    const SMALL: u64 = 4 << 20;
+
     pub(in crate::process) fn usage(head: u32) -> Usage {
         let (mut family, mut ahead, mut held_up) = (Vec::new(), vec![head], 0);
         while let Some(pid) = ahead.pop() {
@@ -25,10 +27,11 @@ mod linux {
         }
         let ticks: u64 =
             family.iter().map(|(_, stat)| stat.utime + stat.stime + (stat.cutime + stat.cstime) as u64).sum();
-        let resident = match family.as_slice() {
-            [(_, only)] => only.rss * procfs::page_size(),
-            // Forked processes share their pages, so each counts its share of them.
-            several => several.iter().filter_map(|(process, _)| proportional_bytes(process)).sum(),
+        // Forked processes share their pages, so each counts its share. That is slow to read, and a small one shares few.
+        let sizes = || family.iter().map(|(_, stat)| stat.rss * procfs::page_size());
+        let resident: u64 = match sizes().filter(|&bytes| bytes > SMALL).count() {
+            0 | 1 => sizes().sum(),
+            _ => family.iter().filter_map(|(process, _)| proportional_bytes(process)).sum(),
         };
         Usage {
             cpu: Duration::from_millis(ticks * 1000 / procfs::ticks_per_second()),

@@ -12,12 +12,10 @@ const LARGEST_STACK: u64 = 1 << 30;
 /// For a confined program, which could otherwise fill the disk at a stroke.
 const LARGEST_FILE: u64 = 256 << 20;
 
-/// Makes `command` start in a group of its own, with no core dumps, and with a stack as large as its
-/// memory, as judges give.
-pub(super) fn prepare(command: &mut Command, memory_kb: Option<u64>, mut confinement: Option<Confinement>) {
+/// Makes `command` start in a group of its own, with no core dumps, and with a large stack, as judges give.
+pub(super) fn prepare(command: &mut Command, stack_kb: Option<u64>, mut confinement: Option<Confinement>) {
     let stack = getrlimit(Resource::Stack);
-    // Twice the memory, so that endless recursion meets the memory limit first.
-    let wanted = memory_kb.map_or(LARGEST_STACK, |kb| kb.saturating_mul(2048).min(LARGEST_STACK));
+    let wanted = stack_kb.map_or(LARGEST_STACK, |kb| kb.saturating_mul(1024).min(LARGEST_STACK));
     let current = stack.current.map(|current| wanted.max(current).min(stack.maximum.unwrap_or(u64::MAX)));
     let in_child = move || {
         // A limit that cannot be set is left as it was.

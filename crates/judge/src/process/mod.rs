@@ -44,6 +44,8 @@ pub(crate) struct Cutoffs {
     pub(crate) time: Option<Duration>,
     pub(crate) cpu: Option<Duration>,
     pub(crate) memory_kb: Option<u64>,
+    /// By default twice the memory, so that endless recursion meets the memory limit first.
+    pub(crate) stack_kb: Option<u64>,
     pub(crate) output: usize,
 }
 

@@ -72,7 +72,8 @@ mod tests {
 
     #[test]
     fn programs_are_run_and_capped() {
-        let cutoffs = Cutoffs { time: Some(Duration::from_secs(30)), cpu: None, memory_kb: None, output: 100 };
+        let cutoffs =
+            Cutoffs { time: Some(Duration::from_secs(30)), cpu: None, memory_kb: None, stack_kb: None, output: 100 };
         let run = |text: &str| {
             run_plainly(CommandLine::new(text).command(), tempfile::tempfile().unwrap(), &cutoffs, &Stop::default())
                 .unwrap()

@@ -26,7 +26,7 @@ pub(crate) fn run(
     cutoffs: &Cutoffs,
     stop: &Stop,
 ) -> io::Result<Run> {
-    launch::prepare(&mut command, cutoffs.memory_kb, confinement);
+    launch::prepare(&mut command, cutoffs.stack_kb.or(cutoffs.memory_kb.map(|kb| kb.saturating_mul(2))), confinement);
     // Until it starts its program, a child is a copy of this process, and that counts towards its peak.
     let inherited_kb = family::own_resident_kb();
     let started = Instant::now();

@@ -1,4 +1,4 @@
-//! Hunting for an input that a program fails: find one, question the suspects, shrink it.
+//! Hunting for the inputs that a program fails, shrinking them, and explaining them.
 
 mod hunt;
 mod json;
@@ -6,25 +6,30 @@ mod plan;
 mod save;
 mod shrink;
 
+use std::io;
 use std::num::NonZeroUsize;
 use std::time::Duration;
 
+use gridwave_base::Random;
 use gridwave_batch::Verdict;
-use gridwave_core::Recipe;
-use gridwave_core::{Kind, Problem, Settings};
+use gridwave_core::{Kind, Problem, Recipe, Settings};
+use gridwave_host::{cores, pool};
 
+use crate::explain::{Examiner, Explanation, Line, explain};
 use crate::limits::RunLimits;
-use crate::trial::{Trial, is_tiny};
-use crate::workshop::{Entrant, Unfit, Workshop};
-use hunt::Hunt;
+use crate::trial::Trial;
+use crate::workshop::{Entrant, Program, Unfit, Workshop};
 pub use json::stress_json;
+
+/// The time for testing explanations on fresh cases.
+const EXPLAINING_TIME: Duration = Duration::from_secs(5);
 
 /// How to hunt.
 #[derive(Debug)]
 pub struct Stress<'w> {
-    /// The problem that the program solves.
+    /// The problem that the programs solve.
     pub kind: Kind,
-    /// Where programs run.
+    /// Where they run.
     pub workshop: &'w Workshop,
     /// What each run may use.
     pub limits: RunLimits,
@@ -34,11 +39,11 @@ pub struct Stress<'w> {
     pub jobs: Option<NonZeroUsize>,
     /// Decides the cases.
     pub seed: u64,
-    /// How long to look for a failure, if not for ever.
+    /// How long to look for a first failure, if not for ever.
     pub budget: Option<Duration>,
 }
 
-/// A case that was tried.
+/// A case that a program fails.
 #[derive(Clone, Debug)]
 pub struct Counterexample {
     /// The input.
@@ -51,64 +56,74 @@ pub struct Counterexample {
     pub recipe: Option<Recipe>,
 }
 
-/// What is wrong with the program.
+/// One thing that is wrong with a program.
 #[derive(Debug)]
-pub struct Failure {
-    /// The smallest input found that it fails.
+pub struct Fault {
+    /// The smallest input found that shows it.
     pub example: Counterexample,
-    /// Whether it ran out of time on an input too small for speed to be the cause.
-    pub hangs: bool,
-    /// The mistake that explains all its answers, if one does.
+    /// The id of the mistake that explains that.
     pub mistake: Option<String>,
+    /// The line at fault.
+    pub line: Option<Line>,
+    /// What was found out about its time or its memory.
+    pub remark: Option<String>,
+}
+
+/// What a hunt tells of, as it goes.
+#[derive(Debug)]
+pub enum Finding<'a> {
+    /// So many cases have passed.
+    Passed(usize),
+    /// After those, one has failed.
+    Failed(Verdict),
+    /// That one, shrunk. The hunt goes on for a few seconds.
+    Shrunk(&'a Counterexample),
 }
 
 /// How a hunt ended.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct StressReport {
     /// The cases that the program passed before any failure.
     pub passed: usize,
     /// How many of those were at the contest's full size.
     pub passed_at_full_size: usize,
-    /// Absent if it passed them all.
-    pub failure: Option<Failure>,
+    /// Each distinct fault, starting with the one that was found first.
+    pub faults: Vec<Fault>,
+    /// What is known of them all.
+    pub explanation: Explanation,
+}
+
+impl StressReport {
+    /// The fault that stands for them all: running out of time never hides a wrong answer.
+    pub fn gravest(&self) -> Option<&Fault> {
+        self.faults.iter().min_by_key(|fault| fault.example.trial.verdict)
+    }
 }
 
 impl Stress<'_> {
-    /// Hunts until something fails or the budget ends. `watch` hears how many cases have passed.
-    pub fn run(&self, entrant: &Entrant, watch: impl FnMut(usize)) -> Result<StressReport, Unfit> {
+    /// Hunts until something fails or the budget ends, and then a little longer.
+    pub fn run(&self, entrant: &Entrant, watch: impl FnMut(Finding)) -> Result<StressReport, Unfit> {
         let program = entrant.program.as_ref().map_err(Unfit::clone)?;
         self.hunt(program, watch).map_err(|error| Unfit::Unavailable(error.to_string()))
     }
 
-    fn hunt(&self, program: &crate::workshop::Program, watch: impl FnMut(usize)) -> std::io::Result<StressReport> {
-        let mut hunt = Hunt::new(self, program)?;
-        let mut report = StressReport { passed: 0, passed_at_full_size: 0, failure: None };
-        if let Some(found) = hunt.find(&mut report, watch)? {
-            let evidence = hunt.question_suspects()?;
-            let found =
-                evidence.into_iter().chain([found]).min_by_key(Counterexample::awkwardness).expect("there is one");
-            let example = hunt.shrink(found)?;
-            report.failure = Some(Failure { hangs: example.hangs(), example, mistake: hunt.suspects.culprit() });
-        }
-        Ok(report)
-    }
-}
-
-impl Counterexample {
-    fn fails(&self) -> bool {
-        self.trial.verdict.is_failure()
-    }
-
-    fn cells(&self) -> usize {
-        self.problem.size().0 * self.problem.size().1
-    }
-
-    fn hangs(&self) -> bool {
-        self.trial.verdict == Verdict::TimeLimit && is_tiny(&self.problem)
-    }
-
-    /// A wrong answer is quicker to shrink than a hang, and says more.
-    fn awkwardness(&self) -> (bool, usize) {
-        (self.trial.verdict == Verdict::TimeLimit, self.cells())
+    fn hunt(&self, program: &Program, mut watch: impl FnMut(Finding)) -> io::Result<StressReport> {
+        let (pool, mut report) = (pool(cores(self.jobs))?, StressReport::default());
+        let mut examiner = Examiner::new(self.workshop, program, self.kind, self.limits, &self.settings, &pool);
+        examiner.random = Random::new(self.seed);
+        let found = hunt::find(&mut examiner, self.budget, |passed| {
+            report.passed += passed.len();
+            report.passed_at_full_size +=
+                passed.iter().filter(|seen| seen.case.recipe.is_some_and(|recipe| recipe.rows.is_none())).count();
+            watch(Finding::Passed(report.passed));
+        })?;
+        let Some(found) = found else { return Ok(report) };
+        watch(Finding::Failed(found.trial.verdict));
+        let shown = hunt::shrink(&mut examiner, found, |_| true)?;
+        watch(Finding::Shrunk(&hunt::counterexample(&shown)));
+        hunt::look_further(&mut examiner)?;
+        hunt::settle_the_stuck(&mut examiner)?;
+        let (explanation, fit) = explain(&mut examiner, EXPLAINING_TIME)?;
+        Ok(StressReport { faults: hunt::faults(&mut examiner, shown, fit.as_ref())?, explanation, ..report })
     }
 }

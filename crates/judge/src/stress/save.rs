@@ -12,25 +12,67 @@ use super::Counterexample;
 impl Counterexample {
     /// Writes `counterexample.in` and `.out` in `folder`, and gives the first. Earlier ones move to the first free number.
     pub fn save(&self, folder: &Path) -> io::Result<PathBuf> {
-        let pair = |stem: &str| ["in", "out"].map(|extension| folder.join(format!("{stem}.{extension}")));
-        let exists = |path: &PathBuf| path.symlink_metadata().is_ok();
-        let (newest, texts) = (pair("counterexample"), [self.problem.to_string(), format!("{}\n", self.answer)]);
+        let newest = pair(folder, "counterexample");
         let save = || {
-            if newest
-                .iter()
-                .zip(&texts)
-                .all(|(path, text)| path.is_file() && fs::read(path).is_ok_and(|old| old == text.as_bytes()))
-            {
-                return Ok(());
+            if !self.is_in(&newest) {
+                let aside = numbered(folder).find(is_free).expect("some number is free");
+                newest
+                    .iter()
+                    .zip(aside)
+                    .filter(|(old, _)| exists(old))
+                    .try_for_each(|(old, new)| fs::rename(old, new))?;
             }
-            let aside =
-                (1..).map(|number| pair(&format!("counterexample-{number}"))).find(|pair| !pair.iter().any(exists));
-            for (old, new) in newest.iter().zip(aside.expect("some number is free")).filter(|(old, _)| exists(old)) {
-                fs::rename(old, new)?;
-            }
-            newest.iter().zip(&texts).try_for_each(|(path, text)| write_new(path, text))
+            self.write(&newest)
         };
-        save().map_err(|error| io::Error::other(format!("cannot write to {}: {error}", path_name(&newest[0]))))?;
-        Ok(newest[0].clone())
+        save().map_err(|error| cannot_write(&newest[0], &error))
     }
+
+    /// Writes it under the first free number, unless an earlier one holds it.
+    pub fn save_beside(&self, folder: &Path) -> io::Result<PathBuf> {
+        let paths = numbered(folder).find(|paths| is_free(paths) || self.is_in(paths)).expect("some number is free");
+        self.write(&paths).map_err(|error| cannot_write(&paths[0], &error))
+    }
+
+    /// Writes it in a new folder among the temporary ones.
+    pub fn save_anywhere(&self) -> io::Result<PathBuf> {
+        self.save(&tempfile::TempDir::with_prefix("gridwave-found-")?.keep())
+    }
+
+    fn texts(&self) -> [String; 2] {
+        [self.problem.to_string(), format!("{}\n", self.answer)]
+    }
+
+    fn is_in(&self, paths: &[PathBuf; 2]) -> bool {
+        paths
+            .iter()
+            .zip(self.texts())
+            .all(|(path, text)| path.is_file() && fs::read(path).is_ok_and(|old| old == text.as_bytes()))
+    }
+
+    fn write(&self, paths: &[PathBuf; 2]) -> io::Result<PathBuf> {
+        if !self.is_in(paths) {
+            paths.iter().zip(self.texts()).try_for_each(|(path, text)| write_new(path, &text))?;
+        }
+        Ok(paths[0].clone())
+    }
+}
+
+fn pair(folder: &Path, stem: &str) -> [PathBuf; 2] {
+    ["in", "out"].map(|extension| folder.join(format!("{stem}.{extension}")))
+}
+
+fn numbered(folder: &Path) -> impl Iterator<Item = [PathBuf; 2]> {
+    (1..).map(|number| pair(folder, &format!("counterexample-{number}")))
+}
+
+fn exists(path: &Path) -> bool {
+    path.symlink_metadata().is_ok()
+}
+
+fn is_free(paths: &[PathBuf; 2]) -> bool {
+    !paths.iter().any(|path| exists(path))
+}
+
+fn cannot_write(path: &Path, error: &io::Error) -> io::Error {
+    io::Error::other(format!("cannot write to {}: {error}", path_name(path)))
 }

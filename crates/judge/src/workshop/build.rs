@@ -3,7 +3,7 @@
 use std::fs;
 use std::io;
 use std::path::{MAIN_SEPARATOR, Path};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use tempfile::TempDir;
@@ -29,6 +29,8 @@ pub(crate) struct Built {
     pub(super) folder: TempDir,
     pub(crate) files: Vec<SourceFile>,
     class: String,
+    /// The same under the sanitizers, once that has been wanted.
+    pub(super) checked: OnceLock<Option<Box<Built>>>,
 }
 
 impl Built {
@@ -104,10 +106,22 @@ impl Workshop {
         if let Err(error) = files.iter().try_for_each(|file| fs::write(folder.path().join(&file.name), &file.text)) {
             return Ok(Err(Unfit::NotBuilt(format!("its files cannot be saved for building: {error}"))));
         }
-        let built = Built { language, toolchain: toolchain.clone(), folder, files: files.into(), class: String::new() };
+        let built = Built {
+            language,
+            toolchain: toolchain.clone(),
+            folder,
+            files: files.into(),
+            class: String::new(),
+            checked: OnceLock::new(),
+        };
         let cpu = Duration::from_secs(BUILD_SECONDS);
-        let cutoffs =
-            Cutoffs { time: Some(2 * cpu), cpu: Some(cpu), memory_kb: Some(BUILD_MEMORY_KB), output: OUTPUT_LIMIT };
+        let cutoffs = Cutoffs {
+            time: Some(2 * cpu),
+            cpu: Some(cpu),
+            memory_kb: Some(BUILD_MEMORY_KB),
+            stack_kb: None,
+            output: OUTPUT_LIMIT,
+        };
         let run = self.run_confined(
             &built,
             built.command(template, None),

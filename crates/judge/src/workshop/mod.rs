@@ -1,6 +1,7 @@
 //! Where programs are built and run: `Submission -> Entrant -> Run -> Trial`.
 
 mod build;
+mod probe;
 mod rerun;
 mod toolchain;
 
@@ -19,7 +20,7 @@ use rayon::prelude::*;
 use tempfile::TempDir;
 
 use crate::language::Language;
-use crate::limits::RunLimits;
+use crate::limits::{Allowance, RunLimits};
 use crate::process::{self, Cutoffs, Reaper, Run, SHORTCOMINGS, Sandbox};
 use crate::submission::{Class, CommandLine, Form, Submission};
 use crate::trial::{Question, Trial};
@@ -96,6 +97,17 @@ impl Unfit {
     }
 }
 
+impl Program {
+    pub(crate) fn language(&self) -> Option<&'static Language> {
+        if let Self::Built(built) = self { Some(built.language) } else { None }
+    }
+
+    /// Whether its author has a source called `name`.
+    pub(crate) fn has_file(&self, name: &str) -> bool {
+        matches!(self, Self::Built(built) if built.files.iter().any(|file| file.own_name == name))
+    }
+}
+
 impl Entrant {
     /// Why it cannot be run, if it cannot.
     pub fn unfit(&self) -> Option<&Unfit> {
@@ -164,26 +176,28 @@ impl Workshop {
 
     /// Runs `program`, and again alone if that was close. It fails only if that cannot start.
     pub(crate) fn ask(&self, program: &Program, question: &Question, limits: &RunLimits) -> io::Result<Trial> {
-        let language = if let Program::Built(built) = program { Some(built.language) } else { None };
-        let allowance = limits.allowance(question.kind, language);
+        let allowance = limits.allowance(question.kind, program.language());
         self.referee.trial(|| {
-            let (input, cutoffs) = (File::open(question.path())?, allowance.cutoffs());
-            let run = match program {
-                Program::Command(line) => {
-                    line.started(process::run(&self.reaper, line.command(), None, input, &cutoffs, &self.stop))?
-                }
-                Program::Built(built) => {
-                    let (own, command) = (
-                        tempfile::tempdir_in(self.scratch.path())?,
-                        built.command(built.language.run, allowance.memory_kb),
-                    );
-                    let run = self.run_confined(built, command, own.path(), Some(question.path()), input, &cutoffs);
-                    let run = run.map_err(|error| io::Error::other(format!("cannot start it: {error}")))?;
-                    Run { stderr: built.in_own_terms(&run.stderr), ..run }
-                }
-            };
-            Ok(question.judge(run, allowance))
+            Ok(question.judge(self.run(program, File::open(question.path())?, question.path(), allowance)?, allowance))
         })
+    }
+
+    /// Runs `program` once on `input`, which holds what the file `case` does.
+    fn run(&self, program: &Program, input: File, case: &Path, allowance: Allowance) -> io::Result<Run> {
+        match program {
+            Program::Command(line) => {
+                line.started(process::run(&self.reaper, line.command(), None, input, &allowance.cutoffs(), &self.stop))
+            }
+            Program::Built(built) => {
+                let (own, command) = (
+                    tempfile::tempdir_in(self.scratch.path())?,
+                    built.command(built.language.run, allowance.memory_kb),
+                );
+                let run = self.run_confined(built, command, own.path(), Some(case), input, &allowance.cutoffs());
+                let run = run.map_err(|error| io::Error::other(format!("cannot start it: {error}")))?;
+                Ok(Run { stderr: built.in_own_terms(&run.stderr), ..run })
+            }
+        }
     }
 
     /// Runs `command` in the folder `own`. It may open the file of its `case` too, as `/dev/stdin` does.
@@ -197,7 +211,12 @@ impl Workshop {
         cutoffs: &Cutoffs,
     ) -> io::Result<Run> {
         if cfg!(unix) {
-            command.env_clear().envs(KEPT_VARIABLES.iter().filter_map(|name| Some((name, std::env::var_os(name)?))));
+            let own_variables: Vec<_> =
+                command.get_envs().filter_map(|(name, value)| Some((name.to_owned(), value?.to_owned()))).collect();
+            command
+                .env_clear()
+                .envs(own_variables)
+                .envs(KEPT_VARIABLES.iter().filter_map(|name| Some((name, std::env::var_os(name)?))));
             command.env("LANG", "C.UTF-8").env("HOME", own).env("TMPDIR", own);
         }
         command.current_dir(own);

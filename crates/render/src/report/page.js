@@ -44,7 +44,7 @@ function showTotals() {
     element("thead", {}, element("tr", {}, header("Program"), ...data.verdicts.map(verdict => header(badge(...verdict), "number")))),
     element("tbody", {}, ...runsByProgram.map(programRow)));
   for (const { name, mistakes } of data.programs) {
-    byId("mistakes").append(...mistakes.map(mistake => element("li", {}, element("span", { className: "code" }, name), `: ${mistake}.`)));
+    byId("mistakes").append(...mistakes.map(mistake => element("li", {}, element("span", { className: "code" }, name), `: ${mistake}`)));
   }
 }
 

@@ -112,7 +112,7 @@ impl<'a> Onlooker<'a> {
         drop(bar);
         let own = Showing {
             program: None,
-            mistakes: &[],
+            mistakes: Vec::new(),
             grade: None,
             cases: records.iter().map(|record| (record, "")).collect(),
         };

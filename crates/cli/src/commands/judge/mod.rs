@@ -56,8 +56,10 @@ pub(crate) fn run(args: &Args, session: &Session) -> Result<Exit> {
     let judge =
         Judge { workshop: &workshop, limits: args.programs.limits(), batch: &batch, fails_fast: args.fail_fast };
     let mut bar = Bar::new(session);
-    let standings =
+    let mut standings =
         if entrants.is_empty() { Vec::new() } else { judge.run(&entrants, &suite, |progress| bar.files(progress))? };
+    bar.announce("explaining the failures");
+    judge.review(&entrants, &mut standings, &suite)?;
     drop(bar);
     let mut exit = found
         .max(named)
@@ -114,5 +116,10 @@ fn showing<'a>((standing, grade): (&'a Standing, &Grade)) -> Showing<'a> {
         .map(|judged| (&judged.record, judged.trial.as_ref().map_or(unbuilt, |trial| &trial.stderr)));
     let verdict = Label { name: grade.verdict.to_string(), is_failure: grade.verdict.is_failure() };
     let grade = Some(GradeRow { verdict, cells: tables::grade_cells(grade) });
-    Showing { program: Some(&standing.program), mistakes: &standing.mistakes, grade, cases: cases.collect() }
+    Showing {
+        program: Some(&standing.program),
+        mistakes: tables::explanations(standing),
+        grade,
+        cases: cases.collect(),
+    }
 }

@@ -28,8 +28,13 @@ pub(super) fn failures(standing: &Standing, most: usize) -> String {
     if failures.len() > most {
         let _ = writeln!(text, "and {} more: -o FILE and --html FILE list them all", failures.len() - most);
     }
-    standing.mistakes.iter().for_each(|mistake| _ = writeln!(text, "Diagnosis: {mistake}."));
+    explanations(standing).iter().for_each(|line| _ = writeln!(text, "{line}"));
     text
+}
+
+pub(super) fn explanations(standing: &Standing) -> Vec<String> {
+    let lines = standing.lines.iter().map(|(case, line)| printable(&format!("Line: {line}, on {case}.")).into_owned());
+    lines.chain(standing.explanations.iter().flat_map(words::explanation)).collect()
 }
 
 pub(super) fn each_ones_failures(standings: &[Standing]) -> String {

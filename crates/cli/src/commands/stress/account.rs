@@ -1,63 +1,105 @@
-//! A failure, for the program's author.
+//! A program's faults, for its author.
 
 use std::fmt::Write;
+use std::path::PathBuf;
 
-use gridwave_base::printable;
-use gridwave_batch::Verdict;
+use gridwave_base::{path_name, printable};
 use gridwave_core::{Problem, Recipe};
-use gridwave_judge::{Counterexample, Failure};
+use gridwave_judge::{Counterexample, StressReport};
 use gridwave_render::draw;
 
-use crate::console;
 use crate::report::solved_scene;
 use crate::session::Session;
+use crate::{console, words};
 
-/// The most cells of an input that is printed.
-const MOST_CELLS_PRINTED: usize = 2500;
+/// The most rows and columns of an input that is printed, and the most rows of one that is drawn too.
+const MOST_PRINTED: (usize, usize) = (30, 100);
+const MOST_DRAWN: usize = 15;
 
-pub(super) fn describe(session: &Session, Failure { example, hangs, mistake }: &Failure) -> String {
-    let Counterexample { problem, answer, trial, recipe } = example;
-    let (rows, cols) = problem.size();
-    let mut text = if rows * cols <= MOST_CELLS_PRINTED {
-        format!("\nInput:\n{problem}\n{}", picture(session, problem).unwrap_or_default())
-    } else {
-        let source = recipe.map_or("-o DIR saves it".into(), |recipe| format!("this makes it: {}", remade_by(&recipe)));
-        format!("\nThe input is {rows} x {cols}, too large to print; {source}\n\n")
+pub(super) fn is_printed(problem: &Problem) -> bool {
+    problem.size().0 <= MOST_PRINTED.0 && problem.size().1 <= MOST_PRINTED.1
+}
+
+pub(super) fn of_example(
+    session: &Session,
+    Counterexample { problem, answer, trial, recipe }: &Counterexample,
+) -> String {
+    let mut text = match is_printed(problem) {
+        true => format!("\nInput:\n{problem}\n{}", picture(session, problem).unwrap_or_default()),
+        false => format!(
+            "\nThe input is {}, too large to print{}\n\n",
+            summary(problem),
+            recipe.as_ref().map(|recipe| remade_by(recipe, problem)).unwrap_or(".".into())
+        ),
     };
-    let output = Some(&trial.output).filter(|output| !output.is_empty());
-    let said: Vec<&str> = output.into_iter().chain(&trial.cause).map(String::as_str).collect();
+    let said: Vec<&str> = Some(&trial.output)
+        .filter(|output| !output.is_empty())
+        .into_iter()
+        .chain(&trial.cause)
+        .map(String::as_str)
+        .collect();
     let _ = writeln!(text, "Right answer: {answer}\nYour program: {}", printable(&said.join("; ")));
-    if !trial.stderr.is_empty() {
+    let lines: Vec<&str> = trial.stderr.lines().collect();
+    if !lines.is_empty() {
         text += "Its standard error ends:\n";
-        let lines: Vec<&str> = trial.stderr.lines().collect();
-        lines[lines.len().saturating_sub(8)..].iter().for_each(|line| _ = writeln!(text, "  {}", printable(line)));
+        text += &words::quotation(lines[lines.len().saturating_sub(8)..].iter().copied());
     }
-    if trial.verdict == Verdict::TimeLimit {
-        text += match hangs {
-            true => "It hangs: the input is tiny, so speed is not the cause. Look for a loop that never ends.\n",
-            false => {
-                "It is too slow on a large input, though it passed the smaller ones. Look for work that is repeated.\n"
-            }
-        };
-    }
-    mistake.iter().for_each(|mistake| _ = writeln!(text, "Diagnosis: {mistake}."));
     text
 }
 
+/// All that follows the first fault's example. Each fault may have been `saved`.
+pub(super) fn of_report(session: &Session, report: &StressReport, saved: &[Option<PathBuf>]) -> String {
+    let mut text = String::new();
+    for (number, (fault, saved)) in (1..).zip(report.faults.iter().zip(saved)) {
+        if number > 1 {
+            let _ = write!(
+                text,
+                "\nFault {number}: {}\n{}",
+                console::coloured(fault.example.trial.verdict, 0),
+                of_example(session, &fault.example)
+            );
+        }
+        fault.remark.iter().for_each(|remark| _ = writeln!(text, "{remark}"));
+        fault.line.iter().for_each(|line| _ = writeln!(text, "Line: {}.", printable(&line.to_string())));
+        let is_one_of_several = report.faults.len() > 1;
+        fault.mistake.iter().filter(|_| is_one_of_several).for_each(|id| _ = writeln!(text, "This case shows: {id}."));
+        let is_news = is_one_of_several || !is_printed(&fault.example.problem);
+        saved
+            .iter()
+            .filter(|_| is_news)
+            .for_each(|path| _ = writeln!(text, "Saved as {}", words::quoted(&path_name(path))));
+    }
+    let explanation: String = words::explanation(&report.explanation).map(|line| line + "\n").collect();
+    text + if report.faults.len() > 1 && !explanation.is_empty() { "\n" } else { "" } + &explanation
+}
+
+fn summary(problem: &Problem) -> String {
+    let details = match problem {
+        Problem::Lake(lake) => format!("swans at {} and {}", lake.swans()[0], lake.swans()[1]),
+        Problem::Garden(garden) => {
+            format!("{} sites, {} green and {} red", garden.sites().len(), garden.green(), garden.red())
+        }
+    };
+    format!("a {} of {} x {} with {details}", problem.kind(), problem.size().0, problem.size().1)
+}
+
 fn picture(session: &Session, problem: &Problem) -> Option<String> {
-    let (scene, window) = (solved_scene(problem, &session.settings)?, console::window());
+    let (scene, window) =
+        (solved_scene(problem, &session.settings).filter(|_| problem.size().0 <= MOST_DRAWN)?, console::window());
     window.fits(&scene).then(|| draw(&scene, scene.last_step(), window) + "\n")
 }
 
-fn remade_by(recipe: &Recipe) -> String {
-    let sizes = [("rows", recipe.rows), ("cols", recipe.cols)]
-        .into_iter()
-        .filter_map(|(flag, size)| Some(format!(" --{flag} {}", size?)));
+fn remade_by(recipe: &Recipe, problem: &Problem) -> String {
+    let sizes = [
+        ("rows", recipe.rows.and(Some(problem.size().0))),
+        ("cols", recipe.cols.and(Some(problem.size().1))),
+        ("sites", recipe.sites),
+    ];
+    let sizes: String = sizes.into_iter().filter_map(|(flag, size)| Some(format!(" --{flag} {}", size?))).collect();
     format!(
-        "gridwave gen {} --shape {} --seed {}{}",
+        "; this makes it:\n  gridwave gen {} --shape {} --seed {}{sizes}",
         recipe.shape.kind(),
         recipe.shape.name(),
-        recipe.seed,
-        sizes.collect::<String>()
+        recipe.seed
     )
 }

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use gridwave_base::{path_name, plural, printable};
 use gridwave_host::Output;
-use gridwave_judge::{Entrant, Stress, Unfit, stress_json};
+use gridwave_judge::{Entrant, Fault, Finding, Stress, Unfit, stress_json};
 
 use crate::exit::Exit;
 use crate::flags::{self, ProblemName, Solving, TimeLimit};
@@ -25,7 +25,7 @@ pub(crate) struct Args {
     problem: ProblemName,
     #[command(flatten)]
     programs: ProgramFlags,
-    /// How long to look for a failure of each program; 0 is until Ctrl-C
+    /// How long to look for a first failure of each program; 0 is until Ctrl-C
     #[arg(long, value_name = "DURATION", default_value = "30s", value_parser = flags::limit)]
     budget: TimeLimit,
     /// Decides the cases
@@ -74,13 +74,28 @@ fn hunt(
     folder: Option<&Path>,
     say: impl Fn(&str) -> Result<()>,
 ) -> Result<Exit> {
-    let mut bar = Bar::new(session);
-    let ended = stress.run(entrant, |passed| {
-        let share = stress.budget.map_or(0.0, |budget| bar.elapsed().div_duration_f64(budget));
-        bar.set(share, || format!("{} passed", plural(passed, "case")));
+    let (mut bar, mut passed, mut said) = (Bar::new(session), 0, Vec::new());
+    let ended = stress.run(entrant, |finding| match finding {
+        Finding::Passed(count) => {
+            passed = count;
+            bar.set(stress.budget.map_or(0.0, |budget| bar.elapsed().div_duration_f64(budget)), || {
+                format!("{} passed", plural(count, "case"))
+            });
+        }
+        Finding::Failed(verdict) => {
+            let took = words::time(bar.elapsed().as_secs_f64());
+            said.push(bar.aside(|| {
+                say(&format!("{} after {} passed ({took})\n", console::coloured(verdict, 0), plural(passed, "case")))
+            }));
+        }
+        Finding::Shrunk(example) => {
+            said.push(bar.aside(|| say(&account::of_example(session, example))));
+            bar.announce("looking for the cause, and for other faults");
+        }
     });
     let took = words::time(bar.elapsed().as_secs_f64());
     drop(bar);
+    said.into_iter().collect::<Result<()>>()?;
     if args.json {
         console::unless_unread(console::print(stress_json(&entrant.name, &ended)))?;
     }
@@ -89,21 +104,31 @@ fn hunt(
         Err(Unfit::NotBuilt(errors)) => return say(&words::not_built(errors)).map(|()| Exit::FoundWrong),
         Err(unfit) => return Ok(report_unavailable([(&*entrant.name, Some(unfit))])),
     };
-    let (cases, full) = (plural(report.passed, "case"), report.passed_at_full_size);
-    let Some(failure) = &report.failure else {
+    let Some(gravest) = report.gravest() else {
+        let (cases, full) = (plural(report.passed, "case"), report.passed_at_full_size);
         let text = format!(
             "No failure in {cases}, {full} of them at the contest's full size ({took}). That does not prove the program right.\n"
         );
         return say(&text).map(|()| Exit::Success);
     };
-    let saved = folder.map(|folder| failure.example.save(folder)).transpose();
-    say(&format!("{} after {cases} passed ({took})\n", console::coloured(failure.example.trial.verdict, 0)))?;
-    say(&(account::describe(session, failure)
-        + &next_steps(args, entrant, saved.as_ref().ok().and_then(Option::as_deref))))?;
-    Ok(saved.map(|_| Exit::FoundWrong).unwrap_or_else(|error| {
-        console::error(error);
-        Exit::CouldNotRun
-    }))
+    let mut exit = Exit::FoundWrong;
+    let mut save = |fault: &Fault| {
+        let saved = match folder {
+            Some(folder) if std::ptr::eq(fault, gravest) => fault.example.save(folder),
+            Some(folder) => fault.example.save_beside(folder),
+            None if args.json || account::is_printed(&fault.example.problem) => return None,
+            None => fault.example.save_anywhere(),
+        };
+        saved.inspect_err(|_| exit = Exit::CouldNotRun).map_err(console::error).ok()
+    };
+    let saved: Vec<Option<PathBuf>> = report.faults.iter().map(&mut save).collect();
+    let of_gravest = report
+        .faults
+        .iter()
+        .zip(&saved)
+        .find(|(fault, _)| std::ptr::eq(*fault, gravest))
+        .and_then(|(_, path)| path.as_deref());
+    say(&(account::of_report(session, report, &saved) + &next_steps(args, entrant, of_gravest))).map(|()| exit)
 }
 
 fn check_folder(folder: &Path) -> Result<()> {
