@@ -11,6 +11,7 @@ mod find;
 mod input;
 mod load;
 mod naming;
+mod sequel;
 mod source;
 mod text;
 mod tree;
@@ -23,6 +24,7 @@ pub use find::{Inputs, check_replaceable, is_gridwaves};
 pub use input::Input;
 pub use load::{Case, Cases};
 pub use naming::AnswerNamer;
+pub use sequel::sequel;
 pub use tree::{TreeFile, files_under, is_archive};
 
 /// The header of gridwave's CSV, by which a file of results is told from a case. Columns are only ever added at the end.

@@ -52,7 +52,7 @@ pub(crate) fn write(out: &mut dyn Write, batch: &Batch, suite: &Suite, showings:
     report.write(out, scenes)
 }
 
-fn title() -> String {
+pub(crate) fn title() -> String {
     let words: Vec<String> = std::env::args_os().skip(1).take(12).map(|word| quoted(&word.to_string_lossy())).collect();
     let more = if std::env::args_os().count() > words.len() + 1 { " …" } else { "" };
     format!("gridwave {}{more}", words.join(" "))

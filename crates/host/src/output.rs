@@ -131,11 +131,11 @@ fn follow_links(path: &Path) -> io::Result<(PathBuf, bool)> {
 }
 
 /// Writes a file that must not exist yet, and the folders above it. Not even a kill leaves a part of the file.
-pub fn write_new(path: &Path, text: &str) -> io::Result<()> {
+pub fn write_new(path: &Path, content: impl AsRef<[u8]>) -> io::Result<()> {
     let folder = path.parent().unwrap_or(path);
     fs::create_dir_all(folder)?;
     // Made as any other file is, and not for its owner alone.
     let mut file = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
-    file.write_all(text.as_bytes())?;
+    file.write_all(content.as_ref())?;
     file.persist_noclobber(path).map(drop).map_err(|error| error.error)
 }

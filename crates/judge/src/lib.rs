@@ -3,8 +3,10 @@
 //!
 //! It serves gridwave's own crates, and promises nothing: any release may change it.
 
+mod audit;
 mod catalogue;
 mod explain;
+mod export;
 mod grade;
 mod judge;
 mod language;
@@ -18,8 +20,10 @@ mod test_set;
 mod trial;
 mod workshop;
 
+pub use audit::{Audit, Catch, Findings, Row, Section};
 pub use catalogue::Mistake;
 pub use explain::{Explanation, Line};
+pub use export::{Export, Layout};
 pub use grade::{Grade, write_grades};
 pub use judge::{Judge, Judged, Standing};
 pub use limits::RunLimits;

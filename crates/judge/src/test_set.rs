@@ -1,18 +1,24 @@
 //! Writing a suite of generated cases, small to large, with their answers.
 
+use std::collections::HashSet;
+use std::hash::{BuildHasher, RandomState};
 use std::io;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use gridwave_base::path_name;
+use gridwave_base::{Random, path_name};
 use gridwave_batch::Solver;
-use gridwave_core::{Recipe, Settings, Shape};
+use gridwave_cases::Inputs;
+use gridwave_core::{Problem, Reader, Recipe, Settings, Shape};
 use gridwave_host::write_new;
+
+/// Other draws of a case that the folder has already.
+const ATTEMPTS: usize = 50;
 
 /// A suite to write.
 #[derive(Debug)]
 pub struct TestSet<'a> {
-    /// Where. No file in it is overwritten.
+    /// Where. The cases that it has are not repeated, and no file in it is overwritten.
     pub folder: &'a Path,
     /// The seed, and the sizes that are not to vary.
     pub base: Recipe,
@@ -36,24 +42,46 @@ pub struct Written {
 }
 
 impl TestSet<'_> {
-    /// Writes the cases in turn, and tells `each` of them.
+    /// The most cases in one suite.
+    pub const MOST: usize = 100_000;
+
+    /// Writes the cases in turn, and tells `each` of them. Where the sizes leave no new case, there are fewer.
     pub fn write(&self, mut each: impl FnMut(Written)) -> io::Result<()> {
-        if let Some(path) =
-            (0..self.count).flat_map(|index| self.case(index).1).find(|path| path.symlink_metadata().is_ok())
-        {
-            return Err(io::Error::other(format!(
-                "{} exists, so nothing was written: choose another folder",
-                path_name(path)
-            )));
-        }
-        for (recipe, [input, output]) in (0..self.count).map(|index| self.case(index)) {
-            let problem = recipe
-                .make()
-                .map_err(|cause| io::Error::other(format!("cannot make that case: {cause}; change the sizes")))?;
+        let cannot = |error| io::Error::other(format!("cannot write in {}: {error}", path_name(self.folder)));
+        let make = |recipe: Recipe| {
+            recipe.make().map_err(|cause| io::Error::other(format!("cannot make that case: {cause}; change the sizes")))
+        };
+        make(self.base.in_suite(self.shapes, 0, self.count))?;
+        std::fs::create_dir_all(self.folder).and_then(|()| tempfile::tempfile_in(self.folder)).map_err(cannot)?;
+        let hasher = RandomState::new();
+        let key = |problem: &Problem| hasher.hash_one(problem.to_string());
+        let inputs = Inputs::find([self.folder]).list;
+        let mut known: HashSet<u64> = inputs
+            .iter()
+            .flat_map(|input| input.cases(&Reader::default()))
+            .flat_map(|case| case.problem)
+            .map(|problem| key(&problem))
+            .collect();
+        // A first suite is exactly its seed's, even where that draws a case twice.
+        let is_first = known.is_empty();
+        let (mut number, digits) = self.last_number()?;
+        for index in 0..self.count {
+            let mut fresh = None;
+            for recipe in self.draws(index) {
+                let problem = make(recipe)?;
+                if is_first || known.insert(key(&problem)) {
+                    fresh = Some((recipe.shape, problem));
+                    break;
+                }
+            }
+            let Some((shape, problem)) = fresh else { continue };
             let answer = Solver::new(self.settings.within(self.time_limit)).solve(&problem).answer();
             if self.settings.stop.is_cancelled() {
                 break;
             }
+            number += 1;
+            let [input, output] = ["in", "out"]
+                .map(|end| self.folder.join(format!("{}-{number:0digits$}-{}.{end}", shape.kind(), shape.name())));
             write(&input, &problem.to_string())?;
             answer.map_or(Ok(()), |answer| write(&output, &format!("{answer}\n")))?;
             each(Written { input, has_answer: answer.is_some() });
@@ -61,11 +89,32 @@ impl TestSet<'_> {
         Ok(())
     }
 
-    fn case(&self, index: usize) -> (Recipe, [PathBuf; 2]) {
-        let recipe = self.base.in_suite(self.shapes, index, self.count);
-        let (shape, digits) = (recipe.shape, self.count.to_string().len());
-        let stem = format!("{}-{:0digits$}-{}", shape.kind(), index + 1, shape.name());
-        (recipe, ["in", "out"].map(|extension| self.folder.join(format!("{stem}.{extension}"))))
+    /// The seed's own case at `index`, and then others. Some shapes have one case of each size, so the later ones vary that.
+    fn draws(&self, index: usize) -> impl Iterator<Item = Recipe> {
+        let (mut random, longest) =
+            (Random::new(self.base.seed ^ index as u64), *self.base.shape.kind().contest_sides().end());
+        let others = (0..ATTEMPTS).map(move |attempt| {
+            let mut base = self.base;
+            base.seed = random.seed();
+            if attempt < 2 {
+                base.in_suite(self.shapes, index, self.count)
+            } else {
+                base.variation(self.shapes, index, longest)
+            }
+        });
+        [self.base.in_suite(self.shapes, index, self.count)].into_iter().chain(others)
+    }
+
+    /// The highest number in the folder's names for this problem, and the digits to write.
+    fn last_number(&self) -> io::Result<(u64, usize)> {
+        let prefix = format!("{}-", self.base.shape.kind());
+        let mut last = (0, self.count.to_string().len());
+        for entry in self.folder.read_dir()? {
+            let name = entry?.file_name().to_string_lossy().to_lowercase();
+            let digits = name.strip_prefix(&prefix).and_then(|rest| rest.split(['-', '.']).next()).unwrap_or_default();
+            last = digits.parse::<u32>().map_or(last, |number| (last.0.max(number.into()), last.1.max(digits.len())));
+        }
+        Ok(last)
     }
 }
 

@@ -3,6 +3,7 @@
 //!
 //! It serves gridwave's own crates, and promises nothing: any release may change it.
 
+mod audit;
 mod canvas;
 mod image;
 mod picture;
@@ -11,6 +12,7 @@ mod scene;
 mod terminal;
 mod tile;
 
+pub use audit::AuditPage;
 pub use image::{write_gif, write_png};
 pub use report::{CaseRow, Column, GradeRow, Label, Report, Run};
 pub use scene::Scene;

@@ -1,7 +1,6 @@
 //! `gridwave gen`.
 
 use std::fmt::Write;
-use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, bail, ensure};
@@ -9,6 +8,7 @@ use gridwave_base::{path_name, plural};
 use gridwave_core::{Kind, Recipe, Shape};
 use gridwave_judge::{TestSet, Written};
 
+use crate::console;
 use crate::destination::Destination;
 use crate::exit::Exit;
 use crate::flags::{self, ProblemName, TimeLimit};
@@ -25,10 +25,10 @@ pub(crate) struct Args {
     /// Decides the cases. The same seed gives the same cases everywhere
     #[arg(long, default_value_t = 1, value_name = "N")]
     seed: u64,
-    /// Write a suite of N cases, small to large, with their answers
-    #[arg(long, value_name = "N", requires = "output")]
-    count: Option<NonZeroUsize>,
-    /// The suite's folder. No file in it is overwritten
+    /// Write a suite of N cases, small to large, with their answers; at most 100000
+    #[arg(long, value_name = "N", requires = "output", value_parser = count)]
+    count: Option<usize>,
+    /// The suite's folder. If it has cases already, new ones are added
     #[arg(short, long, value_name = "DIR")]
     output: Option<PathBuf>,
     /// Rows [default: the contest's most, or varied in a suite]
@@ -49,6 +49,13 @@ pub(crate) struct Args {
     /// Time for solving each case of a suite; 0 is none
     #[arg(long, value_name = "DURATION", default_value = "60s", value_parser = flags::limit)]
     time_limit: TimeLimit,
+}
+
+fn count(text: &str) -> Result<usize, String> {
+    text.parse()
+        .ok()
+        .filter(|count| (1..=TestSet::MOST).contains(count))
+        .ok_or_else(|| format!("give a number from 1 to the limit of {}", TestSet::MOST))
 }
 
 pub(super) fn help() -> String {
@@ -75,6 +82,17 @@ pub(crate) fn run(args: &Args, session: &Session) -> Result<Exit> {
         }
         None => Shape::all(kind),
     };
+    for (shape, flag, fixed, other, free) in
+        [("row", "rows", args.rows, "cols", args.cols), ("column", "cols", args.cols, "rows", args.rows)]
+    {
+        if args.shape.as_deref() == Some(shape) {
+            ensure!(
+                fixed.is_none_or(|size| size == 1),
+                "the shape `{shape}` is one {shape}: leave out --{flag}, or choose another shape"
+            );
+            ensure!(free != Some(1), "a lake needs at least two cells: raise --{other}");
+        }
+    }
     let mut recipe = Recipe::new(shapes[0], args.seed);
     (recipe.rows, recipe.cols, recipe.sites, recipe.green, recipe.red) =
         (args.rows, args.cols, args.sites, args.green, args.red);
@@ -88,7 +106,7 @@ pub(crate) fn run(args: &Args, session: &Session) -> Result<Exit> {
 }
 
 fn write_suite(args: &Args, session: &Session, folder: &Path, base: Recipe, shapes: &[Shape]) -> Result<Exit> {
-    let count = args.count.map_or(1, NonZeroUsize::get);
+    let count = args.count.unwrap_or(1);
     let set =
         TestSet { folder, base, shapes, count, settings: session.settings.clone(), time_limit: args.time_limit.0 };
     session.defer_interrupts();
@@ -104,6 +122,12 @@ fn write_suite(args: &Args, session: &Session, folder: &Path, base: Recipe, shap
         bar.set(written as f64 / count as f64, || format!("{written} of {count} cases"));
     })?;
     drop(bar);
+    if written < count && !session.is_interrupted() {
+        console::error(format_args!(
+            "found only {written} of {count} cases that the folder does not have: change the sizes or the shape"
+        ));
+        exit = Exit::FoundWrong;
+    }
     session.say(format_args!("{} written to {}", plural(written, "case"), path_name(folder)));
     Ok(exit)
 }

@@ -1,6 +1,8 @@
 //! The commands, one to a file.
 
+mod audit;
 mod batch;
+mod export;
 mod generate;
 mod judge;
 mod merge;
@@ -59,6 +61,14 @@ A command, unlike a source, is not confined: it runs with your rights.")]
         after_help = "Example:\n  gridwave stress lake --run mine.py -o found\n\nA command, unlike a source, is not confined: it runs with your rights."
     )]
     Stress(stress::Args),
+    /// Say which mistakes, wrong solutions and extremes a test set misses, and add what it lacks
+    #[command(
+        after_help = "Examples:\n  gridwave audit tests --run wrong-solutions --html audit.html\n  gridwave audit tests --fix"
+    )]
+    Audit(audit::Args),
+    /// Write the cases and their answers in a judge's layout
+    #[command(after_help = "Example:\n  gridwave export tests --layout kattis -o swans.zip")]
+    Export(export::Args),
     /// Draw a case in the terminal, or as a PNG or a GIF
     #[command(after_help = "Examples:
   gridwave show lake.in --play
@@ -90,6 +100,8 @@ impl Command {
             Self::Generate(args) => generate::run(&args, session),
             Self::Judge(args) => judge::run(&args, session),
             Self::Stress(args) => stress::run(&args, session),
+            Self::Audit(args) => audit::run(&args, session),
+            Self::Export(args) => export::run(&args, session),
             Self::Show(args) => show::run(&args, session),
             Self::Completions { shell } => {
                 // clap_complete panics on a failed write, so it is not given standard output.

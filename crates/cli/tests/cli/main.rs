@@ -1,8 +1,10 @@
 //! The program, tested from a shell.
 #![cfg(unix)]
 
+mod audit;
 mod docs;
 mod exchange;
+mod explain;
 mod journal;
 mod judge;
 mod pictures;

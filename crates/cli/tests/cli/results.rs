@@ -28,7 +28,6 @@ fn output_never_harms_what_is_there() {
     shell.says(2, "gridwave judge t --run 'sh old.csv' -o old.csv", "cannot write to old.csv");
     shell.says(2, "gridwave batch typo -o old.csv", "typo");
     shell.says(2, "gridwave batch t -o old.csv --html old.csv", "the same file");
-    shell.says(2, "gridwave gen lake -o t --rows 2 --cols 2 && gridwave gen lake -o t", "exists");
     assert_eq!(
         [shell.read("t/1.in"), shell.read("t/1.out"), shell.read("old.csv")],
         [LAKE, "2\n", "old"].map(str::as_bytes)

@@ -16,17 +16,17 @@ fn each_modelled_mistake_is_caught_shrunk_and_named_and_no_other_is() {
         ("lake", "halves-the-ice-on-a-path", Some("halves the ice")),
         ("lake", "melts-before-looking", Some("melts before looking")),
         ("lake", "melts-in-place", Some("melts the grid in place")),
-        ("lake", "moves-diagonally", Some("the swans move diagonally.")),
-        ("lake", "other-ponds-melt-nothing", Some("only the swans' own water")),
-        ("lake", "swan-cell-is-not-water", Some("the swans' own cells melt no ice")),
+        ("lake", "moves-diagonally", Some("the swans move diagonally (")),
+        ("lake", "other-ponds-melt-nothing", Some("only from the swans' own water")),
+        ("lake", "swan-cell-is-not-water", Some("a swan's own cell for water")),
         ("lake", "one-late-from-3", None),
         ("garden", "compares-two-separate-searches", Some("two separate searches")),
         ("garden", "counts-a-flower-twice", Some("counts a flower twice")),
-        ("garden", "flowers-keep-spreading", Some("flowers keep spreading")),
+        ("garden", "flowers-keep-spreading", Some("lets flowers keep spreading")),
         ("garden", "ignores-arrival-time", Some("ignores arrival time")),
         ("garden", "leaves-fluid-unused", Some("leave some fluid unused")),
         ("garden", "unused-sites-block", Some("unused sites block")),
-        ("garden", "skips-placements", None),
+        ("garden", "skips-placements", Some("only the first G+R sites")),
     ];
     for (problem, mistake, name) in table {
         let report =
@@ -41,9 +41,10 @@ fn each_modelled_mistake_is_caught_shrunk_and_named_and_no_other_is() {
             shell.out(0, "head -n 1 found/*.in").split_whitespace().map(|number| number.parse().unwrap()).collect();
         assert!(size[0] * size[1] <= 30, "{mistake}: {report}");
         shell.out(0, "gridwave validate found && gridwave verify found --engine naive");
-        shell.out(1, &format!("gridwave judge found --run './faulty {mistake}'"));
+        shell.out(1, &format!("gridwave judge found --run './faulty {mistake}' --fail-fast"));
         let own_input = if mistake == "one-late-from-3" { "edges".into() } else { format!("mistakes/{mistake}.in") };
-        let judged = shell.out(1, &format!("gridwave judge datasets/{problem}/{own_input} --run './faulty {mistake}'"));
+        let judged = shell
+            .out(1, &format!("gridwave judge datasets/{problem}/{own_input} --run './faulty {mistake}' --fail-fast"));
         assert!(judged.starts_with("WA") || judged.starts_with("TLE"), "{mistake}: {judged}");
     }
     shell.says(
@@ -84,7 +85,17 @@ fn right_programs_pass_and_faults_at_the_extremes_do_not() {
 #[test]
 fn a_hang_is_told_from_slowness() {
     let shell = Shell::new();
-    shell.says(1, "gridwave stress lake --run 'sleep 100' --time-limit 200ms", "It hangs");
+    shell.write(
+        "hangs.sh",
+        "read -r rows cols; test $rows = 2 && exec sleep 100; { echo $rows $cols; cat; } | gridwave solve",
+    );
+    shell.says(1, "gridwave stress lake --run 'sh hangs.sh' --time-limit 500ms", "It hangs: the input is tiny");
+    let slow_start = shell.out(1, "gridwave stress lake --run 'sleep 0.4; gridwave solve' --time-limit 200ms");
+    assert!(slow_start.contains("slow to start") && !slow_start.contains("hangs"), "{slow_start}");
     shell.write("slow.sh", "cat > $$; test $(wc -c < $$) -lt 20000 || sleep 100; gridwave solve $$");
-    shell.says(1, "gridwave stress lake --run 'sh slow.sh' --time-limit 2s", "too slow on a large input");
+    shell.says(
+        1,
+        "gridwave stress lake --run 'sh slow.sh' --time-limit 2s",
+        "too slow on a large input. 47 x 47 takes",
+    );
 }

@@ -89,14 +89,14 @@ pub(super) fn simulate(board: &Board, model: &Model, enough: u64, stop: &Stop) -
 /// Visits the colours of the sites as `next_permutation` gives them, and says whether `visit` broke off.
 ///
 /// In the even ways of a mistake green sorts before red, and in the odd ones after it. Half the way of
-/// an unsorted array is the order of its three runs: the first skips the least.
+/// an unsorted array is the order of its three runs: the first is the usual one.
 fn each_placement(
     garden: &Garden,
     model: &Model,
     stop: &Stop,
     mut visit: impl FnMut(&[u8]) -> ControlFlow<()>,
 ) -> Result<bool, Stopped> {
-    const RUNS: [[u8; 3]; 5] = [[0, 2, 1], [1, 2, 0], [1, 0, 2], [2, 0, 1], [2, 1, 0]];
+    const RUNS: [[u8; 3]; 5] = [[1, 2, 0], [0, 2, 1], [1, 0, 2], [2, 0, 1], [2, 1, 0]];
     let ways = [Slip::UnsortedPermutation, Slip::SkipsFirstPermutation, Slip::TriesOneColouring, Slip::KeepsState]
         .map(|slip| model.way(slip));
     let colours = if ways.iter().flatten().next().is_some_and(|way| way % 2 == 1) {

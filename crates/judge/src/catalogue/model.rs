@@ -34,6 +34,11 @@ impl Model {
         Self { slips: vec![(mistake, 0)], ..Self::plain(mistake.methods[0], USUAL_CAP) }
     }
 
+    /// Every solver that makes `mistake` alone.
+    pub(crate) fn every_way(kind: Kind, mistake: &'static Mistake) -> impl Iterator<Item = Self> {
+        Self::all(kind, 1, USUAL_CAP).filter(|model| model.has(mistake.slip))
+    }
+
     fn plain(method: Method, cap: u64) -> Self {
         Self { method, slips: Vec::new(), directions: ORDERS[0], is_reversed: false, cap }
     }

@@ -50,7 +50,7 @@ struct Score {
     false_alarms: usize,
     /// Cases that the model fails, and the program too, but in another way.
     different: usize,
-    /// Cases on which the model is lost, and those of them that the program passes.
+    /// Other cases on which the model is lost, and those of them that the program passes.
     lost: [usize; 2],
 }
 
@@ -76,7 +76,7 @@ impl Closeness {
     fn allows(self, score: &Score) -> bool {
         match self {
             Self::Whole => score.unexplained + score.false_alarms == 0,
-            Self::Included => score.false_alarms <= score.shared / 20 && score.different <= 3 + score.shared / 2,
+            Self::Included => score.false_alarms == 0 && score.different <= 2 + score.shared / 8,
             Self::FailuresOnly => score.unexplained == 0,
         }
     }
@@ -99,7 +99,8 @@ impl Closeness {
             }
             self.allows(&score).then_some(())?;
         }
-        (score.shared > 0 && 2 * score.lost[1] <= score.lost[0]).then_some(score)
+        // A model that is often lost where the program answers would fit anything.
+        (score.shared > 0 && 2 * score.lost[1] <= score.lost[0] && 2 * score.lost[0] <= score.shared).then_some(score)
     }
 }
 
@@ -162,11 +163,10 @@ impl Fit {
         self.models.iter().map(Model::description).collect()
     }
 
-    /// Those that all its models make. One that only fits the failures is not found to be the program's.
+    /// Those that all its models make. A partial match is only a hint.
     pub(super) fn mistakes(&self) -> Vec<&'static str> {
-        let is_shared = |id: &&str| {
-            self.closeness != Closeness::FailuresOnly && self.models.iter().all(|model| model.ids().contains(id))
-        };
+        let is_shared =
+            |id: &&str| self.closeness == Closeness::Whole && self.models.iter().all(|model| model.ids().contains(id));
         self.models[0].ids().into_iter().filter(is_shared).collect()
     }
 

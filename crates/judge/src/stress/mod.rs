@@ -107,10 +107,25 @@ impl Stress<'_> {
         self.hunt(program, watch).map_err(|error| Unfit::Unavailable(error.to_string()))
     }
 
+    /// The first failure, shrunk but not explained.
+    pub(crate) fn first_failure(&self, program: &Program) -> io::Result<Option<Counterexample>> {
+        let pool = pool(cores(self.jobs))?;
+        let mut examiner = self.examiner(program, &pool);
+        let found = hunt::find(&mut examiner, self.budget, |_| ())?;
+        found
+            .map(|found| hunt::shrink(&mut examiner, found, |_| true).map(|shrunk| hunt::counterexample(&shrunk)))
+            .transpose()
+    }
+
+    fn examiner<'a>(&'a self, program: &'a Program, pool: &'a rayon::ThreadPool) -> Examiner<'a> {
+        let mut examiner = Examiner::new(self.workshop, program, self.kind, self.limits, &self.settings, pool);
+        examiner.random = Random::new(self.seed);
+        examiner
+    }
+
     fn hunt(&self, program: &Program, mut watch: impl FnMut(Finding)) -> io::Result<StressReport> {
         let (pool, mut report) = (pool(cores(self.jobs))?, StressReport::default());
-        let mut examiner = Examiner::new(self.workshop, program, self.kind, self.limits, &self.settings, &pool);
-        examiner.random = Random::new(self.seed);
+        let mut examiner = self.examiner(program, &pool);
         let found = hunt::find(&mut examiner, self.budget, |passed| {
             report.passed += passed.len();
             report.passed_at_full_size +=

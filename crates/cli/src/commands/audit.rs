@@ -1,0 +1,125 @@
+//! `gridwave audit`.
+
+use std::fmt::Write;
+use std::path::PathBuf;
+
+use anyhow::Result;
+use gridwave_base::{path_name, plural, printable};
+use gridwave_batch::Suite;
+use gridwave_judge::{Audit, Catch, Findings, Section};
+use gridwave_render::AuditPage;
+
+use crate::destination::Destination;
+use crate::exit::Exit;
+use crate::flags::{Paths, Reading, Solving};
+use crate::programs::ProgramFlags;
+use crate::progress::Bar;
+use crate::session::Session;
+use crate::{console, input, report};
+
+/// Lines printed of a section that does not fail the audit.
+const MOST_REMARKS: usize = 8;
+
+#[derive(Debug, clap::Args)]
+pub(crate) struct Args {
+    #[command(flatten)]
+    paths: Paths,
+    /// Add the cases that the tests lack, with their answers. No file is changed
+    #[arg(long)]
+    fix: bool,
+    /// Decides the cases that are added
+    #[arg(long, default_value_t = 1, value_name = "N", requires = "fix")]
+    seed: u64,
+    /// Print the findings as one JSON object
+    #[arg(long)]
+    json: bool,
+    /// Write them as a page, with the grid of tests against mistakes
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
+    #[command(flatten)]
+    programs: ProgramFlags,
+    #[command(flatten)]
+    reading: Reading,
+    #[command(flatten)]
+    solving: Solving,
+}
+
+pub(crate) fn run(args: &Args, session: &Session) -> Result<Exit> {
+    let paths = &args.paths.paths;
+    let ((suite, found), (class, named)) = (input::suite(session, paths), args.programs.class(session));
+    // What a part of a set misses says nothing of the set.
+    if found.max(named) != Exit::Success {
+        return Ok(found.max(named));
+    }
+    let keep = suite.files().chain(class.paths.iter().map(PathBuf::as_path));
+    let html = args.html.as_deref().map(|path| Destination::check(path, keep)).transpose()?;
+    let batch = args.reading.batch(session, Some(&args.solving));
+    let (workshop, solutions) = args.programs.prepare(session, class, suite.files(), batch.jobs)?;
+    let audit = Audit { batch: &batch, workshop: &workshop, solutions: &solutions, limits: args.programs.limits() };
+
+    let (mut bar, mut added) = (Bar::new(session), Vec::new());
+    let mut findings = audit.run(&suite, |share| bar.set(share, || "auditing".into()))?;
+    if args.fix && findings.has_gaps() && !session.is_interrupted() {
+        bar.announce("looking for the cases to add");
+        audit.fix(paths, &suite, &findings, args.seed, |path| added.push(path.to_owned()))?;
+        findings =
+            audit.run(&Suite::find(paths.iter().chain(&added)), |share| bar.set(share, || "auditing again".into()))?;
+    }
+    drop(bar);
+    let added: Vec<String> = added.iter().map(path_name).collect();
+    if session.is_interrupted() {
+        added.iter().for_each(|name| session.say(format_args!("added {name}")));
+        return Ok(Exit::Interrupted);
+    }
+    console::unless_unread(console::print(if args.json {
+        findings.to_json(&added)
+    } else {
+        in_words(&findings, &added, args.fix)
+    }))?;
+    html.map_or(Ok(()), |html| html.write(session, |out| page(&findings).write(out)))?;
+    Ok(Exit::FoundWrong.when(!findings.passes()))
+}
+
+fn in_words(findings: &Findings, added: &[String], has_fixed: bool) -> String {
+    let mut text = String::new();
+    let added = (!added.is_empty()).then(|| Section {
+        heading: "Added, with their answers",
+        is_grave: true,
+        lines: added.into(),
+    });
+    for Section { heading, is_grave, lines } in added.into_iter().chain(findings.sections()) {
+        let shown = if is_grave { lines.len() } else { lines.len().min(MOST_REMARKS) };
+        let _ = writeln!(text, "{heading}:");
+        lines[..shown].iter().for_each(|line| _ = writeln!(text, "  {}", printable(line)));
+        if shown < lines.len() {
+            let _ = writeln!(text, "  and {}: --json and --html list them all", plural(lines.len() - shown, "other"));
+        }
+    }
+    let verdict = match findings.passes() {
+        true => "The audit passes.",
+        false if findings.has_gaps() && !has_fixed => "`--fix` adds the cases that are lacking.",
+        false => "The audit fails.",
+    };
+    format!("{text}{}. {verdict}\n", findings.headline())
+}
+
+fn page(findings: &Findings) -> AuditPage {
+    let catches = |test: usize| {
+        findings
+            .rows
+            .iter()
+            .map(|row| (row.catches[test] != Catch::NotRun).then_some(row.catches[test] == Catch::Caught))
+            .collect()
+    };
+    AuditPage {
+        headline: findings.headline(),
+        title: report::title(),
+        sections: findings
+            .sections()
+            .into_iter()
+            .map(|section| (section.heading.into(), section.is_grave, section.lines))
+            .collect(),
+        columns: findings.rows.iter().map(|row| row.label()).collect(),
+        tests: findings.tests.iter().enumerate().map(|(test, name)| (name.clone(), catches(test))).collect(),
+    }
+}

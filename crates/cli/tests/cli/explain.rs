@@ -1,0 +1,110 @@
+//! What is said of a fault: the mistakes that combine, what the failures have in common, and the line.
+
+use serde_json::{Value, json};
+
+use crate::support::{Shell, lacks};
+
+/// What `stress --json` says of a right solver in `scripts/solvers`, after the `sed` script `edit`.
+fn report(solver: &str, edit: &str) -> Value {
+    let (shell, problem) = (Shell::new(), if solver.to_lowercase().starts_with("lake") { "lake" } else { "garden" });
+    let name = format!("mine.{}", solver.rsplit('.').next().unwrap());
+    shell.write("edit", edit);
+    let script = format!(
+        "sed -f edit scripts/solvers/{solver} > {name}; gridwave stress {problem} --run {name} --json --budget 5m"
+    );
+    serde_json::from_str(&shell.out(1, &script)).unwrap()
+}
+
+#[track_caller]
+fn assert_trait(report: &Value, words: &[&str]) {
+    let has_words = |statement: &Value| words.iter().all(|words| statement.as_str().unwrap().contains(words));
+    assert!(report["traits"].as_array().unwrap().iter().any(has_words), "{words:?}: {report:#}");
+}
+
+#[test]
+fn mistakes_that_combine_are_each_named_and_shown_once() {
+    if lacks("g++") {
+        return;
+    }
+    let lake = report("lake_two_queues.cpp", "s/!= 'X') water/== '.') water/; s/int day = 0;/int day = 1; melt();/");
+    assert_eq!(lake["mistakes"], json!(["melts-before-looking", "swan-cell-is-not-water"]), "{lake:#}");
+    assert_eq!(lake["faults"].as_array().unwrap().len(), 2, "{lake:#}");
+}
+
+#[test]
+fn an_overrun_array_gets_its_line_and_its_threshold() {
+    if lacks("g++") {
+        return;
+    }
+    let garden = report("garden_one_queue.cpp", "s/soil\\[50\\]/soil[12]/");
+    assert!(garden["location"] == "mine.cpp:35" && garden["mistakes"] == json!([]), "{garden:#}");
+    assert_trait(&garden, &["at least", "rows", "none of"]);
+}
+
+#[test]
+fn a_traceback_gives_its_line() {
+    let table = [
+        (
+            "python3",
+            "a.py",
+            "rows = input()\ndef f():\n    return rows[99]\nf()",
+            "a.py:3: an index is outside its array",
+        ),
+        (
+            "javac",
+            "b.java",
+            "public class Swan {\npublic static void main(String[] a) {\nInteger.parseInt(\"L\"); } }",
+            "b.java:3: it reads a number",
+        ),
+        ("node", "c.js", "const lake = [];\nlake[1][0];", "c.js:2: a value is undefined"),
+    ];
+    for (_, name, source, line) in table.into_iter().filter(|(tool, ..)| !lacks(tool)) {
+        let shell = Shell::new();
+        shell.write(name, source);
+        shell.says(1, &format!("gridwave judge datasets/examples/lake.in --fail-fast --run {name}"), line);
+    }
+}
+
+#[test]
+fn endless_recursion_is_shrunk_and_called_so() {
+    if lacks("gcc") {
+        return;
+    }
+    let shell = Shell::new();
+    shell.write("a.c", "int deep(int n) {\n volatile char pad[256]; pad[0] = n; return deep(n + 1) + pad[0]; }\nint main() { return deep(0); }");
+    let said = shell.out(1, "gridwave stress lake --run a.c --memory-limit 16");
+    assert!(
+        said.contains("Input:\n1 2\nLL\n") && said.contains("endless recursion") && said.contains("Line: a.c:"),
+        "{said}"
+    );
+}
+
+#[test]
+fn judge_says_what_the_failures_have_in_common_and_nothing_false() {
+    let judge = |command: &str| {
+        Shell::new().out(
+            1,
+            &format!("gridwave judge datasets/lake/edges datasets/lake/mistakes --time-limit 20s --run '{command}'"),
+        )
+    };
+    let table = [
+        ("echo $(($(gridwave solve) + 1))", "one more than the right ones", "Diagnosis"),
+        ("gridwave solve | grep -vx 0; true", "whose answer is 0, and on none of", "never read"),
+        ("echo 1", "never read its standard input", "Diagnosis"),
+        ("cat /dev/stdin > /dev/null; echo 1", "are the same, 1", "never read"),
+        ("cat > /dev/null; echo $$", "different from run to run", "Diagnosis"),
+        (r#"printf "1\342\200\213""#, r"expected 1, got 1\u{200b}", "Diagnosis"),
+    ];
+    for (command, said, unsaid) in table {
+        let report = judge(command);
+        assert!(report.contains(said) && !report.contains(unsaid), "{command}: {report}");
+    }
+}
+
+#[test]
+fn a_right_program_is_not_blamed_for_a_wrong_answer_file() {
+    let shell = Shell::new();
+    shell.write("1.in", "1 4\nLXXL\n7\n".repeat(20));
+    let report = shell.out(1, "gridwave judge 1.in --run 'gridwave solve' --time-limit 20s");
+    assert!(!report.contains("Pattern") && !report.contains("Diagnosis"), "{report}");
+}

@@ -1,0 +1,95 @@
+//! The page of an audit. It has no script, and all its text is escaped.
+
+use std::fmt::{self, Display, Write as _};
+use std::io::{self, Write};
+
+use gridwave_base::printable;
+
+/// What an audit found, as plain rows.
+#[derive(Debug)]
+pub struct AuditPage {
+    /// All of it in a line.
+    pub headline: String,
+    /// What was run.
+    pub title: String,
+    /// Each with its heading, whether it fails the audit, and its lines.
+    pub sections: Vec<(String, bool, Vec<String>)>,
+    /// The mistakes and solutions.
+    pub columns: Vec<String>,
+    /// Each test, and whether it catches each of those, if it was run.
+    pub tests: Vec<(String, Vec<Option<bool>>)>,
+}
+
+/// Text that cannot become markup.
+struct Text<'a>(&'a str);
+
+impl Display for Text<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        printable(self.0).chars().try_for_each(|char| {
+            if "<>&\"".contains(char) { write!(f, "&#{};", char as u32) } else { f.write_char(char) }
+        })
+    }
+}
+
+impl AuditPage {
+    /// Writes the page, which needs no network.
+    pub fn write(&self, mut out: impl Write) -> io::Result<()> {
+        let (headline, title, style) = (Text(&self.headline), Text(&self.title), include_str!("report/page.css"));
+        writeln!(
+            out,
+            r#"<!doctype html><html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">"#
+        )?;
+        writeln!(
+            out,
+            r#"<meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; style-src 'unsafe-inline'">"#
+        )?;
+        writeln!(out, r#"<title>{headline}</title><link rel="icon" href="data:,"><style>{style}</style>"#)?;
+        writeln!(
+            out,
+            r#"<header><h1>{headline}</h1><p class="faint code">{title}</p></header><main><section class="wide">"#
+        )?;
+        for (heading, is_grave, lines) in &self.sections {
+            write!(
+                out,
+                "<details{}><summary>{} ({})</summary><ul>",
+                if *is_grave { " open" } else { "" },
+                Text(heading),
+                lines.len()
+            )?;
+            lines.iter().try_for_each(|line| write!(out, "<li>{}</li>", Text(line)))?;
+            writeln!(out, "</ul></details>")?;
+        }
+        writeln!(
+            out,
+            r#"<h2 id="grid">Tests against mistakes</h2><p class="faint">✓ the test catches it. · it passes the test. A cell is empty where"#
+        )?;
+        writeln!(
+            out,
+            "it was not run: the test is of the other problem, or it is large and smaller tests have caught the mistake twice.</p>"
+        )?;
+        write!(
+            out,
+            r#"<div class="scrolls tall" tabindex="0" role="group" aria-labelledby="grid"><table class="matrix"><thead><tr><th scope="col">Test</th>"#
+        )?;
+        for (column, name) in self.columns.iter().enumerate() {
+            let survives = self.tests.iter().all(|(_, catches)| catches[column] != Some(true));
+            write!(
+                out,
+                r#"<th scope="col"><span class="upright{}">{}</span></th>"#,
+                if survives { " verdict failed" } else { "" },
+                Text(name)
+            )?;
+        }
+        writeln!(out, "</tr></thead><tbody>")?;
+        for (name, catches) in &self.tests {
+            write!(out, r#"<tr><th scope="row">{}</th>"#, Text(name))?;
+            catches.iter().try_for_each(|catch| match catch {
+                Some(true) => write!(out, r#"<td class="caught">✓"#),
+                Some(false) => write!(out, "<td>·"),
+                None => write!(out, "<td>"),
+            })?;
+            writeln!(out)?;
+        }
+        writeln!(out, "</tbody></table></div></section></main></html>")
+    }
+}
