@@ -1,4 +1,4 @@
-//! Finding the cases in files, folders and zips, solving them on every core, and checking their
+//! Finding the cases in files, folders and archives, solving them on every core, and checking their
 //! answers. This crate prints nothing.
 //!
 //! ```

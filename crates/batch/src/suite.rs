@@ -10,7 +10,7 @@ use gridwave_core::Problem;
 pub struct Suite(pub(crate) Inputs);
 
 impl Suite {
-    /// Searches files, folders and zips. What cannot be read is noted, and the search goes on.
+    /// Searches files, folders and archives. What cannot be read is noted, and the search goes on.
     pub fn find(paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Self {
         Self(Inputs::find(paths))
     }

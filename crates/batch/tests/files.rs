@@ -126,6 +126,53 @@ fn faults_name_their_line_and_cause() {
 }
 
 #[test]
+fn numbers_notes_and_drawings_are_not_taken_for_answers_or_cases() {
+    let table = [
+        ("1\n@2\n@", "1 UNCHECKED / 1 UNCHECKED"),
+        ("0\n@1\n\nInput\n@2\n-----\n@1\n", "1 UNCHECKED / 1 UNCHECKED / 1 AC"),
+        ("1\n@1\n2\n@1\n", "1 AC / 1 AC"),
+        ("1\n@Output\n2\n@", "1 WA / 1 UNCHECKED"),
+        ("2\n@1\n@1\n", "1 AC / 1 AC"),
+        (
+            "7\n@8\n@9\n@",
+            "1 UNCHECKED line 4 may be the next case's number, so it was not taken as the answer / 1 UNCHECKED / 1 UNCHECKED",
+        ),
+        ("2026 12\n\n@", "1 UNCHECKED line 1 has no grid below it, so it was taken for a note"),
+        ("@1\n\n2026 12 25 9\nthanks\n2026 12\n", "1 AC"),
+        ("@\n3 3\n", "1 UNCHECKED / INVALID line 4: 3 rows declared, but after 0 the input ends"),
+        ("3 3\nto do\n", "INVALID line 1: 3 rows declared, but after 0 line 2 is not a row"),
+        ("Day 1 and day 2:\nLXXX L.XX\nXXXL XX.L\n\nSample input 1\n@Sample output 1\n1\n", "1 AC"),
+        (
+            "2 5\nLXXXL\nXXXXX\n...\n",
+            "2 UNCHECKED line 4 looks like a row, but is beyond the 2 declared, and was left out",
+        ),
+    ];
+    table
+        .iter()
+        .for_each(|(text, expected)| assert_eq!(outcome(text.replace('@', "1 4\nLXXL\n")), *expected, "{text:?}"));
+    let (short, broken, whole) = ("2 2 1\n2 1\n1 2\n", "2 2 1 1\n2 1\n1 1\n", "2 2 1 1\n2 1\n1 2\n");
+    for cases in [[short, broken, short], [broken, short, whole], [whole, short, short]] {
+        assert_eq!(outcome(cases.concat()).split(" / ").count(), 3, "{cases:?}: {}", outcome(cases.concat()));
+    }
+}
+
+#[test]
+fn text_of_another_encoding_at_the_end_is_named() {
+    let (long, wide) = (format!("{}{LAKE}", "a note\n".repeat(1000)), utf16(&GARDEN.repeat(9), u16::to_le_bytes));
+    for (bytes, line) in [
+        ([LAKE.as_bytes(), &wide].concat(), 5),
+        ([long.as_bytes(), &wide].concat(), 1005),
+        ([&wide, LAKE.as_bytes()].concat(), 46),
+    ] {
+        assert!(
+            outcome(&bytes).starts_with(&format!("INVALID line {line}: the file ends in text of another encoding")),
+            "{}",
+            outcome(&bytes)
+        );
+    }
+}
+
+#[test]
 fn validation_reports_what_reading_forgives() {
     let found = |text: &str| input(text).departures(&Reader::default()).join("; ");
     assert_eq!([found(LAKE), found(GARDEN)], ["", ""]);

@@ -163,6 +163,84 @@ fn layouts_that_share_a_folder_keep_their_own_answers() {
 }
 
 #[test]
+fn appended_and_decomposed_names_pair_and_long_notes_hide_no_case() {
+    let (input, output) = (
+        "\u{110b}\u{1175}\u{11b8}\u{1105}\u{1167}\u{11a8}3.txt",
+        "\u{110e}\u{116e}\u{11af}\u{1105}\u{1167}\u{11a8}3.txt",
+    );
+    let late = "a long note\n".repeat(5000) + &lake(1) + "1\n";
+    let root = folder([
+        ("1.in", lake(1)),
+        ("1.in.a", "1".into()),
+        ("2.in", lake(2)),
+        ("2.in.a", lake(2) + "2"),
+        (input, lake(3)),
+        (output, "3".into()),
+        ("mine.txt", late),
+    ]);
+    assert_eq!(
+        verdicts(&root, &[""]),
+        ["1.in AC".into(), "2.in UNCHECKED".into(), "2.in.a AC".into(), "mine.txt AC".into(), format!("{input} AC")]
+    );
+}
+
+fn tar_of(files: &[(&str, &str)]) -> Vec<u8> {
+    let mut tar = tar::Builder::new(Vec::new());
+    for (name, text) in files {
+        let mut header = tar::Header::new_gnu();
+        header.set_size(text.len() as u64);
+        tar.append_data(&mut header, name, text.as_bytes()).unwrap();
+    }
+    tar.into_inner().unwrap()
+}
+
+#[test]
+fn tars_are_read_and_other_archives_are_named() {
+    let tar = tar_of(&[("t/1.in", &lake(1)), ("t/1.out", "7"), ("t/1.out", "1")]);
+    let mut gzip = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+    gzip.write_all(&tar).unwrap();
+    let (gzip, mut huge) = (gzip.finish().unwrap(), tar::Header::new_gnu());
+    huge.set_size(3 << 30);
+    huge.set_cksum();
+    let files = [
+        ("a.tar", &tar[..]),
+        ("b.TGZ", &gzip),
+        ("c.tar.gz", &gzip[..gzip.len() - 9]),
+        ("d.tar", huge.as_bytes()),
+        ("e.7z", b"7z\xbc\xaf"),
+    ];
+    let root = folder(files);
+    assert_eq!(verdicts(&root, &[""]), ["a.tar/t/1.in AC", "b.TGZ/t/1.in AC", "c.tar.gz INVALID", "d.tar INVALID"]);
+    let warnings = Suite::find([root.path()]).warnings().join("\n");
+    assert!(
+        warnings.contains("a.tar/t/1.out: two entries have this name")
+            && warnings.contains("e.7z: cannot be read: 7z archives"),
+        "{warnings}"
+    );
+}
+
+#[test]
+fn a_zips_method_and_repeated_names_are_told() {
+    let mut zip = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
+    for name in ["1.in", "2.in"] {
+        zip.start_file(name, zip::write::SimpleFileOptions::default()).unwrap();
+        zip.write_all(lake(1).as_bytes()).unwrap();
+    }
+    let honest = zip.finish().unwrap().into_inner();
+    let last = honest.windows(4).rposition(|magic| magic == b"PK\x01\x02").unwrap();
+    let with = |at: usize, byte: u8| [&honest[..last + at], &[byte], &honest[last + at + 1..]].concat();
+    // So short a text is the same in Deflate64, which is method 9.
+    let root = folder([("9.zip", with(10, 9)), ("12.zip", with(10, 12)), ("twice.zip", with(46, b'1'))]);
+    let suite = Suite::find([root.path()]);
+    let records = Batch::default().run(&suite).unwrap();
+    assert_eq!(records[1].answer.as_deref(), Some("1"));
+    assert!(
+        records[3].note().contains("compressed with bzip2; unpack")
+            && suite.warnings()[0].contains("twice.zip/1.in: two entries")
+    );
+}
+
+#[test]
 fn overlapping_arguments_give_each_case_once() {
     let root = folder(two_cases(&("t/#.in", "t/#.out")));
     assert_eq!(verdicts(&root, &["t/1.in", "t", "t/../t", "", "t/1.out"]), ["t/1.in AC", "t/2.in AC"]);

@@ -5,6 +5,7 @@ use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use gridwave_base::{as_cell, is_invisible, path_name};
+use unicode_normalization::UnicodeNormalization;
 
 use crate::source::Source;
 
@@ -81,7 +82,7 @@ fn below_header(text: &str, delimiter: u8) -> Option<(csv::StringRecordsIntoIter
 
 /// A name, without what a spreadsheet or another way of typing the path adds.
 fn key(name: &str) -> String {
-    let name: String = name.trim().chars().filter(|&char| !is_invisible(char)).collect();
+    let name: String = name.trim().nfc().filter(|&char| !is_invisible(char)).collect();
     name.replace('\\', "/").trim_start_matches('\'').trim_start_matches("./").to_owned()
 }
 

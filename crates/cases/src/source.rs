@@ -7,11 +7,10 @@ use std::sync::Arc;
 
 use gridwave_core::{Problem, Reader};
 
-use crate::archive::Archive;
+use crate::archive::{Archive, MOST_BYTES};
 use crate::error::LoadError;
 use crate::text::decode;
 
-const MOST_BYTES: u64 = 1 << 30;
 /// How much of a file is read before deciding what to do with the rest.
 const HEAD: usize = 32 << 10;
 
@@ -23,7 +22,7 @@ pub(crate) enum Source {
     /// Standard input, which can be read once.
     Stdin,
     /// The entry with this index.
-    Zipped(Arc<Archive>, usize),
+    Archived(Arc<Archive>, usize),
     /// What a pipe held, or why a file cannot be had.
     Kept(Result<Vec<u8>, LoadError>),
     /// A case that was never text, and its answer.
@@ -41,7 +40,7 @@ impl Source {
     pub(crate) fn path(&self) -> Option<&Path> {
         match self {
             Self::Disk(path) => Some(path),
-            Self::Zipped(archive, _) => Some(archive.path()),
+            Self::Archived(archive, _) => Some(archive.path()),
             Self::Stdin | Self::Kept(_) | Self::Made(..) => None,
         }
     }
@@ -68,6 +67,11 @@ impl Source {
     pub(crate) fn is_executable(&self) -> bool {
         let start = self.with_reader(|reader, _| head(reader)).unwrap_or_default();
         [b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe"].iter().any(|magic| start.starts_with(*magic))
+    }
+
+    /// Whether there is more than its [`opening`](Self::opening).
+    pub(crate) fn is_long(&self) -> bool {
+        self.with_reader(|reader, _| head(reader)).is_ok_and(|head| head.len() == HEAD)
     }
 
     /// The text of the first few pages.
@@ -101,7 +105,7 @@ impl Source {
         match self {
             Self::Disk(path) => read(&mut File::open(path)?, 0),
             Self::Stdin => read(&mut std::io::stdin().lock(), 0),
-            Self::Zipped(archive, index) => archive.with_entry(*index, read),
+            Self::Archived(archive, index) => archive.with_entry(*index, read),
             Self::Kept(bytes) => read(&mut bytes.as_deref().map_err(LoadError::clone)?, 0),
             Self::Made(problem, _) => read(&mut problem.to_string().as_bytes(), 0),
         }
@@ -130,7 +134,7 @@ fn read_rest(mut head: Vec<u8>, reader: &mut dyn Read, claimed_len: u64) -> Resu
     }
     Reader::default().check_size(&decode(head.clone())?)?;
     if claimed_len > MOST_BYTES || reader.take(MOST_BYTES).read_to_end(&mut head)? + HEAD > MOST_BYTES as usize {
-        return Err(LoadError::Unusable(format!("the file is over the limit of {} GiB", MOST_BYTES >> 30)));
+        return Err(LoadError::too_large("the file", MOST_BYTES));
     }
     Ok(head)
 }

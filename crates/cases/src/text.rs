@@ -12,6 +12,9 @@ const SAMPLE: usize = 4096;
 ///
 /// A case itself is ASCII, so a wrong guess among the older encodings can garble only its notes.
 pub(crate) fn decode(bytes: Vec<u8>) -> Result<String, LoadError> {
+    if let Some(line) = change_of_encoding(&bytes) {
+        return Err(LoadError::Mixed(line));
+    }
     let text = match utf16(&bytes) {
         Some(encoding) => encoding.decode_without_bom_handling(&bytes).0.into_owned(),
         None => String::from_utf8(bytes).unwrap_or_else(|error| guess(error.as_bytes())),
@@ -52,4 +55,25 @@ fn utf16(bytes: &[u8]) -> Option<&'static Encoding> {
     marked.or_else(|| {
         [(1, UTF_16LE), (0, UTF_16BE)].into_iter().find(|&(zero, _)| mostly(zero)).map(|(_, encoding)| encoding)
     })
+}
+
+/// The line from which a file that was appended to is UTF-16, or is no longer that.
+fn change_of_encoding(bytes: &[u8]) -> Option<usize> {
+    let (first, last) = (memchr::memchr(0, bytes)?, memchr::memrchr(0, bytes)?);
+    let is_lines = |part: &[u8]| {
+        part.len() > 4
+            && part[..part.len() - 1].contains(&b'\n')
+            && part.iter().all(|&byte| byte >= b'\t' && byte != 0x7f)
+    };
+    let at = match bytes[first..] {
+        [0, b'\t'..=b'~', 0, ..]
+            if is_lines(&bytes[..first]) && Encoding::for_bom(bytes).is_none_or(|(encoding, _)| encoding == UTF_8) =>
+        {
+            first
+        }
+        _ => Some(last).filter(|&last| {
+            is_lines(&bytes[last + 1..]) && bytes[last + 1..].is_ascii() && utf16(&bytes[..last]).is_some()
+        })?,
+    };
+    Some(memchr::memchr_iter(b'\n', &bytes[..at]).count() + 1)
 }

@@ -74,11 +74,11 @@ pub fn files_under(root: &Path) -> Result<Vec<TreeFile>, LoadError> {
 
 fn entries(path: &Path, prefix: &str) -> Result<Vec<TreeFile>, LoadError> {
     let archive = Arc::new(Archive::open(path)?);
-    let names = archive.names().filter(|(_, name)| !name.ends_with('/') && !name.split('/').any(is_hidden));
+    let names = archive.names().filter(|(_, name)| !name.split('/').any(is_hidden));
     Ok(names
         .map(|(index, name)| TreeFile {
             name: format!("{prefix}{name}"),
-            source: Source::Zipped(archive.clone(), index),
+            source: Source::Archived(archive.clone(), index),
         })
         .collect())
 }

@@ -9,7 +9,10 @@
 //!     cms/1                   task 1       1          1        <- keys
 //! ```
 
+use std::borrow::Cow;
 use std::ops::Range;
+
+use unicode_normalization::UnicodeNormalization;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Role {
@@ -92,7 +95,9 @@ pub(crate) struct Spelling {
 impl Spelling {
     /// This folder's spelling, with the file or folder `name` added.
     pub(crate) fn join(&self, name: &str) -> Self {
-        let mut joined = self.clone();
+        // macOS stores Korean names decomposed.
+        let composed: Cow<str> = if name.is_ascii() { name.into() } else { name.nfc().collect() };
+        let (name, mut joined) = (&*composed, self.clone());
         let extension = &name[without_neutral_extension(name).len()..];
         let (name, mut words) = (without_neutral_extension(name), all_words_of(name).into_iter().peekable());
         let (key_len, mut at) = (joined.key.len(), 0);

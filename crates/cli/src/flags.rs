@@ -102,7 +102,7 @@ impl Reading {
 
 #[derive(Debug, Args)]
 pub(crate) struct Paths {
-    /// Files, folders and zips. Folders are searched recursively
+    /// Files, folders and archives. Folders are searched recursively
     #[arg(required = true, value_name = "PATH")]
     pub(crate) paths: Vec<PathBuf>,
 }

@@ -43,8 +43,7 @@ pub(crate) fn cases(
     if let Some(Err(fault @ (LoadError::Unreadable(_) | LoadError::Unusable(_)))) =
         cases.peek().map(|case| &case.problem)
     {
-        let holds_many =
-            path.is_dir() || path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip"));
+        let holds_many = path.is_dir() || gridwave_cases::is_archive(path);
         ensure!(!holds_many, "{} is not one input: name a file that holds one, or use `gridwave batch`", input.name);
         ensure!(matches!(fault, LoadError::Unusable(_)), "{}: {fault}; check the path", input.name);
     }

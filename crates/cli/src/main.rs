@@ -56,7 +56,7 @@ fn main() -> ExitCode {
 fn run() -> anyhow::Result<Exit> {
     let instructions = session::chosen_instructions()?;
     let version = format!("{} ({})", env!("CARGO_PKG_VERSION"), instructions.name());
-    let cli = Cli::from_arg_matches(&Cli::command().version(version).get_matches())?;
+    let cli = Cli::from_arg_matches(&Cli::command().version(version).get_matches_from(wild::args_os()))?;
     let session = Session::start(instructions, cli.quiet)?;
     let exit = cli.command.run(&session)?;
     Ok(if session.is_interrupted() { exit.max(Exit::Interrupted) } else { exit })

@@ -8,7 +8,7 @@ use gridwave_base::plural;
 use gridwave_batch::{Batch, Outcome, Progress, Solver};
 use gridwave_core::Problem;
 use gridwave_search::{Findings, Goal};
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
 
 use crate::session::Session;
 use crate::{console, words};
@@ -22,27 +22,27 @@ pub(crate) struct Bar {
     started: Instant,
     is_wanted: bool,
     bar: Option<ProgressBar>,
-    /// Off a terminal, when the next plain line is due, if there are to be any.
+    /// Without a bar, when the next plain line is due, if there are to be any.
     next_line: Option<Duration>,
     /// Seconds and the work done by then, as far back as the rate is taken.
     recent: VecDeque<(f64, f64)>,
 }
 
 impl Bar {
+    /// A terminal that cannot redraw a line gets a plain one now and then.
     pub(crate) fn new(session: &Session) -> Self {
-        Self {
-            started: Instant::now(),
-            is_wanted: !session.quiet && io::stderr().is_terminal(),
-            bar: None,
-            next_line: None,
-            recent: VecDeque::new(),
-        }
+        Self::with_lines_if(session, io::stderr().is_terminal())
     }
 
-    /// Like [`new`](Self::new), but off a terminal it prints a line now and then, for a log.
+    /// Like [`new`](Self::new), and so does a log.
     pub(crate) fn or_lines(session: &Session) -> Self {
-        let bar = Self::new(session);
-        Self { next_line: (!session.quiet && !bar.is_wanted).then_some(Duration::from_secs(1)), ..bar }
+        Self::with_lines_if(session, true)
+    }
+
+    fn with_lines_if(session: &Session, takes_lines: bool) -> Self {
+        let is_wanted = !session.quiet && !ProgressDrawTarget::stderr().is_hidden();
+        let next_line = (!session.quiet && !is_wanted && takes_lines).then_some(Duration::from_secs(1));
+        Self { started: Instant::now(), is_wanted, bar: None, next_line, recent: VecDeque::new() }
     }
 
     pub(crate) fn elapsed(&self) -> Duration {

@@ -77,8 +77,35 @@ pub(crate) fn chosen_instructions() -> Result<InstructionSet> {
     InstructionSet::named(&name).with_context(|| {
         let available: Vec<_> = InstructionSet::available().map(InstructionSet::name).collect();
         format!(
-            "GRIDWAVE_SIMD is `{name}`, which this CPU does not have: unset it, or choose from {}",
+            "GRIDWAVE_SIMD is `{name}`, {}: unset it, or choose from {}",
+            lack(&name, has_older_avx512()),
             available.join(", ")
         )
     })
+}
+
+fn lack(name: &str, has_older_avx512: bool) -> &'static str {
+    match has_older_avx512 && name.eq_ignore_ascii_case("avx512") {
+        true => "which needs the AVX-512 of Ice Lake, Zen 4 or later, and this CPU's is older",
+        false => "which this CPU does not have",
+    }
+}
+
+fn has_older_avx512() -> bool {
+    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+    return is_x86_feature_detected!("avx512f");
+    #[cfg(not(any(target_arch = "x86", target_arch = "x86_64")))]
+    false
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_cpu_with_an_older_avx512_is_not_told_that_it_has_none() {
+        assert_eq!(
+            [("avx512", true), ("avx512", false), ("neon", true)]
+                .map(|(name, has)| super::lack(name, has).contains("older")),
+            [true, false, false]
+        );
+    }
 }

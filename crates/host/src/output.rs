@@ -18,6 +18,10 @@ pub struct Output {
 impl Output {
     /// Checks that `path` can be written. Nothing is changed yet.
     pub fn check(path: &Path) -> io::Result<Self> {
+        // That is where `NUL` and `CON` lead, and they have no folder.
+        if cfg!(windows) && std::path::absolute(path)?.as_os_str().as_encoded_bytes().starts_with(br"\\.\") {
+            return Ok(Self { target: path.into(), is_stream: true });
+        }
         let (target, is_descriptor) = follow_links(path)?;
         let mut is_stream = is_descriptor;
         match fs::metadata(&target) {
@@ -67,7 +71,7 @@ impl Output {
     /// Starts the file's new content.
     pub fn open(&self) -> io::Result<Replacement> {
         Ok(Replacement(match self.is_stream {
-            true => Sink::Stream(File::options().append(true).open(&self.target)?),
+            true => Sink::Stream(File::options().write(true).append(cfg!(unix)).open(&self.target)?),
             false => Sink::File(AtomicWriteFile::open(&self.target)?),
         }))
     }

@@ -7,10 +7,11 @@ use signal_hook::consts::{SIGINT, SIGTERM};
 
 /// Ctrl-C, a scheduler's request and its warning, and a closed terminal, unless `nohup` has that ignored.
 pub fn stop_signals() -> Vec<c_int> {
-    let mut signals = vec![SIGINT, SIGTERM];
     #[cfg(unix)]
-    signals.extend([libc::SIGUSR1, libc::SIGHUP].into_iter().filter(|&signal| !is_ignored(signal)));
-    signals
+    let more = [libc::SIGUSR1, libc::SIGHUP].into_iter().filter(|&signal| !is_ignored(signal));
+    #[cfg(not(unix))]
+    let more = [signal_hook::consts::SIGBREAK];
+    [SIGINT, SIGTERM].into_iter().chain(more).collect()
 }
 
 #[cfg(unix)]

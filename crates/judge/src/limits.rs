@@ -40,7 +40,7 @@ impl RunLimits {
         };
         Allowance {
             time: self.time.unwrap_or(Some(language.map_or(time, |language| language.allowed_time(time)))),
-            counts_cpu: language.is_some() && crate::process::MEASURES_CPU,
+            counts_cpu: language.is_some(),
             memory_kb: self
                 .memory_kb
                 .unwrap_or(Some(language.map_or(memory_kb, |language| language.allowed_kb(memory_kb)))),

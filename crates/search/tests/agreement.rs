@@ -192,8 +192,11 @@ fn every_instruction_set_of_this_cpu_is_tested_and_the_others_are_named() {
         assert_eq!(tested.contains(name), InstructionSet::named(name).is_some());
         if !tested.contains(name) {
             // Written past the test harness, which would swallow it.
-            std::io::Write::write_all(&mut std::io::stderr(), format!("skipped: this CPU has no {name}\n").as_bytes())
-                .unwrap();
+            std::io::Write::write_all(
+                &mut std::io::stderr(),
+                format!("skipped: this CPU cannot run the {name} kernels\n").as_bytes(),
+            )
+            .unwrap();
         }
     }
 }

@@ -61,8 +61,10 @@ impl Swap {
             (words_only_in(&input.spelling, &answer.spelling), words_only_in(&answer.spelling, &input.spelling));
         let rank = |word: &&Word| if let Role::Answer { rank } = word.role { Some(rank) } else { None };
         let ranks: Vec<u8> = given.iter().map(rank).collect::<Option<_>>()?;
+        // As `1.in` becomes `1.in.a`.
+        let is_appended = answer.name.rsplit_once('.').is_some_and(|(stem, _)| stem == input.name);
         let can_swap = taken.iter().all(|word| word.role == Role::Input)
-            && !taken.iter().chain(&given).any(|word| word.is_mere_name);
+            && (is_appended || !taken.iter().chain(&given).any(|word| word.is_mere_name));
         can_swap.then_some(Self {
             is_inexact: input.spelling.rest != answer.spelling.rest,
             changes_style: input.spelling.style != answer.spelling.style,
@@ -132,6 +134,17 @@ fn content(file: &File) -> Content {
     match file.source.opening() {
         Ok(text) if Reader::default().finds_a_case(&text) => Content::Case,
         Ok(text) if answers::parse(&text).is_ok_and(|numbers| !numbers.is_empty()) => Content::Numbers,
+        // Its notes may be long.
+        Ok(_)
+            if file.source.is_long()
+                && file.source.text().map_or_else(
+                    |error| matches!(error, LoadError::Mixed(_)),
+                    |text| Reader::default().finds_a_case(&text),
+                ) =>
+        {
+            Content::Case
+        }
+        Err(LoadError::Mixed(_)) => Content::Case,
         Err(LoadError::Unreadable(_)) => Content::Unreadable,
         _ => Content::Other,
     }

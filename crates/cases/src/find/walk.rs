@@ -44,7 +44,7 @@ pub(super) struct Listing {
     folders: HashMap<PathBuf, usize>,
     /// The index of each file, by its folder's number and its name.
     indices: HashMap<(usize, OsString), usize>,
-    zips: HashSet<PathBuf>,
+    archives: HashSet<PathBuf>,
 }
 
 /// A folder, as it was reached.
@@ -159,15 +159,17 @@ impl Listing {
 
     fn add_file(&mut self, folder: &Folder, number: usize, file_name: &OsStr, is_regular: bool) {
         let (own_name, path, found) = (path_name(file_name), folder.path.join(file_name), folder.found);
-        if !is_regular || is_clutter(&own_name) && !is_zip_name(&own_name) {
+        if !is_regular || is_clutter(&own_name) && !is_archive_name(&own_name) {
             self.passed_over += usize::from(found != Found::Beside);
             return;
         }
         let (name, spelling) = (path_name(&path), folder.spelling.join(&own_name));
-        if !is_zip_name(&own_name) || found == Found::Beside {
+        if !is_archive_name(&own_name) || found == Found::Beside {
             self.indices.insert((number, file_name.into()), self.files.len());
             self.files.push(File { name, spelling, source: Source::Disk(path), found });
-        } else if let Err(error) = self.add_zip(&path, &spelling) {
+        } else if let Some(refusal) = archive::refusal(&path) {
+            self.warnings.push(format!("{name}: {refusal}"));
+        } else if let Err(error) = self.add_archive(&path, &spelling) {
             self.files.push(File { name, spelling, source: Source::Kept(Err(error)), found: Found::Named });
         }
     }
@@ -185,8 +187,8 @@ impl Listing {
             self.files.push(File { name, spelling, source: Source::Kept(source.bytes()), found: Found::Named });
             return Ok(());
         }
-        if is_zip_name(&name) || archive::starts_like_one(path) {
-            return self.add_zip(path, &spelling);
+        if is_archive_name(&name) || archive::starts_like_one(path) {
+            return self.add_archive(path, &spelling);
         }
         let (folder, file_name) = (path.parent().unwrap_or(path), path.file_name().unwrap_or_default());
         self.walk(Folder::at(folder, Found::Beside), 1);
@@ -200,24 +202,28 @@ impl Listing {
         Ok(())
     }
 
-    fn add_zip(&mut self, path: &Path, spelling: &Spelling) -> Result<(), LoadError> {
-        if !self.zips.insert(fs::canonicalize(path)?) {
+    fn add_archive(&mut self, path: &Path, spelling: &Spelling) -> Result<(), LoadError> {
+        if !self.archives.insert(fs::canonicalize(path)?) {
             return Ok(());
         }
         let archive = Arc::new(Archive::open(path)?);
-        for (index, entry) in archive.names().filter(|(_, entry)| !entry.ends_with('/')) {
+        let repeated = archive.repeated_names().into_iter();
+        self.warnings.extend(repeated.map(|entry| {
+            format!("{}/{entry}: two entries have this name, and only the later is read", path_name(path))
+        }));
+        for (index, entry) in archive.names() {
             let (name, last_part) =
                 (format!("{}/{entry}", path_name(path)), entry.rsplit('/').next().unwrap_or_default());
             if entry.split('/').any(is_hidden) || is_clutter(last_part) {
                 self.passed_over += 1;
-            } else if is_zip_name(last_part) {
-                self.warnings.push(format!("{name}: a zip inside a zip is not read; unpack the outer one"));
+            } else if is_archive_name(last_part) {
+                self.warnings.push(format!("{name}: an archive inside an archive is not read; unpack the outer one"));
             } else {
                 let spelling = entry.split('/').fold(spelling.clone(), |spelling, part| spelling.join(part));
                 self.files.push(File {
                     name,
                     spelling,
-                    source: Source::Zipped(archive.clone(), index),
+                    source: Source::Archived(archive.clone(), index),
                     found: Found::Within(0),
                 });
             }
@@ -267,6 +273,6 @@ pub(super) fn spelling_of(path: &Path) -> Spelling {
     absolute(path).iter().fold(Spelling::default(), |spelling, part| spelling.join(&path_name(part)))
 }
 
-fn is_zip_name(name: &str) -> bool {
+fn is_archive_name(name: &str) -> bool {
     !is_hidden(name.rsplit('/').next().unwrap_or(name)) && archive::stem(name).is_some()
 }

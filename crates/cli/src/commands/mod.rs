@@ -26,12 +26,12 @@ pub(crate) enum Command {
     /// Print each case's bare answer, as a judge expects
     #[command(after_help = "Examples:\n  gridwave solve lake.in\n  gridwave gen garden | gridwave solve --json")]
     Solve(solve::Args),
-    /// Solve files, folders and zips into a CSV
+    /// Solve files, folders and archives into a CSV
     #[command(
         after_help = "Examples:\n  gridwave batch tests -o results.csv\n  gridwave batch tests --write-answers\n  gridwave batch tests -o results.csv --slurm 20 --bcast -- --partition=long"
     )]
     Batch(batch::BatchArgs),
-    /// Solve files, folders and zips, and list the cases that do not get their expected answers
+    /// Solve files, folders and archives, and list the cases that do not get their expected answers
     #[command(after_help = "Example:\n  gridwave verify tests.zip --html report.html")]
     Verify(batch::Args),
     /// Check inputs against the contest's exact format and limits

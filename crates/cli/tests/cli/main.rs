@@ -1,5 +1,6 @@
 //! The program, tested from a shell.
 #![cfg(unix)]
+#![cfg(unix)]
 
 mod audit;
 mod docs;

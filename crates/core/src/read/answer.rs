@@ -8,9 +8,30 @@ const ANSWER_WORDS: [&str; 4] = ["output", "result", "출력", "결과"];
 const RIGHT_ANSWER_WORDS: [&str; 6] = ["ans", "expected", "correct", "정답", "답", "기대"];
 const WRONG_ANSWER_WORDS: [&str; 6] = ["my", "your", "actual", "wrong", "내", "오답"];
 
-/// Takes the answer from `lines`, if one is next but for a label and decoration.
-pub(super) fn read(lines: &mut Lines, warnings: &mut Vec<String>) -> Option<u64> {
+/// A lone number before a case.
+#[derive(Clone, Copy)]
+pub(super) struct Heading {
+    pub(super) number: u64,
+    /// Whether it could be the number of cases in the text, and not this one's.
+    pub(super) may_be_a_total: bool,
+}
+
+/// Takes the answer from `lines`, if one is next but for a label and decoration. After a case with a
+/// `heading`, a number may be the next one's.
+pub(super) fn read(lines: &mut Lines, heading: Option<Heading>, warnings: &mut Vec<String>) -> Option<u64> {
+    let before = *lines;
     let (mut label, mut line, mut answer) = labelled_number(lines)?;
+    let heads_a_case = || trust(&label) == 0 && !has_word(&label, &ANSWER_WORDS) && is_a_case_next(*lines);
+    if let Some(heading) =
+        heading.filter(|heading| (answer > heading.number || !heading.may_be_a_total) && heads_a_case())
+    {
+        if heading.may_be_a_total || heading.number.checked_add(1) != Some(answer) {
+            warnings
+                .push(format!("line {} may be the next case's number, so it was not taken as the answer", line.number));
+        }
+        *lines = before;
+        return None;
+    }
     let mut ahead = *lines;
     if let Some(second) = labelled_number(&mut ahead)
         .filter(|(other, ..)| trust(other) > trust(&label) && (trust(other) > 0 || has_word(other, &ANSWER_WORDS)))
@@ -24,6 +45,17 @@ pub(super) fn read(lines: &mut Lines, warnings: &mut Vec<String>) -> Option<u64>
         return None;
     }
     (trust(&label) >= 0).then_some(answer)
+}
+
+/// Whether a size line comes before any number, with at most a label and decoration between.
+fn is_a_case_next(mut lines: Lines) -> bool {
+    let next = std::iter::from_fn(|| lines.next()).filter(|line| !line.is_decoration()).take(2);
+    next.take_while(|line| {
+        line.lone_number().is_none()
+            && after_label(*line).is_none()
+            && !has_word(&line.text.to_lowercase(), &ANSWER_WORDS)
+    })
+    .any(|line| Size::parse(line).is_some())
 }
 
 /// Takes a number and its label, in lower case, if they are next.

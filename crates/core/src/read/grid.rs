@@ -18,6 +18,18 @@ pub(super) fn read(
     let start = *lines;
     let problem = read_rows(reader, size, lines).and_then(|finish| match lines.peek() {
         Some(line) if is_extra_row(reader, size, start, line, *lines) => Err(error::extra_row(size, line)),
+        Some(line)
+            if size.kind == Kind::Lake
+                && line.number == lines.last_number() + 1
+                && line.is_row_of(Kind::Lake)
+                && !line.is_drawing() =>
+        {
+            warnings.push(format!(
+                "line {} looks like a row, but is beyond the {} declared, and was left out",
+                line.number, size.rows
+            ));
+            finish.finish(warnings)
+        }
         _ => finish.finish(warnings),
     });
     problem.map_err(|error| {
@@ -120,7 +132,9 @@ fn is_extra_row(reader: &Reader, size: &Size, grid: Lines, line: Line, lines: Li
         (line.number == lines.last_number() + 1, line.is_row_of(size.kind), line.width() == size.cols);
     let is_mistyped_row = adjoins && is_as_wide && size.cols > 2 && line.resembles_row_of(size.kind);
     let looks_extra = match size.kind {
-        Kind::Lake if is_row => is_as_wide || adjoins && (line.width() > 3 || line.text.contains(['X', 'L'])),
+        Kind::Lake if is_row => {
+            is_as_wide || adjoins && !line.is_drawing() && (line.width() > 3 || line.text.contains(['X', 'L']))
+        }
         Kind::Lake => is_mistyped_row && line.text.contains(['X', 'L']),
         // A run of digits is the answer, unless the rows are such runs and it is no likely count of flowers.
         Kind::Garden if line.word_count() == 1 => {
@@ -138,11 +152,34 @@ fn is_extra_row(reader: &Reader, size: &Size, grid: Lines, line: Line, lines: Li
 /// Whether the next line is a size line. `2 2 1 1` could also be a row, so there a grid must follow.
 fn starts_a_case(reader: &Reader, mut lines: Lines) -> bool {
     let is_set_apart = is_next_size_line(lines);
-    let Some(size) = lines.next().and_then(Size::parse) else { return false };
+    let Some(line) = lines.next() else { return false };
+    let Some(size) = Size::parse(line) else { return after_short_size(line, lines).is_some() };
     is_set_apart
         || !size.line.is_row_of(Kind::Garden)
         || size.kind == Kind::Lake && lines.peek().is_some_and(|next| next.resembles_row_of(Kind::Lake))
         || read_rows(reader, &size, &mut lines).is_ok_and(|rows| rows.finish(&mut Vec::new()).is_ok())
+}
+
+/// Whether nothing like a grid follows `size`, which is then only a note, such as a date. At the end of the
+/// text, one that the contest allows is more likely a case that was cut off.
+pub(super) fn is_absent(size: &Size, mut lines: Lines) -> bool {
+    while lines.peek().is_some_and(|line| line.is_decoration() && line.width() != size.cols) {
+        lines.next();
+    }
+    let is_like_a_row = |line: Line| {
+        could_be_row(size, line) || line.starts_like_a_lake() || line.is_row_of(Kind::Garden) && line.width() > 1
+    };
+    let is_allowed = || [size.rows, size.cols].iter().all(|side| size.kind.contest_sides().contains(side));
+    let is_other =
+        |line: Line| if Size::parse(line).is_some() { !could_be_row(size, line) } else { !is_like_a_row(line) };
+    !size.cells_follow() && lines.peek().map_or_else(|| !is_allowed(), is_other)
+}
+
+/// What follows the garden, if `line` is its size line with one number missing, and `lines` has its rows.
+pub(super) fn after_short_size<'a>(line: Line, mut lines: Lines<'a>) -> Option<Lines<'a>> {
+    let ([rows, cols, _], 3, None) = line.leading_numbers::<3>() else { return None };
+    let is_row = |line: Line| line.is_row_of(Kind::Garden) && line.word_count() as u64 == cols;
+    (rows > 0 && cols > 1 && (0..rows).all(|_| lines.next().is_some_and(is_row))).then_some(lines)
 }
 
 /// Whether `line`, which is no size line, opens a grid.
@@ -150,6 +187,9 @@ pub(super) fn starts_without_size(line: Line, next: Option<Line>) -> bool {
     let goes_on = |kind| next.is_some_and(|next| next.is_row_of(kind) && next.width() == line.width());
     let is_dots = line.symbols().all(|symbol| symbol.char == '.');
     let is_number = line.word_count() == 1 && line.width() < 3;
+    if line.is_drawing() {
+        return false;
+    }
     line.has_landmark(Kind::Lake)
         || line.has_landmark(Kind::Garden) && line.word_count() > 1
         || line.is_row_of(Kind::Lake) && !is_dots && goes_on(Kind::Lake)

@@ -150,6 +150,17 @@ impl<'a> Line<'a> {
             && word.any(|char| char == 'L')
     }
 
+    /// Whether this is rows of several lakes side by side, as the problem's statement has.
+    pub(super) fn is_drawing(self) -> bool {
+        let mut starts = self.symbols().enumerate().filter(|(_, symbol)| symbol.starts_word).map(|(at, _)| at);
+        let (words, width) = (self.word_count(), self.width());
+        self.is_row_of(Kind::Lake)
+            && words > 1
+            && width > words
+            && (0..words).all(|word| starts.next() == Some(word * width / words))
+            && width % words == 0
+    }
+
     pub(super) fn starts_with_a_number(self) -> bool {
         self.symbols().take(2).any(|symbol| symbol.char.is_ascii_digit())
     }

@@ -20,6 +20,7 @@ use std::ops::RangeInclusive;
 use std::str::FromStr;
 
 use crate::{InstructionSet, Kind, Lake, Problem};
+use answer::Heading;
 pub use error::ReadError;
 use line::{Line, Lines};
 use size::Size;
@@ -111,22 +112,41 @@ impl Reader {
     }
 
     fn next_entry(&self, lines: &mut Lines) -> Option<Entry> {
-        let mut note: Option<Line> = None;
-        let mut warnings = Vec::new();
+        let is_first = lines.last_number() == 0;
+        let (mut note, mut heading, mut warnings) = (None::<Line>, None, Vec::new());
+        // The first size line that has no grid, with the error that it would be.
+        let mut bare: Option<(Line, ReadError)> = None;
         let (first, problem) = loop {
-            let line = lines.next()?;
-            if let Some(size) = Size::parse(line) {
+            let Some(line) = lines.next() else {
+                let (line, error) = bare.take().filter(|_| is_first)?;
+                break (line, Err(error));
+            };
+            let size = Size::parse(line);
+            if let Some(size) = size.as_ref().filter(|size| grid::is_absent(size, *lines)) {
+                bare = bare.or_else(|| Some((line, grid::read(self, size, &mut { *lines }, &mut Vec::new()).err()?)));
+                continue;
+            } else if let Some(size) = size {
                 break (line, grid::read(self, &size, lines, &mut warnings));
+            } else if let Some(after) = grid::after_short_size(line, *lines) {
+                *lines = after;
+                break (line, Err(error::no_size_line(line, Some(line))));
             }
-            let follows_faulty_size = note.is_some_and(Line::starts_with_a_number) && line.starts_like_a_lake();
+            let follows_faulty_size =
+                note.is_some_and(Line::starts_with_a_number) && line.starts_like_a_lake() && !line.is_drawing();
             if follows_faulty_size || grid::starts_without_size(line, lines.peek()) {
                 grid::skip_rest(self, lines, None);
                 break (line, Err(error::no_size_line(line, note)));
             }
+            let number = line.lone_number().map(|number| Heading { number, may_be_a_total: is_first && number > 1 });
+            heading = number
+                .or(heading.filter(|_| line.is_decoration() || note.is_some_and(|note| note.lone_number().is_some())));
             note = Some(line);
         };
+        warnings.extend(
+            bare.map(|(line, _)| format!("line {} has no grid below it, so it was taken for a note", line.number)),
+        );
         let span = first.number..=lines.last_number();
-        let expected = answer::read(lines, &mut warnings);
+        let expected = answer::read(lines, heading, &mut warnings);
         Some(Entry { problem, expected, warnings, lines: span })
     }
 }

@@ -2,34 +2,33 @@
 
 #[cfg(unix)]
 mod family;
+#[cfg(windows)]
+mod job;
 #[cfg(unix)]
 mod launch;
-#[cfg(any(not(unix), test))]
-mod portable;
 #[cfg(unix)]
 mod reaper;
 mod sandbox;
 #[cfg(unix)]
 mod unix;
+#[cfg(windows)]
+mod windows;
 
 use std::time::Duration;
 
-#[cfg(not(unix))]
-pub(crate) use portable::{Reaper, run};
 pub(crate) use sandbox::{Confinement, Sandbox};
+#[cfg(windows)]
+pub(crate) use windows::{Reaper, run};
 #[cfg(unix)]
 pub(crate) use {reaper::Reaper, unix::run};
 
-/// Whether a run's CPU time is known.
-pub(crate) const MEASURES_CPU: bool = cfg!(unix);
-
 /// What cannot be done on this platform, if anything.
-pub(crate) const SHORTCOMINGS: Option<&str> = if cfg!(target_os = "linux") {
+pub(crate) const SHORTCOMINGS: Option<&str> = if cfg!(any(target_os = "linux", windows)) {
     None
-} else if cfg!(unix) {
-    Some("on this platform, memory is checked only after a run, and a process that leaves its group is not ended")
 } else {
-    Some("on this platform, memory is neither measured nor limited, and a program's own child processes are not ended")
+    Some(
+        "on this platform, memory and CPU time are checked only after a run, and a process that leaves its group is not ended",
+    )
 };
 
 /// Bytes kept from each end of standard error. A compiler's first words matter, and a traceback's last.

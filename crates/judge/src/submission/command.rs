@@ -34,15 +34,42 @@ impl CommandLine {
         shlex::split(&self.text).into_iter().flatten().chain([self.text.clone()]).map(PathBuf::from)
     }
 
-    pub(crate) fn command(&self) -> Command {
+    #[cfg(unix)]
+    pub(crate) fn command(&self) -> io::Result<Command> {
         let (program, args) = match self.words.as_deref() {
             Some([program, args @ ..]) => (program.as_str(), args.to_vec()),
-            _ if cfg!(windows) => ("cmd", vec!["/C".into(), self.text.clone()]),
             _ => ("sh", vec!["-c".into(), self.text.clone()]),
         };
         let mut command = Command::new(program);
         command.args(args);
-        command
+        Ok(command)
+    }
+
+    /// A Windows program splits its own command line, so that is passed on as it was typed. `cmd` reports a
+    /// missing program in the user's language, so it is looked for here.
+    #[cfg(windows)]
+    pub(crate) fn command(&self) -> io::Result<Command> {
+        use std::os::windows::process::CommandExt;
+        const BUILT_IN: [&str; 14] =
+            ["call", "cd", "chdir", "copy", "del", "dir", "echo", "exit", "for", "if", "pushd", "set", "start", "type"];
+        let text = self.text.trim();
+        let (first, rest) = match text.strip_prefix('"') {
+            _ if self.words.is_some() => (text, ""),
+            Some(quoted) => quoted.split_once('"').unwrap_or((quoted, "")),
+            None => text.split_at(text.find([' ', '&', '|', '<', '>']).unwrap_or(text.len())),
+        };
+        let is_built_in =
+            BUILT_IN.iter().any(|name| name.eq_ignore_ascii_case(first)) || first.starts_with(['(', '@', '%']);
+        let program =
+            which::which(Path::new(".").join(first)).or_else(|_| which::which(first)).ok().filter(|_| !is_built_in);
+        let (program, arguments) = match program {
+            Some(program) if !rest.contains(['&', '|', '<', '>', '%', '^']) => (program, rest.to_owned()),
+            None if !is_built_in => return Err(io::Error::other(format!("there is no program `{first}`"))),
+            _ => ("cmd".into(), format!("/D /S /C \"{text}\"")),
+        };
+        let mut command = Command::new(program);
+        command.raw_arg(arguments);
+        Ok(command)
     }
 
     /// Turns a run that never started, by the system's account or the shell's, into an error.
@@ -55,7 +82,8 @@ impl CommandLine {
             }
             Ok(run) => return Ok(run),
             Err(error)
-                if error.kind() == io::ErrorKind::NotFound && Path::new(self.command().get_program()).is_file() =>
+                if error.kind() == io::ErrorKind::NotFound
+                    && self.words.iter().flatten().take(1).any(|program| Path::new(program).is_file()) =>
             {
                 "its `#!` line names no program, or ends in a Windows line ending".into()
             }

@@ -185,9 +185,9 @@ impl Workshop {
     /// Runs `program` once on `input`, which holds what the file `case` does.
     fn run(&self, program: &Program, input: File, case: &Path, allowance: Allowance) -> io::Result<Run> {
         match program {
-            Program::Command(line) => {
-                line.started(process::run(&self.reaper, line.command(), None, input, &allowance.cutoffs(), &self.stop))
-            }
+            Program::Command(line) => line.started(line.command().and_then(|command| {
+                process::run(&self.reaper, command, None, input, &allowance.cutoffs(), &self.stop)
+            })),
             Program::Built(built) => {
                 let (own, command) = (
                     tempfile::tempdir_in(self.scratch.path())?,

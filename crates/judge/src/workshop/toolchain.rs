@@ -62,8 +62,10 @@ impl Toolchain {
                 ("{folder}", file) => vec![marks.folder.join(file).into()],
                 ("{main}", _) => vec![marks.folder.join(&marks.sources[0]).into()],
                 ("{sources}", _) => marks.sources.iter().map(|name| marks.folder.join(name).into()).collect(),
-                // Only Linux has static C libraries as a rule.
-                ("-static", _) if !cfg!(target_os = "linux") => Vec::new(),
+                // macOS has no static C library.
+                ("-static", _) if cfg!(target_vendor = "apple") => Vec::new(),
+                // There a program's stack is fixed when it is linked.
+                ("-static", _) if cfg!(windows) => vec![word.into(), "-Wl,--stack,268435456".into()],
                 ("program", _) => vec![format!("program{}", std::env::consts::EXE_SUFFIX).into()],
                 _ => vec![word.replace("{heap}", &marks.heap_mb.to_string()).replace("{class}", marks.class).into()],
             }

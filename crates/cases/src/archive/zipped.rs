@@ -8,34 +8,41 @@ use std::sync::Arc;
 use zip::ZipArchive;
 
 use crate::error::LoadError;
-use crate::text;
 
 /// A zip whose index has been read.
 #[derive(Debug)]
-pub(crate) struct Archive {
+pub(super) struct Zip {
     path: Arc<PathBuf>,
     zip: ZipArchive<Reopening>,
 }
 
-impl Archive {
-    pub(crate) fn open(path: &Path) -> Result<Self, LoadError> {
+impl Zip {
+    pub(super) fn open(path: &Path) -> Result<Self, LoadError> {
         let path = Arc::new(path.to_owned());
         let zip = ZipArchive::new(Reopening { path: path.clone(), file: None }).map_err(unreadable)?;
         // The clone holds no open file, so a folder of zips cannot use them all up.
         Ok(Self { path, zip: zip.clone() })
     }
 
-    pub(crate) fn path(&self) -> &Path {
-        &self.path
+    /// Each entry's index and name. Of two with one name, the library keeps the later.
+    pub(super) fn names(&self) -> impl Iterator<Item = (usize, Vec<u8>)> {
+        (0..self.zip.len()).filter_map(|index| Some((index, self.zip.by_index_data(index).ok()?.name_raw().into())))
     }
 
-    /// Each entry's name, with `/` between its parts. Windows writes names in the machine's own encoding.
-    pub(crate) fn names(&self) -> impl Iterator<Item = (usize, String)> {
-        let name = |raw: &[u8]| text::guess(raw).replace('\\', "/");
-        (0..self.zip.len()).filter_map(move |index| Some((index, name(self.zip.by_index_data(index).ok()?.name_raw()))))
+    /// The names in its central directory, where each header is 46 bytes and then a name, extras and a comment.
+    pub(super) fn all_names(&self) -> impl Iterator<Item = Vec<u8>> {
+        let mut file = Reopening { path: self.path.clone(), file: None };
+        let is_there = file.seek(SeekFrom::Start(self.zip.central_directory_start())).is_ok();
+        std::iter::from_fn(move || {
+            let mut header = [0; 46];
+            file.read_exact(&mut header).ok().filter(|()| is_there && header.starts_with(b"PK\x01\x02"))?;
+            let length = |at: usize| usize::from(u16::from_le_bytes([header[at], header[at + 1]]));
+            let mut rest = vec![0; length(28) + length(30) + length(32)];
+            file.read_exact(&mut rest).ok().map(|()| rest[..length(28)].into())
+        })
     }
 
-    pub(crate) fn with_entry<T>(
+    pub(super) fn with_entry<T>(
         &self,
         index: usize,
         read: impl FnOnce(&mut dyn Read, u64) -> Result<T, LoadError>,
@@ -47,18 +54,15 @@ impl Archive {
     }
 }
 
-/// `name` without its extension, if that is an archive's.
-pub(crate) fn stem(name: &str) -> Option<&str> {
-    name.rsplit_once('.').filter(|(_, extension)| extension.eq_ignore_ascii_case("zip")).map(|(stem, _)| stem)
-}
-
-pub(crate) fn starts_like_one(path: &Path) -> bool {
-    let mut magic = [0; 4];
-    File::open(path).and_then(|mut file| file.read_exact(&mut magic)).is_ok() && magic == *b"PK\x03\x04"
-}
-
 fn unreadable(error: zip::result::ZipError) -> LoadError {
-    LoadError::Unreadable(error.to_string())
+    let zip::result::ZipError::CompressionMethodNotSupported(code) = error else {
+        return LoadError::Unreadable(error.to_string());
+    };
+    let known = [(12, "bzip2"), (14, "LZMA"), (93, "Zstandard"), (95, "XZ"), (98, "PPMd")]
+        .into_iter()
+        .find(|&(known, _)| known == code);
+    let method = known.map_or(format!("method {code}"), |(_, name)| name.into());
+    LoadError::Unreadable(format!("it is compressed with {method}; unpack the zip first"))
 }
 
 /// Fails once an entry has used up a limit of one byte more than it claims.

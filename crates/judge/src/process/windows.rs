@@ -1,0 +1,67 @@
+//! Running a program in a job object.
+
+use std::fs::File;
+use std::io::{self, Read, Seek, SeekFrom};
+use std::process::Command;
+use std::time::{Duration, Instant};
+
+use gridwave_core::Stop;
+
+use super::job::Job;
+use super::{Confinement, Cutoffs, Ending, LOOK_EVERY, Run, shorten};
+
+/// A job leaves nothing behind.
+#[derive(Debug)]
+pub(crate) struct Reaper;
+
+impl Reaper {
+    pub(crate) fn start() -> Self {
+        Self
+    }
+}
+
+/// Output goes to files, which never fill up.
+pub(crate) fn run(
+    _: &Reaper,
+    mut command: Command,
+    _: Option<Confinement>,
+    input: File,
+    cutoffs: &Cutoffs,
+    stop: &Stop,
+) -> io::Result<Run> {
+    let (stdout, stderr) = (tempfile::tempfile()?, tempfile::tempfile()?);
+    let (job, mut child) = Job::spawn(command.stdin(input).stdout(stdout.try_clone()?).stderr(stderr.try_clone()?))?;
+    let started = Instant::now();
+    let (ending, time, usage) = loop {
+        let (status, time, usage) = (child.try_wait()?, started.elapsed(), job.usage(&child));
+        let output = stdout.metadata()?.len().max(stderr.metadata()?.len() / 32) as usize;
+        match (cutoffs.reached(time, usage, output, stop), status) {
+            (Some(Ending::Stopped) | None, Some(status)) => {
+                break (Ending::Exited(status.code().unwrap_or(-1)), time, usage);
+            }
+            (Some(ending), _) => break (ending, time, usage),
+            (None, None) => std::thread::sleep((time / 8).clamp(Duration::from_millis(1), LOOK_EVERY)),
+        }
+    };
+    drop(job);
+    child.wait()?;
+    let (stdout, mut stderr) = (end_of(&stdout, cutoffs.output)?, end_of(&stderr, cutoffs.output)?);
+    shorten(&mut stderr);
+    let stderr = String::from_utf8_lossy(&stderr).trim().into();
+    Ok(Run {
+        ending,
+        stdout,
+        stderr,
+        time,
+        cpu: usage.cpu,
+        memory_kb: Some(usage.resident_kb),
+        own_memory_kb: usage.resident_kb,
+    })
+}
+
+fn end_of(mut file: &File, len: usize) -> io::Result<Vec<u8>> {
+    file.seek(SeekFrom::Start(file.metadata()?.len().saturating_sub(len as u64)))?;
+    let mut bytes = Vec::new();
+    file.take(len as u64).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
