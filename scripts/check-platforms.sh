@@ -11,6 +11,8 @@ cd "$(dirname "$0")/.."
 tools=$PWD/target/platforms
 export CARGO_TARGET_DIR=$tools/build CARGO_INCREMENTAL=0 CARGO_PROFILE_DEV_DEBUG=false
 mkdir -p "$tools"
+# A standard library that is built here has to be optimised, or searches crawl.
+optimised=(--config 'profile.dev.package."*".opt-level=1')
 
 install() {
     dpkg --status "$@" > /dev/null 2>&1 && return
@@ -30,7 +32,7 @@ add_target() {
         cp -r "$tools/source/lib/rustlib/src" "$tools/toolchain/lib/rustlib/"
     fi
     export PATH=$tools/toolchain/bin:$PATH RUSTC_BOOTSTRAP=1
-    standard+=(-Zbuild-std)
+    standard+=(-Zbuild-std "${optimised[@]}")
     if [[ $1 == *windows* ]]; then
         mkdir -p "$tools/toolchain/lib/rustlib/$1/lib"
         for part in rsbegin rsend; do

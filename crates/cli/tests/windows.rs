@@ -8,6 +8,11 @@ use tempfile::TempDir;
 
 const GRIDWAVE: &str = env!("CARGO_BIN_EXE_gridwave");
 
+/// A command that runs gridwave from any drive.
+fn gridwave(arguments: &str) -> String {
+    format!("\"{}\" {arguments}", std::path::absolute(GRIDWAVE).unwrap().display())
+}
+
 fn folder() -> TempDir {
     let folder = tempfile::tempdir().unwrap();
     for name in ["a b.in", "백조.in"] {
@@ -44,7 +49,7 @@ fn wildcards_are_expanded_and_results_go_to_files_and_devices() {
 
 #[test]
 fn a_quoted_argument_arrives_whole() {
-    let solve = format!("\"{GRIDWAVE}\" solve \"a b.in\"");
+    let solve = gridwave("solve \"a b.in\"");
     for command in [solve.clone(), format!("{solve} 2> NUL"), "echo 2".into()] {
         says(&folder(), 0, "judge . --time-limit 60s --run", &[&command], "2 AC");
     }
@@ -64,8 +69,7 @@ fn a_program_that_is_out_of_time_ends_with_all_that_it_started() {
         Command::new(GRIDWAVE).args(["gen", "garden", "--sites", "60", "--green", "5", "--red", "5"]).output().unwrap();
     std::fs::write(folder.path().join("large"), garden.stdout).unwrap();
     // A search holds the lock on its checkpoint for as long as it lives.
-    let endless =
-        format!("\"{GRIDWAVE}\" search large --engine naive -j 1 --checkpoint saved --checkpoint-every 1ms 2> NUL");
+    let endless = gridwave("search large --engine naive -j 1 --checkpoint saved --checkpoint-every 1ms 2> NUL");
     says(&folder, 1, "judge \"a b.in\" --time-limit 5s --run", &[&endless], "1 TLE");
     says(&folder, 3, "search large --engine naive --checkpoint saved --time-limit 1ms", &[], "resuming from saved");
 }
@@ -76,7 +80,7 @@ fn memory_is_measured() {
         &folder(),
         1,
         "judge . --fail-fast --time-limit 60s --memory-limit 1 --run",
-        &[&format!("\"{GRIDWAVE}\" gen lake --rows 3000 --cols 2000")],
+        &[&gridwave("gen lake --rows 3000 --cols 2000")],
         "MLE",
     );
 }

@@ -6,16 +6,17 @@ use crate::tile::{Rgb, Tile};
 
 /// A place in the palette. Each tile has the one of its own number, and these follow.
 pub(crate) type Ink = u8;
-pub(crate) const WHITE: Ink = Tile::Lake as u8 + 1;
+pub(crate) const WHITE: Ink = Tile::COUNT as Ink;
 pub(crate) const BLACK: Ink = WHITE + 1;
 /// Never painted: a GIF's frame uses it where the last frame shows through.
 pub(crate) const CLEAR: Ink = BLACK + 1;
+pub(crate) const FIRST_MIXTURE: Ink = CLEAR + 1;
 
 pub(crate) const LETTER_SIDE: usize = 8;
 
-pub(crate) fn palette() -> Vec<u8> {
+pub(crate) fn palette(mixtures: impl Iterator<Item = Rgb>) -> Vec<u8> {
     let others: [Rgb; 3] = [[255, 255, 255], [24, 28, 34], [0, 0, 0]];
-    Tile::OF_LAKE.iter().chain(Tile::OF_GARDEN).map(|tile| tile.look().colour).chain(others).flatten().collect()
+    Tile::all().map(|tile| tile.look().colour).chain(others).chain(mixtures).flatten().collect()
 }
 
 #[derive(Clone, Debug)]

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use crate::canvas::{CLEAR, Canvas, palette};
+use crate::canvas::CLEAR;
 use crate::picture::Layout;
 use crate::scene::Scene;
 
@@ -12,13 +12,14 @@ const MOST_FRAMES: u32 = 60;
 
 /// Writes `scene` at `step`.
 pub fn write_png(out: impl Write, scene: &Scene, step: u32) -> io::Result<()> {
-    encode_png(out, &Layout::new(scene, SIDE).paint(step))
+    encode_png(out, &Layout::new(scene, SIDE), step)
 }
 
-pub(crate) fn encode_png(out: impl Write, canvas: &Canvas) -> io::Result<()> {
+pub(crate) fn encode_png(out: impl Write, layout: &Layout, step: u32) -> io::Result<()> {
+    let canvas = layout.paint(step);
     let mut encoder = png::Encoder::new(out, canvas.width as u32, canvas.height as u32);
     encoder.set_color(png::ColorType::Indexed);
-    encoder.set_palette(palette());
+    encoder.set_palette(layout.palette());
     // Filters predict shades, which a palette's numbers are not.
     encoder.set_filter(png::Filter::NoFilter);
     let mut writer = encoder.write_header()?;
@@ -30,7 +31,7 @@ pub(crate) fn encode_png(out: impl Write, canvas: &Canvas) -> io::Result<()> {
 pub fn write_gif(out: impl Write, scene: &Scene, last: u32) -> io::Result<()> {
     let layout = Layout::new(scene, SIDE);
     let [width, height] = layout.size.map(|pixels| pixels as u16);
-    let mut encoder = gif::Encoder::new(out, width, height, &palette()).map_err(io::Error::other)?;
+    let mut encoder = gif::Encoder::new(out, width, height, &layout.palette()).map_err(io::Error::other)?;
     encoder.set_repeat(gif::Repeat::Infinite).map_err(io::Error::other)?;
     let hundredths = (500 / last.clamp(1, MOST_FRAMES)).min(60) as u16;
     let mut shown = vec![CLEAR; layout.size[0] * layout.size[1]];

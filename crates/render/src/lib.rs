@@ -4,6 +4,7 @@
 //! It serves gridwave's own crates, and promises nothing: any release may change it.
 
 mod audit;
+mod blend;
 mod canvas;
 mod image;
 mod picture;

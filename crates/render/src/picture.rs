@@ -2,7 +2,8 @@
 
 use gridwave_core::Cell;
 
-use crate::canvas::{BLACK, Canvas, Ink, LETTER_SIDE, Point, WHITE};
+use crate::blend::{Census, Mixtures};
+use crate::canvas::{BLACK, Canvas, FIRST_MIXTURE, Ink, LETTER_SIDE, Point, WHITE, palette};
 use crate::scene::{Scene, rescale};
 use crate::tile::Tile;
 
@@ -23,6 +24,8 @@ pub(crate) struct Layout<'s> {
     corner: Point,
     /// A cell's side, or 0 where cells share pixels.
     cell: usize,
+    /// Where cells share pixels, the colours that they blend to.
+    mixtures: Option<Mixtures>,
     caption_zoom: usize,
     legend: Vec<(Point, Tile)>,
     pub(crate) size: Point,
@@ -42,7 +45,8 @@ impl<'s> Layout<'s> {
         let corner = [MARGIN + (width - grid[0]) / 2, 2 * MARGIN + LETTER_SIDE * caption_zoom];
 
         let (mut legend, mut next) = (Vec::new(), [MARGIN, corner[1] + grid[1] + MARGIN]);
-        for &tile in scene.legend() {
+        let blend = (cell == 0 && scene.legend() == Tile::OF_LAKE).then_some(&Tile::HalfIce);
+        for &tile in scene.legend().iter().chain(blend) {
             let needs = LINE + LETTER_SIDE * tile.look().name.len();
             if next[0] + needs > MARGIN + width {
                 next = [MARGIN, next[1] + LINE];
@@ -50,15 +54,21 @@ impl<'s> Layout<'s> {
             legend.push((next, tile));
             next[0] += needs + MARGIN;
         }
+        let lines = if cell == 0 { 2 } else { 1 };
         Self {
             scene,
             grid,
             corner,
             cell,
+            mixtures: (cell == 0).then(|| scene.mixtures()),
             caption_zoom,
             legend,
-            size: [width + 2 * MARGIN, next[1] + LINE + MARGIN / 2],
+            size: [width + 2 * MARGIN, next[1] + lines * LINE + MARGIN / 2],
         }
+    }
+
+    pub(crate) fn palette(&self) -> Vec<u8> {
+        palette(self.mixtures.iter().flat_map(Mixtures::colours))
     }
 
     pub(crate) fn paint(&self, step: u32) -> Canvas {
@@ -75,6 +85,10 @@ impl<'s> Layout<'s> {
             }
             canvas.text([left + LINE, top + 4], tile.look().name, 1, BLACK);
         }
+        if self.mixtures.is_some() {
+            let words = format!("{} x {} cells, shrunk and blended", self.scene.rows, self.scene.cols);
+            canvas.text([MARGIN, self.size[1] - LINE], &words, 1, BLACK);
+        }
         canvas
     }
 
@@ -82,8 +96,13 @@ impl<'s> Layout<'s> {
         let ([left, top], [width, height]) = (self.corner, self.grid);
         canvas.rectangle([left - 1, top - 1], [width + 2, height + 2], BLACK);
         let rows = canvas.pixels.chunks_mut(canvas.width).skip(top);
-        for (row, tiles) in rows.zip(self.scene.ground(step, height, width).chunks(width)) {
-            row[left..].iter_mut().zip(tiles).for_each(|(pixel, &tile)| *pixel = tile as Ink);
+        let ink = |census: &Census| match &self.mixtures {
+            Some(mixtures) if census.of(Tile::Flower) == 0 => FIRST_MIXTURE + mixtures.index_of(census) as Ink,
+            Some(_) => Tile::Flower as Ink,
+            None => census.tile() as Ink,
+        };
+        for (row, inks) in rows.zip(self.scene.ground(step, height, width, ink).chunks(width)) {
+            row[left..][..width].copy_from_slice(inks);
         }
         if self.cell >= THINNEST {
             (1..self.scene.cols).for_each(|col| canvas.rectangle([left + col * self.cell, top], [1, height], WHITE));

@@ -1,12 +1,13 @@
 //! A thaw or a bloom, step by step.
 //!
-//! A grid is shrunk by sampling, which would lose whatever is thin. So swans, routes, fluids and
-//! flowers are *marks*, drawn over the ground at any scale.
+//! Shrinking blends the cells that share a place, which would lose whatever is small. So swans, routes,
+//! fluids and flowers are *marks*, drawn over the ground at any scale.
 
 use gridwave_base::plural;
 use gridwave_core::Thaw;
 use gridwave_core::{Bloom, Cell, Garden, Growth, Lake, Placement, Problem, Soil};
 
+use crate::blend::{Census, Mixtures, covered};
 use crate::tile::Tile;
 
 /// What happens in one case, from step 0 to the answer. A step is a day or a second.
@@ -91,11 +92,38 @@ impl Scene {
         self.marks.iter().filter(move |&&(.., from)| from <= step).map(|&(cell, tile, _)| (cell, tile))
     }
 
-    /// The ground at `step`, stretched or shrunk to `height` rows of `width` tiles.
-    pub(crate) fn ground(&self, step: u32, height: usize, width: usize) -> Vec<Tile> {
-        let cols: Vec<usize> = (0..width).map(|at| rescale(at, width, self.cols)).collect();
-        let rows = (0..height).map(|at| rescale(at, height, self.rows));
-        rows.flat_map(|row| cols.iter().map(move |&col| self.tile(Cell::new(row, col), step))).collect()
+    /// The colours that its ground can blend to.
+    pub(crate) fn mixtures(&self) -> Mixtures {
+        match self.ground {
+            Ground::Lake(_) => Mixtures::new(&[Tile::FirstWater, Tile::Melted, Tile::Ice], 18),
+            Ground::Garden(..) => Mixtures::new(&[Tile::Green, Tile::Red, Tile::Site, Tile::Land, Tile::Lake], 6),
+        }
+    }
+
+    /// The ground at `step`, stretched or shrunk to `height` rows of `width` places, each as `look` makes it.
+    pub(crate) fn ground<T: Copy>(
+        &self,
+        step: u32,
+        height: usize,
+        width: usize,
+        look: impl Fn(&Census) -> T,
+    ) -> Vec<T> {
+        let blocks: Vec<_> = (0..width).map(|at| covered(at, width, self.cols)).collect();
+        let mut places = Vec::with_capacity(height * width);
+        let mut rows_above = 0..0;
+        for rows in (0..height).map(|at| covered(at, height, self.rows)) {
+            if std::mem::replace(&mut rows_above, rows.clone()) == rows {
+                places.extend_from_within(places.len() - width..);
+                continue;
+            }
+            places.extend(blocks.iter().map(|cols| {
+                let mut census = Census::default();
+                rows.clone()
+                    .for_each(|row| cols.clone().for_each(|col| census.add(self.tile(Cell::new(row, col), step))));
+                look(&census)
+            }));
+        }
+        places
     }
 
     fn tile(&self, cell: Cell, step: u32) -> Tile {

@@ -5,6 +5,7 @@ use std::fmt::Write;
 use anstyle::{Ansi256Color, Style};
 use gridwave_core::Cell;
 
+use crate::blend::Census;
 use crate::scene::{Scene, rescale};
 use crate::tile::Tile;
 
@@ -26,9 +27,9 @@ impl Window {
     /// The rows and columns of tiles to draw.
     fn size_for(self, scene: &Scene) -> (usize, usize) {
         // The caption, the scale and the prompt take a line each.
-        let height = self.height.saturating_sub(legend(scene, self.width).len() + 3).max(2);
-        let width = self.width.max(2);
-        if scene.rows <= height && scene.cols <= width {
+        let lines = |is_whole| self.height.saturating_sub(legend(scene, is_whole, self.width).len() + 3).max(2);
+        let (height, width) = (lines(false), self.width.max(2));
+        if scene.rows <= lines(true) && scene.cols <= width {
             return (scene.rows, scene.cols);
         }
         // A character is twice as tall as it is wide.
@@ -41,7 +42,7 @@ impl Window {
 /// `scene` at `step`, with a caption and a legend, shrunk to `window` if need be.
 pub fn draw(scene: &Scene, step: u32, window: Window) -> String {
     let (height, width) = window.size_for(scene);
-    let mut tiles = scene.ground(step, height, width);
+    let mut tiles = scene.ground(step, height, width, Census::tile);
     for (cell, tile) in scene.marks(step) {
         let place = Cell::new(rescale(cell.row, scene.rows, height), rescale(cell.col, scene.cols, width));
         // Swans or fluids that fall on one tile stand side by side.
@@ -60,16 +61,18 @@ pub fn draw(scene: &Scene, step: u32, window: Window) -> String {
             .for_each(|run| text += &painted(run[0], &format!("{}{gap}", run[0].look().letter).repeat(run.len())));
         text.push('\n');
     }
-    legend(scene, window.width).iter().for_each(|line| _ = writeln!(text, "{line}"));
+    legend(scene, is_whole, window.width).iter().for_each(|line| _ = writeln!(text, "{line}"));
     if !is_whole {
-        let _ = writeln!(text, "{} x {} cells, shrunk to {height} x {width}", scene.rows, scene.cols);
+        let rule = if scene.legend() == Tile::OF_GARDEN { ", each the commonest of its cells" } else { "" };
+        let _ = writeln!(text, "{} x {} cells, shrunk to {height} x {width}{rule}", scene.rows, scene.cols);
     }
     text
 }
 
-fn legend(scene: &Scene, width: usize) -> Vec<String> {
+fn legend(scene: &Scene, is_whole: bool, width: usize) -> Vec<String> {
     let (mut lines, mut used): (Vec<String>, _) = (Vec::new(), width);
-    for &tile in scene.legend() {
+    let blends = if is_whole || scene.legend() == Tile::OF_GARDEN { &[] } else { Tile::PARTLY_ICE };
+    for &tile in scene.legend().iter().chain(blends) {
         let look = tile.look();
         let (entry, len) = (format!("{} {}", painted(tile, &look.letter.to_string()), look.name), look.name.len() + 2);
         match lines.last_mut().filter(|_| used + 3 + len <= width) {

@@ -17,6 +17,9 @@ pub(crate) enum Tile {
     Site,
     Land,
     Lake,
+    SomeIce,
+    HalfIce,
+    MostlyIce,
 }
 
 pub(crate) type Rgb = [u8; 3];
@@ -30,9 +33,15 @@ pub(crate) struct Look {
 }
 
 impl Tile {
+    pub(crate) const COUNT: usize = Self::MostlyIce as usize + 1;
     pub(crate) const OF_LAKE: &[Self] = &[Self::Swan, Self::Route, Self::FirstWater, Self::Melted, Self::Ice];
     pub(crate) const OF_GARDEN: &[Self] =
         &[Self::Flower, Self::GreenFluid, Self::Green, Self::RedFluid, Self::Red, Self::Site, Self::Land, Self::Lake];
+    pub(crate) const PARTLY_ICE: &[Self] = &[Self::SomeIce, Self::HalfIce, Self::MostlyIce];
+
+    pub(crate) fn all() -> impl Iterator<Item = Self> {
+        [Self::OF_LAKE, Self::OF_GARDEN, Self::PARTLY_ICE].into_iter().flatten().copied()
+    }
 
     pub(crate) fn look(self) -> Look {
         let (name, letter, colour, terminal_colour) = match self {
@@ -49,6 +58,9 @@ impl Tile {
             Self::Site => ("unused site", 'o', [150, 134, 104], 137),
             Self::Land => ("dry land", '.', [240, 232, 214], 230),
             Self::Lake => ("lake", '#', [38, 56, 88], 237),
+            Self::SomeIce => ("some ice", ':', [95, 135, 175], 67),
+            Self::HalfIce => ("about half ice", '%', [122, 159, 199], 110),
+            Self::MostlyIce => ("mostly ice", 'x', [175, 215, 215], 152),
         };
         Look { name, letter, colour, terminal_colour }
     }

@@ -5,7 +5,7 @@ use std::io::{self, BufReader, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use zip::ZipArchive;
+use zip::{CompressionMethod, SUPPORTED_COMPRESSION_METHODS, ZipArchive};
 
 use crate::error::LoadError;
 
@@ -49,20 +49,27 @@ impl Zip {
     ) -> Result<T, LoadError> {
         let mut zip = self.zip.clone();
         let entry = zip.by_index(index).map_err(unreadable)?;
+        check_method(entry.compression())?;
         let claimed_len = entry.size();
         read(&mut NoLongerThan(entry.take(claimed_len.saturating_add(1))), claimed_len)
     }
 }
 
 fn unreadable(error: zip::result::ZipError) -> LoadError {
-    let zip::result::ZipError::CompressionMethodNotSupported(code) = error else {
-        return LoadError::Unreadable(error.to_string());
+    LoadError::Unreadable(error.to_string())
+}
+
+fn check_method(method: CompressionMethod) -> Result<(), LoadError> {
+    let name = match method {
+        _ if SUPPORTED_COMPRESSION_METHODS.contains(&method) => return Ok(()),
+        CompressionMethod::BZIP2 => "bzip2",
+        CompressionMethod::LZMA => "LZMA",
+        CompressionMethod::ZSTD => "Zstandard",
+        CompressionMethod::XZ => "XZ",
+        CompressionMethod::PPMD => "PPMd",
+        _ => "a rare method",
     };
-    let known = [(12, "bzip2"), (14, "LZMA"), (93, "Zstandard"), (95, "XZ"), (98, "PPMd")]
-        .into_iter()
-        .find(|&(known, _)| known == code);
-    let method = known.map_or(format!("method {code}"), |(_, name)| name.into());
-    LoadError::Unreadable(format!("it is compressed with {method}; unpack the zip first"))
+    Err(LoadError::Unreadable(format!("it is compressed with {name}; unpack the zip first")))
 }
 
 /// Fails once an entry has used up a limit of one byte more than it claims.

@@ -78,3 +78,30 @@ fn images_are_of_a_sensible_size() {
         assert_eq!(gif::Decoder::new(&gif[..]).unwrap().into_iter().map(Result::unwrap).count(), frames);
     }
 }
+
+#[test]
+fn a_shrunk_lake_looks_as_icy_as_it_is() {
+    let shell = Shell::new();
+    for shape in ["maze", "checkerboard", "spiral", "rescan"] {
+        let input = shell.out(0, &format!("gridwave gen lake --shape {shape} --rows 1000 --cols 1000 | tee l.in"));
+        let ice = input.matches('X').count() as f64 / 1e6;
+
+        let drawing =
+            shell.out(0, "gridwave show l.in --step 0 -o l.png; COLUMNS=80 LINES=24 gridwave show l.in --step 0");
+        let letters = grid(&drawing).concat();
+        let thirds =
+            |letter| [(':', 0.17), ('%', 0.5), ('x', 0.83), ('X', 1.0)].into_iter().find(|&(own, _)| own == letter);
+        let drawn = letters.iter().filter_map(|&letter| thirds(letter)).map(|(_, share)| share).sum::<f64>();
+        assert!((drawn / letters.len() as f64 - ice).abs() < 0.05 && drawing.contains("shrunk"), "{drawing}");
+
+        let mut decoder = png::Decoder::new(std::io::Cursor::new(shell.read("l.png")));
+        decoder.set_transformations(png::Transformations::EXPAND);
+        let mut reader = decoder.read_info().unwrap();
+        let mut pixels = vec![0; reader.output_buffer_size().unwrap()];
+        let line = reader.next_frame(&mut pixels).unwrap().line_size;
+        // The grid is 500 pixels each way. Water has 16 of red, and ice 228.
+        let reds = pixels.chunks(line).skip(40).take(490).flat_map(|row| row.iter().step_by(3).skip(19).take(490));
+        let drawn = reds.map(|&red| (f64::from(red) - 16.0) / 212.0).sum::<f64>() / (490.0 * 490.0);
+        assert!((drawn - ice).abs() < 0.03, "{shape} is {ice} ice, and looks {drawn}");
+    }
+}

@@ -44,6 +44,7 @@ pub(crate) struct Cutoffs {
     pub(crate) cpu: Option<Duration>,
     pub(crate) memory_kb: Option<u64>,
     /// By default twice the memory, so that endless recursion meets the memory limit first.
+    #[cfg_attr(windows, expect(dead_code, reason = "there a program's stack is set when it is linked"))]
     pub(crate) stack_kb: Option<u64>,
     pub(crate) output: usize,
 }

@@ -98,7 +98,7 @@ impl Report {
         let mut pictures = Vec::new();
         for (index, scene) in scenes {
             let mut png = Vec::new();
-            encode_png(&mut png, &Layout::new(&scene, PICTURE_SIDE).paint(scene.last_step()))?;
+            encode_png(&mut png, &Layout::new(&scene, PICTURE_SIDE), scene.last_step())?;
             let sites = self.cases[index]
                 .sites
                 .as_ref()
