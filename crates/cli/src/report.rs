@@ -6,7 +6,7 @@ use std::time::Duration;
 use gridwave_base::listed;
 use gridwave_batch::{Batch, Record, Solver, Suite, Tally, Verdict};
 use gridwave_core::{Engine, Problem, Settings};
-use gridwave_render::{CaseRow, Column, GradeRow, Label, Report, Run, Scene};
+use gridwave_render::{CaseRow, Column, Drawing, GradeRow, Label, Report, Run, Scene};
 
 use crate::words::quoted;
 
@@ -23,13 +23,23 @@ pub(crate) struct Showing<'a> {
     pub(crate) cases: Vec<(&'a Record, &'a str)>,
 }
 
-pub(crate) fn write(out: &mut dyn Write, batch: &Batch, suite: &Suite, showings: &[Showing]) -> io::Result<()> {
+/// All that a report shows of a run.
+pub(crate) struct Subject<'a> {
+    pub(crate) batch: &'a Batch,
+    pub(crate) suite: &'a Suite,
+    /// Why programs that were named could not be read.
+    pub(crate) unread: &'a [String],
+    pub(crate) showings: &'a [Showing<'a>],
+}
+
+pub(crate) fn write(out: &mut dyn Write, &Subject { batch, suite, unread, showings }: &Subject) -> io::Result<()> {
     let records: Vec<&Record> =
         showings.iter().take(1).flat_map(|first| &first.cases).map(|&(record, _)| record).collect();
     let tally: Tally = showings.iter().flat_map(|showing| &showing.cases).map(|(record, _)| record.verdict).collect();
     let verdicts: Vec<Verdict> = tally.verdicts().collect();
     let report = Report {
         title: title(),
+        unread: [suite.errors(), unread].concat(),
         verdicts: verdicts
             .iter()
             .map(|verdict| Label { name: verdict.to_string(), is_failure: verdict.is_failure() })
@@ -37,19 +47,23 @@ pub(crate) fn write(out: &mut dyn Write, batch: &Batch, suite: &Suite, showings:
         cases: records.iter().copied().map(row).collect(),
         columns: showings.iter().map(|showing| column(showing, &verdicts)).collect(),
     };
-    let mut drawn = report.cases_to_draw();
-    drawn.retain(|&index| records[index].size.is_some_and(|(rows, cols)| rows * cols <= MOST_CELLS_DRAWN));
-    let problems = batch.revisit(suite, drawn.iter().map(|&index| records[index]));
-    let scenes = drawn.iter().take_while(|_| !batch.settings.stop.is_cancelled()).zip(problems).filter_map(
-        |(&index, problem)| {
-            let scene = match (problem?, &records[index].placement) {
-                (Problem::Garden(garden), Some(placement)) => Scene::of_garden(&garden, placement),
-                (problem, _) => solved_scene(&problem, &batch.settings)?,
-            };
-            Some((index, scene))
-        },
-    );
-    report.write(out, scenes)
+    let is_small = |&index: &usize| records[index].size.is_some_and(|(rows, cols)| rows * cols <= MOST_CELLS_DRAWN);
+    let (small, large): (Vec<_>, Vec<_>) = report.cases_to_draw().into_iter().partition(is_small);
+    let mut problems = batch.revisit(suite, small.iter().map(|&index| records[index]));
+    let mut draw = |record: &Record| -> Drawing {
+        if batch.settings.stop.is_cancelled() {
+            return Err("The run was interrupted before it was drawn.");
+        }
+        match (problems.next().flatten().ok_or("Its file could not be read a second time.")?, &record.placement) {
+            (Problem::Garden(garden), Some(placement)) => Ok(Scene::of_garden(&garden, placement)),
+            (problem, _) => {
+                solved_scene(&problem, &batch.settings).ok_or("Its answer takes too long to find for a picture.")
+            }
+        }
+    };
+    let too_large =
+        large.into_iter().map(|index| (index, Err("It has over ten million cells, too many to draw here.")));
+    report.write(out, small.iter().map(|&index| (index, draw(records[index]))).chain(too_large))
 }
 
 pub(crate) fn title() -> String {

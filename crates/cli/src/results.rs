@@ -5,12 +5,12 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use clap::Args;
-use gridwave_batch::{Batch, Format, Record, RecordWriter, Suite};
+use gridwave_batch::{Format, Record, RecordWriter, Suite};
 
 use crate::console;
 use crate::destination::{Destination, Sink, check_apart};
 use crate::exit::Exit;
-use crate::report::{self, Showing};
+use crate::report::{self, Subject};
 use crate::session::Session;
 
 #[derive(Debug, Args)]
@@ -137,10 +137,10 @@ impl Results {
         self.streams.iter_mut().for_each(|stream| stream.apply(RecordWriter::flush));
     }
 
-    /// Puts the files in place, writes the report of `showings`, and says what failed.
-    pub(crate) fn finish(self, session: &Session, batch: &Batch, suite: &Suite, showings: &[Showing]) -> Exit {
+    /// Puts the files in place, writes the report of `subject`, and says what failed.
+    pub(crate) fn finish(self, session: &Session, subject: &Subject) -> Exit {
         let mut outcomes: Vec<Result<()>> = self.streams.into_iter().map(Stream::finish).collect();
-        outcomes.extend(self.html.map(|html| html.write(session, |out| report::write(out, batch, suite, showings))));
+        outcomes.extend(self.html.map(|html| html.write(session, |out| report::write(out, subject))));
         let errors =
             outcomes.into_iter().filter_map(Result::err).map(|error| console::error(format_args!("{error:#}")));
         Exit::CouldNotRun.when(errors.count() > 0)

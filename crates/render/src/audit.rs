@@ -69,7 +69,7 @@ impl AuditPage {
         )?;
         write!(
             out,
-            r#"<div class="scrolls tall" tabindex="0" role="group" aria-labelledby="grid"><table class="matrix"><thead><tr><th scope="col">Test</th>"#
+            r#"<div class="frame" tabindex="0" role="group" aria-labelledby="grid"><table class="matrix"><thead><tr><th scope="col">Test</th>"#
         )?;
         for (column, name) in self.columns.iter().enumerate() {
             let survives = self.tests.iter().all(|(_, catches)| catches[column] != Some(true));

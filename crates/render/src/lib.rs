@@ -15,6 +15,6 @@ mod tile;
 
 pub use audit::AuditPage;
 pub use image::{write_gif, write_png};
-pub use report::{CaseRow, Column, GradeRow, Label, Report, Run};
+pub use report::{CaseRow, Column, Drawing, GradeRow, Label, Report, Run};
 pub use scene::Scene;
 pub use terminal::{Window, draw};

@@ -4,38 +4,131 @@ use serde_json::{Value, json};
 
 use crate::support::{Shell, lacks};
 
-fn percent_decoded(text: &str) -> Vec<u8> {
-    let (plain, escaped) = text.split_once('%').unwrap();
-    let decoded = escaped
-        .split('%')
-        .flat_map(|part| [u8::from_str_radix(&part[..2], 16).unwrap()].into_iter().chain(part[2..].bytes()));
-    plain.bytes().chain(decoded).collect()
+/// What the JavaScript `steps` return, on `report.html`.
+fn browse(shell: &Shell, steps: &str) -> Value {
+    shell.write("steps.js", steps);
+    serde_json::from_str(&shell.out(0, "node fixtures/browser.js report.html steps.js")).unwrap()
+}
+
+fn lacks_a_browser() -> bool {
+    lacks("chromium") || lacks("node")
 }
 
 #[test]
-fn in_a_browser_it_sorts_filters_and_opens_a_failure_whose_name_is_markup() {
-    if lacks("chromium") {
+fn it_sorts_filters_and_opens_a_failure_whose_name_is_markup() {
+    if lacks_a_browser() {
         return;
     }
     let (shell, name) = (Shell::new(), "z<img src=x onerror=ran=1><!--<script>.in");
+    let decomposed = "\u{1107}\u{1162}\u{11a8} large.in";
+    shell.write("other.html", "");
     shell.write("t/a.in", "1 2\nLL\n");
-    shell.write("t/large.in", "2 9\nLL.......\n.........\n");
+    shell.write(&format!("t/{decomposed}"), "2 9\nLL.......\n.........\n");
     shell.write(&format!("t/{name}"), "1 4\nLXXL\n");
     shell.write("p.sh", "grep -q X && echo '</script><b>7' || echo 0");
-    shell.out(1, "gridwave judge t --run 'sh p.sh' --run 'gridwave solve' --time-limit 20s --html report.html");
-    let page = shell.out(
-        0,
-        r#"{ cat report.html; echo '<script>'; cat fixtures/drive-report.js; echo '</script>'; } > driven.html
-        test "$(id -u)" = 0 && as_root=--no-sandbox
-        chromium --headless $as_root --disable-gpu --disable-quic --no-first-run --disable-background-networking \
-            --disable-component-update --disable-sync --user-data-dir=profile --dump-dom "file://$PWD/driven.html""#,
-    );
-    let title = page.split_once("<title>").unwrap().1.split_once("</title>").unwrap().0;
+    shell.out(1, "gridwave judge t --run 'sh p.sh' --time-limit 20s --html report.html");
+    let steps = r##"
+        const seen = { first: await see("texts('#cases .open')[0]"), filtered: [] };
+        await see("one('#cases .open').click()");
+        seen.opened = await see("texts('dialog[open] :is(h2, dt, dd)').slice(0, 9)");
+        seen.image = await see("one('img').src.slice(0, 14)");
+        await press("Escape");
+        for (const click of [1, 2]) await see("all('#cases th button').find(button => button.textContent === 'Size').click()");
+        seen.largest = await see("texts('#cases .open')[0]");
+        for (const typed of ["백", "t/a.in:", "a.in ", "LAKE large", "large a.in"]) seen.filtered.push(await filter(typed));
+        await filter("a.in");
+        await open("other.html");
+        await back();
+        seen.afterBack = await see("[one('#filter').value, texts('#cases .open')]");
+        seen.legend = await see("texts('#legend dd').map(meaning => meaning.split(':')[0])");
+        return { ...seen, markupRan: await see("'ran' in window || all('b').length > 0") };"##;
+    let facts = ["Program", "sh p.sh", "Verdict", "WA", "Expected answer", "1", "Program's answer", "</script><b>7"];
     assert_eq!(
-        serde_json::from_slice::<Value>(&percent_decoded(title)).unwrap(),
+        browse(&shell, steps),
         json!({
-            "first": name, "largest": "large.in", "filtered": 2, "opened": format!("t/{name}"),
-            "facts": ["WA", "1", "</script><b>7"], "images": ["data:image/png"], "gridCells": 6, "markupRan": false,
+            "first": name, "opened": ([&[&*format!("t/{name}")], &facts[..]].concat()), "image": "data:image/png",
+            "largest": decomposed, "filtered": [[decomposed], ["a.in"], ["a.in"], [decomposed], []],
+            "afterBack": ["a.in", ["a.in"]], "legend": ["wrong answer", "accepted"], "markupRan": false,
+        })
+    );
+}
+
+#[test]
+fn the_headline_says_what_was_not_read_run_or_checked() {
+    if lacks_a_browser() {
+        return;
+    }
+    let shell = Shell::new();
+    shell.write("right.in", "1 4\nLXXL\n1\n".repeat(3));
+    shell.write("bare.in", "1 4\nLXXL\n");
+    shell.write("bad.in", "1 4\nLXXX\n");
+    shell.write("cut.zip", "PK\x03\x04");
+    shell.write("empty/notes.md", "");
+    let runs = [
+        (0, "verify right.in", "3 cases, all accepted"),
+        (2, "verify right.in cut.zip", "3 cases: 3 accepted; 1 path not read"),
+        (1, "verify bare.in bad.in", "2 cases: 1 not read, 1 not checked"),
+        (1, "judge right.in --run 'echo 0' --fail-fast", "3 cases: 1 failed, 2 not run"),
+        (2, "verify empty", "Nothing was run"),
+        (2, "judge right.in --run empty", "Nothing was run; 1 path not read"),
+    ];
+    for (number, (code, command, _)) in runs.into_iter().enumerate() {
+        shell.out(code, &format!("gridwave {command} --html {number}.html"));
+    }
+    shell.write("report.html", "");
+    let steps = "const seen = [];
+        for (const page of '012345') seen.push(await open(page + '.html').then(() => see('texts(\"h1\")[0]')));
+        return seen;";
+    assert_eq!(browse(&shell, steps), json!(runs.map(|(.., headline)| headline)));
+}
+
+#[test]
+fn a_class_can_be_read_by_keyboard_and_on_a_phone() {
+    if lacks_a_browser() {
+        return;
+    }
+    let shell = Shell::new();
+    shell.write("tests/with a long name.in", "1 4\nLXXL\n1\n".repeat(60));
+    // Each run has a traceback of its own, and there is no room for all.
+    shell.write(
+        "p.sh",
+        "yes \"$1 $$ <<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<\" | head -n 20 >&2; exit 1",
+    );
+    let class: String = (1..10).map(|student| format!(" --run 'sh p.sh student{student}'")).collect();
+    shell.out(1, &format!("gridwave judge tests {class} --run 'echo 1' --time-limit 20s --html report.html"));
+    let steps = r##"
+        const isFocusSeen = () => see("isSeen(document.activeElement)");
+        const seen = { lastHeading: await see("texts('#grid thead th').pop()"), tabs: 0, isFocusSeen: [] };
+        await press("Tab");
+        await press("ArrowRight", 8);
+        await press("Enter");
+        seen.firstTraceback = await see("texts('dialog dd').pop().slice(0, 8)");
+        await press("Escape");
+        for (const key of ["Tab", "Enter"]) await press(key);
+        seen.afterMore = await see("document.activeElement.closest('tr').sectionRowIndex");
+        await press("ArrowDown", 9);
+        await press("Enter");
+        seen.lastRun = await see("[texts('dialog dd').pop(), texts('figcaption')[0]].map(words => words.slice(0, 24))");
+        await press("Escape");
+        for (let row = 0; row < 40; row++) await press("ArrowUp").then(async () => seen.isFocusSeen.push(await isFocusSeen()));
+        while (seen.tabs < 9 && !await see("document.activeElement.id === 'filter'")) await press("Tab").then(() => seen.tabs++);
+        await see("all('#cases .open')[90].focus()");
+        for (let row = 0; row < 40; row++) await press("ArrowUp").then(async () => seen.isFocusSeen.push(await isFocusSeen()));
+        seen.isHeaderSeen = await see("isSeen(one('#cases th'))");
+
+        await resize(375);
+        seen.phone = await see(`one('.frame').scrollLeft = 999; [
+            document.documentElement.scrollWidth <= innerWidth,
+            ...['#totals .passed', '#grid tbody tr:nth-child(30) th', '#cases .open'].map(one).map(part => (part.scrollIntoView({ block: 'center' }), isSeen(part))),
+            all('#plot text').length > 3 && all('#plot text').every(label => label.getBoundingClientRect().height >= 12),
+        ]`);
+        return { ...seen, isFocusSeen: seen.isFocusSeen.every(Boolean) };"##;
+    assert_eq!(
+        browse(&shell, steps),
+        json!({
+            "lastHeading": "echo 1", "firstTraceback": "student9", "afterMore": 50, "tabs": 1,
+            "lastRun": ["Left out, to keep this p", "No picture. Only 50 fail"],
+            "isFocusSeen": true, "isHeaderSeen": true, "phone": [true, true, true, true, true],
         })
     );
 }

@@ -7,11 +7,13 @@ use std::time::Duration;
 pub struct Report {
     /// What was run.
     pub title: String,
+    /// Why each path that was named could not be read.
+    pub unread: Vec<String>,
     /// The verdicts that occur, the gravest first.
     pub verdicts: Vec<Label>,
     /// In the order of the table.
     pub cases: Vec<CaseRow>,
-    /// At least one.
+    /// None if no program was found.
     pub columns: Vec<Column>,
 }
 

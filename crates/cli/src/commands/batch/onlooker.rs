@@ -9,7 +9,7 @@ use gridwave_batch::{AnswerWriter, Batch, Event, Record, Suite, Tally, Verdict};
 
 use crate::exit::Exit;
 use crate::progress::Bar;
-use crate::report::Showing;
+use crate::report::{Showing, Subject};
 use crate::results::Results;
 use crate::session::Session;
 use crate::words::Summary;
@@ -116,7 +116,7 @@ impl<'a> Onlooker<'a> {
             grade: None,
             cases: records.iter().map(|record| (record, "")).collect(),
         };
-        let mut exit = self.exit.max(results.finish(session, batch, suite, &[own]));
+        let mut exit = self.exit.max(results.finish(session, &Subject { batch, suite, unread: &[], showings: &[own] }));
         if self.answers.is_some() {
             session.say(format_args!("{} written", plural(self.answers_written, "answer file")));
         }

@@ -15,7 +15,7 @@ use crate::exit::Exit;
 use crate::flags::{Paths, Reading, Solving};
 use crate::programs::{ProgramFlags, report_unavailable};
 use crate::progress::Bar;
-use crate::report::Showing;
+use crate::report::{Showing, Subject};
 use crate::results::ResultFlags;
 use crate::session::Session;
 use crate::words::Summary;
@@ -50,6 +50,7 @@ pub(crate) fn run(args: &Args, session: &Session) -> Result<Exit> {
     let sheet = args.grades.as_deref().map(|path| Destination::check(path, keep())).transpose()?;
     let checked = args.results.check(&suite, &class.paths, None, ("--grades", sheet.as_ref()))?;
     let batch = args.reading.batch(session, Some(&args.solving));
+    let unread = class.errors.clone();
     class.submissions.retain(|_| !suite.is_empty());
 
     let (workshop, entrants) = args.programs.prepare(session, class, suite.files(), batch.jobs)?;
@@ -78,12 +79,9 @@ pub(crate) fn run(args: &Args, session: &Session) -> Result<Exit> {
         standings.iter().for_each(|standing| results.add(&standing.cases[index].record));
     }
     let grades: Vec<Grade> = standings.iter().map(Standing::grade).collect();
-    exit = exit.max(results.finish(
-        session,
-        &batch,
-        &suite,
-        &standings.iter().zip(&grades).map(showing).collect::<Vec<_>>(),
-    ));
+    let showings: Vec<Showing> = standings.iter().zip(&grades).map(showing).collect();
+    exit = exit
+        .max(results.finish(session, &Subject { batch: &batch, suite: &suite, unread: &unread, showings: &showings }));
     let mark = if args.results.excel { "\u{feff}" } else { "" };
     let saved = sheet.filter(|sheet| has_results || !sheet.would_replace()).map_or(Ok(()), |sheet| {
         sheet.write(session, |out| out.write_all(mark.as_bytes()).and_then(|()| write_grades(out, &grades)))
