@@ -1,6 +1,5 @@
 //! The program, tested from a shell.
 #![cfg(unix)]
-#![cfg(unix)]
 
 mod audit;
 mod docs;
@@ -9,6 +8,8 @@ mod explain;
 mod journal;
 mod judge;
 mod pictures;
+#[cfg(target_os = "linux")]
+mod processes;
 mod promises;
 mod report;
 mod results;

@@ -1,6 +1,6 @@
 //! Results are safe: nothing is lost, and users' text stays text.
 
-use crate::support::{Shell, interrupt, wait_until};
+use crate::support::Shell;
 
 const LAKE: &str = "1 6\nLXXXXL\n";
 
@@ -118,6 +118,7 @@ fn a_time_limit_holds_for_every_engine_and_yields_no_answer() {
 #[cfg(target_os = "linux")]
 #[test]
 fn ctrl_c_saves_the_finished_rows() {
+    use crate::support::{interrupt, wait_until};
     let shell = Shell::new();
     shell.write("t/1.in", LAKE);
     shell.garden("t/2.in", 60);

@@ -1,4 +1,4 @@
-// The top of the page: the headline, the grades and the totals.
+// The top of the page: the headline, the grades, the totals and the explanations.
 
 const MEANINGS = {
   CE: "the source does not build",
@@ -32,8 +32,12 @@ function showTotals() {
     element("th", { scope: "row", className: "code" }, data.programs[number].name ?? "gridwave"), element("td", {}, ...tally(own)));
   byId("totals").append(element("tbody", {}, ...runsByProgram.map(row)));
   byId("legend").append(...data.verdicts.flatMap(verdict => [element("dt", {}, badge(...verdict)), element("dd", {}, MEANINGS[verdict[0]])]));
-  for (const { name, mistakes } of data.programs) {
-    byId("mistakes").append(...mistakes.map(mistake => element("li", {}, element("span", { className: "code" }, name), `: ${mistake}`)));
+}
+
+function showMistakes() {
+  for (const { name, mistakes } of data.programs.filter(program => program.mistakes.length)) {
+    byId("mistakes").append(element("h3", { className: "code" }, name), element("ul", {}, ...mistakes.map(mistake => element("li", {}, mistake))));
+    byId("mistakes").hidden = false;
   }
 }
 
@@ -56,4 +60,5 @@ byId("title").textContent = data.title;
 byId("unread").append(...data.unread.map(cause => element("li", {}, cause)));
 byId("results").hidden = !runs.length;
 showTotals();
+showMistakes();
 if (isJudging) showGrades();
