@@ -11,7 +11,7 @@ pub(crate) fn shell() -> Shell {
 }
 
 /// The CSV's row for `script` on `1.in`, whose answer is 2.
-fn judged(shell: &Shell, script: &str, flags: &str) -> HashMap<String, String> {
+pub(crate) fn judged(shell: &Shell, script: &str, flags: &str) -> HashMap<String, String> {
     shell.write("program.sh", script);
     let ran = shell.run(&format!("gridwave judge 1.in --run 'sh program.sh' -o out.csv {flags}"));
     let row: HashMap<String, String> =

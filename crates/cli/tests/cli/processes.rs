@@ -1,6 +1,6 @@
 //! What Linux lets a judge do: end all that a program started, and measure its memory.
 
-use crate::judge::shell;
+use crate::judge::{judged, shell};
 use crate::support::{Shell, finish, interrupt, lacks, send, wait_until};
 
 fn is_gone(shell: &Shell) -> bool {
