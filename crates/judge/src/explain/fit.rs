@@ -148,8 +148,14 @@ impl Fit {
         // A program that prints one number is no one's match.
         let has_variety = cases.iter().any(|(_, said)| *said != cases[0].1);
         let is_enough = fit.score.shared >= ENOUGH_WRONG * if fit.closeness == Closeness::Whole { 1 } else { 2 };
-        (is_enough && has_variety && fit.descriptions().len() <= 2 && fit.models[0].mended().all(is_needed))
-            .then_some(())?;
+        // One that fails everything shares some wrong answers with many a model.
+        let is_telling = fit.closeness == Closeness::Whole || evidence.iter().any(|seen| !seen.fails());
+        (is_enough
+            && has_variety
+            && is_telling
+            && fit.descriptions().len() <= 2
+            && fit.models[0].mended().all(is_needed))
+        .then_some(())?;
         // Nor may a wrong answer that is too large to compare pass for one of the model's.
         let large = evidence.iter().filter(|seen| seen.symptom == Symptom::Wrong && seen.case.comparable().is_none());
         let differs = |seen: &&Observation| fit.blame(seen, stop) == Some(None);
