@@ -90,6 +90,7 @@ fn judge_says_what_the_failures_have_in_common_and_nothing_false() {
     let table = [
         ("echo $(($(gridwave solve) + 1))", "one more than the right ones", "Diagnosis"),
         ("gridwave solve | grep -vx 0; true", "whose answer is 0, and on none of", "never read"),
+        ("gridwave solve; echo done", "is just a whole number", "Diagnosis"),
         ("echo 1", "never read its standard input", "Diagnosis"),
         ("cat /dev/stdin > /dev/null; echo 1", "are the same, 1", "never read"),
         ("cat > /dev/null; echo $$", "different from run to run", "Diagnosis"),

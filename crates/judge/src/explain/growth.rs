@@ -61,7 +61,7 @@ pub(crate) fn slowness(examiner: &Examiner, slow: &Observation) -> io::Result<Op
         (more / less, slower / quicker, if kind == Kind::Lake { "cells" } else { "cells in all placements" });
     let meaning = match time.ln() / input.ln() {
         1.3.. => ": work is repeated",
-        ..1.15 => ": it keeps in step, which points to slow steps or a slow language, not to repeated work",
+        ..1.15 => ": at these sizes it keeps in step, which points to slow steps or a slow language",
         _ => "",
     };
     Ok(Some(format!("{figures}. So {input:.0} times the {unit} take {time:.0} times as long{meaning}")))

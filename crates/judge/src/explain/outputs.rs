@@ -47,6 +47,9 @@ pub(super) fn relation(evidence: &[Observation]) -> Option<String> {
     if wrong().all(|seen| seen.trial.output.rsplit(' ').next() == Some(&seen.case.right.to_string())) {
         return Some(format!("all {count} wrong outputs end in the right answer, after something else"));
     }
+    if wrong().all(|seen| seen.trial.output.contains(|char: char| !char.is_ascii_digit() && char != '-')) {
+        return Some(format!("none of its {count} wrong outputs is just a whole number"));
+    }
     let pairs: Vec<(i128, i128)> = wrong()
         .map(|seen| Some((seen.trial.output.parse::<i64>().ok()?.into(), seen.case.right.into())))
         .collect::<Option<_>>()?;
