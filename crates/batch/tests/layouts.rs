@@ -19,6 +19,8 @@ const LAYOUTS: &[(&str, &str)] = &[
     ("testcases/#/input.txt", "testcases/#/output.txt"),
     ("i0#.txt", "o0#.txt"),
     ("tests/0#", "tests/0#.a"),
+    ("input#.txt", "input#.txt.a"),
+    ("#.in.txt", "#.in.a.txt"),
     ("in/#.txt", "out/#.txt"),
     ("TEST00#/task.INP", "TEST00#/task.OUT"),
     ("Inputs/#.txt", "Answers/#.txt"),
@@ -270,4 +272,10 @@ fn odd_files_neither_stop_nor_hang_a_run() {
     assert!(std::process::Command::new("mkfifo").arg(root.path().join("t/pipe.in")).status().unwrap().success());
     assert_eq!(verdicts(&root, &[""]), ["t/\\xFF.in UNCHECKED", "t/self.in INVALID"]);
     assert_eq!(verdicts(&root, &["t/pipe.in"]), ["t/pipe.in INVALID"]);
+}
+
+#[test]
+fn a_broken_case_in_a_file_of_any_name_is_invalid() {
+    let root = folder([("mine.txt", "1 4\nLX?L\n"), ("scores.txt", "2 4\nLuck\n")]);
+    assert_eq!(verdicts(&root, &[""]), ["mine.txt INVALID"]);
 }

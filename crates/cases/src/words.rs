@@ -105,7 +105,8 @@ impl Spelling {
             let plain = &name[at..words.peek().map_or(name.len(), |word| word.span.start)];
             joined.rest.push_str(plain.trim_matches(|char: char| !char.is_alphanumeric()));
             joined.style.push_str(plain);
-            for run in runs(plain) {
+            // The answer to `input3.txt` may be `input3.txt.a`.
+            for run in runs(plain).filter(|run| !plain[..run.end].ends_with(".txt")) {
                 joined.key.extend(plain[run].trim_start_matches('0').chars().flat_map(char::to_lowercase).chain([' ']));
             }
             let Some(word) = words.next() else { break };

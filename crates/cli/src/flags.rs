@@ -107,7 +107,7 @@ pub(crate) struct Paths {
     pub(crate) paths: Vec<PathBuf>,
 }
 
-/// How a search's result is printed.
+// How a search's result is printed. A doc comment here would head the command's help.
 #[derive(Debug, clap::Args)]
 pub(crate) struct Listing {
     /// Print the result as JSON

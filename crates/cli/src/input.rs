@@ -18,7 +18,8 @@ use crate::session::Session;
 pub(crate) fn suite(session: &Session, paths: &[PathBuf]) -> (Suite, Exit) {
     let suite = Suite::find(paths);
     suite.warnings().iter().for_each(|warning| session.warn(warning));
-    suite.errors().iter().for_each(|error| console::error(format_args!("{error}; check the path")));
+    let advice = |error: &str| if error.contains("; ") { "" } else { "; check the path" };
+    suite.errors().iter().for_each(|error| console::error(format_args!("{error}{}", advice(error))));
     if suite.is_empty() && suite.errors().is_empty() {
         let passed_over = plural(suite.passed_over(), "file");
         console::error(format_args!(

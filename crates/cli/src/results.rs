@@ -93,12 +93,17 @@ impl ResultFlags {
             path.as_deref().map(|path: &Path| Destination::check_for(kind, path, keep)).transpose()
         };
         let (output, junit, html) = (check(kind, &self.output)?, check(None, &self.junit)?, check(None, &self.html)?);
-        check_apart(&[("-o", output.as_ref()), ("--junit", junit.as_ref()), ("--html", html.as_ref()), other])?;
-        Ok(Checked { output, junit, html, excel: self.excel, has_cases: !suite.is_empty() })
+        let checked = Checked { output, junit, html, excel: self.excel, has_cases: !suite.is_empty() };
+        checked.check_apart_from(other).map(|()| checked)
     }
 }
 
 impl Checked {
+    pub(crate) fn check_apart_from(&self, other: (&str, Option<&Destination>)) -> Result<()> {
+        let Self { output, junit, html, .. } = self;
+        check_apart(&[("-o", output.as_ref()), ("--junit", junit.as_ref()), ("--html", html.as_ref()), other])
+    }
+
     /// Makes a run that has no results leave earlier ones alone.
     pub(crate) fn unless_empty(self, has_results: bool) -> Self {
         Self { has_cases: has_results, ..self }
@@ -138,7 +143,10 @@ impl Results {
     }
 
     /// Puts the files in place, writes the report of `subject`, and says what failed.
-    pub(crate) fn finish(self, session: &Session, subject: &Subject) -> Exit {
+    pub(crate) fn finish(mut self, session: &Session, subject: &Subject) -> Exit {
+        for writer in self.streams.iter_mut().flat_map(|stream| &mut stream.writer) {
+            subject.suite.errors().iter().chain(subject.unread).for_each(|message| writer.write_unread(message));
+        }
         let mut outcomes: Vec<Result<()>> = self.streams.into_iter().map(Stream::finish).collect();
         outcomes.extend(self.html.map(|html| html.write(session, |out| report::write(out, subject))));
         let errors =

@@ -41,7 +41,7 @@ pub(crate) enum Style {
     Script,
 }
 
-const CPP: Language = Language {
+pub(crate) const CPP: Language = Language {
     name: "C++",
     extensions: &["cpp", "cc", "cxx", "c++"],
     style: Style::Compiled,

@@ -12,7 +12,7 @@ use rayon::ThreadPool;
 use rayon::prelude::*;
 
 use crate::catalogue::Board;
-use crate::explain::{Examiner, Known, Observation, explain, in_traceback, locate};
+use crate::explain::{Examiner, Explanation, Known, Observation, explain, in_traceback, locate, stuck_unread};
 use crate::judge::{Judge, Judged, Standing};
 use crate::samples::Samples;
 use crate::workshop::{Entrant, Program};
@@ -24,13 +24,11 @@ fn is_explicable(judged: &Judged) -> bool {
     matches!(judged.record.verdict, Verdict::WrongAnswer | Verdict::RuntimeError | Verdict::MemoryLimit)
 }
 
-/// The index of its smallest such failure of this `kind`.
+/// The index of its smallest such failure of this `kind`, or of its smallest case if it ends on none.
 fn smallest_failure(standing: &Standing, kind: Kind) -> Option<usize> {
-    let failures = standing
-        .cases
-        .iter()
-        .enumerate()
-        .filter(|(_, judged)| is_explicable(judged) && judged.record.problem == Some(kind));
+    let own = || standing.cases.iter().enumerate().filter(|(_, judged)| judged.record.problem == Some(kind));
+    let never_ends = own().all(|(_, judged)| judged.record.verdict == Verdict::TimeLimit);
+    let failures = own().filter(|(_, judged)| never_ends || is_explicable(judged));
     failures.min_by_key(|(_, judged)| judged.record.size.map(|(rows, cols)| rows * cols)).map(|(index, _)| index)
 }
 
@@ -98,6 +96,12 @@ impl Judge<'_> {
             .filter(|&index| standing.cases[index].record.problem == Some(kind))
             .filter_map(observe)
             .for_each(|seen| examiner.note(seen));
+        if seen.trial.verdict == Verdict::TimeLimit {
+            let unread =
+                stuck_unread(&examiner)?.map(|words| Explanation { traits: vec![words], ..Default::default() });
+            standing.explanations.extend(unread);
+            return Ok(());
+        }
         examiner.width = 1;
         examiner.try_some(Samples::small(kind, 1), 60, &self.batch.settings.stop.within(Some(FRESH_TIME[0])))?;
         standing.explanations.push(explain(&mut examiner, FRESH_TIME[1])?.0);

@@ -28,9 +28,20 @@ impl Junit {
         let message = parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(": ");
         status.set_type(row.verdict.to_string()).set_message(legal(&message));
 
-        let name = legal(row.program.as_deref().unwrap_or("gridwave"));
         let mut case = TestCase::new(legal(&row.case), status);
-        case.set_classname(&name).time = row.time_ms.and_then(|millis| Duration::try_from_secs_f64(millis / 1e3).ok());
+        case.time = row.time_ms.and_then(|millis| Duration::try_from_secs_f64(millis / 1e3).ok());
+        self.push(row.program.as_deref(), case);
+    }
+
+    pub(super) fn add_unread(&mut self, message: &str) {
+        let mut status = TestCaseStatus::non_success(NonSuccessKind::Error);
+        status.set_message(legal(message));
+        self.push(None, TestCase::new(legal(message.split(": ").next().unwrap_or(message)), status));
+    }
+
+    fn push(&mut self, program: Option<&str>, mut case: TestCase) {
+        let name = legal(program.unwrap_or("gridwave"));
+        case.set_classname(&name);
         let at = self.0.iter().position(|suite| suite.name.as_str() == name).unwrap_or_else(|| {
             self.0.push(TestSuite::new(name));
             self.0.len() - 1

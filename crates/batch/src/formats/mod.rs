@@ -54,6 +54,13 @@ impl<W: Write> RecordWriter<W> {
         self.write_row(&Row::of(record))
     }
 
+    /// Notes the `message` of a path that could not be read. Only JUnit has a place for it: an error.
+    pub fn write_unread(&mut self, message: &str) {
+        if let Writer::Junit(junit, _) = &mut self.0 {
+            junit.add_unread(message);
+        }
+    }
+
     pub(crate) fn write_row(&mut self, row: &Row) -> io::Result<()> {
         match &mut self.0 {
             Writer::Table(table) => table.row(row)?,

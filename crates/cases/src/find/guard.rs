@@ -12,7 +12,8 @@ use crate::words::Role;
 use crate::{COLUMNS, answers, archive};
 
 const TEST_EXTENSIONS: [&str; 3] = ["in", "inp", "ans"];
-const SOURCE_EXTENSIONS: [&str; 9] = ["c", "cc", "cpp", "cxx", "py", "java", "js", "rs", "kt"];
+const SOURCE_EXTENSIONS: [&str; 15] =
+    ["c", "cc", "cpp", "cxx", "c++", "h", "hh", "hpp", "py", "java", "js", "cjs", "mjs", "rs", "kt"];
 
 /// Whether the file at `path` is a CSV or a stored file that gridwave wrote.
 pub fn is_gridwaves(path: &Path) -> bool {

@@ -48,7 +48,10 @@ impl Inputs {
                     }),
                     Casting::Answer => {}
                     Casting::AnswerWithoutInput => warnings.push(format!("{}: this answer has no input", file.name)),
-                    Casting::Unreadable => warnings.push(format!("{}: cannot be read, and may be a case", file.name)),
+                    Casting::Unreadable => {
+                        let cause = file.source.opening().err().map(|cause| format!(", but {cause}"));
+                        warnings.push(format!("{} may be a case{}", file.name, cause.unwrap_or_default()));
+                    }
                     Casting::Other => passed_over += 1,
                 }
             }

@@ -8,7 +8,7 @@ use super::guard::is_table;
 use super::walk::{File, Found};
 use crate::answers;
 use crate::error::LoadError;
-use crate::words::{Role, Spelling, Word};
+use crate::words::{Role, Spelling, Word, without_neutral_extension};
 
 /// What a listed file turned out to be.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -62,7 +62,8 @@ impl Swap {
         let rank = |word: &&Word| if let Role::Answer { rank } = word.role { Some(rank) } else { None };
         let ranks: Vec<u8> = given.iter().map(rank).collect::<Option<_>>()?;
         // As `1.in` becomes `1.in.a`.
-        let is_appended = answer.name.rsplit_once('.').is_some_and(|(stem, _)| stem == input.name);
+        let stem = without_neutral_extension(&answer.name).rsplit_once('.').map(|(stem, _)| stem);
+        let is_appended = stem.is_some_and(|stem| stem == input.name || stem == without_neutral_extension(&input.name));
         let can_swap = taken.iter().all(|word| word.role == Role::Input)
             && (is_appended || !taken.iter().chain(&given).any(|word| word.is_mere_name));
         can_swap.then_some(Self {

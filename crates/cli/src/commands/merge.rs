@@ -29,6 +29,9 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: &Args, session: &Session) -> Result<Exit> {
+    if let Some(missing) = args.parts.first().filter(|_| !args.parts.iter().any(|path| path.exists())) {
+        bail!("{}: there is no such file; check the path", path_name(missing));
+    }
     if args.parts.iter().any(|path| Parts::is_part(path)) { of_batch(args, session) } else { of_search(args) }
 }
 

@@ -54,3 +54,16 @@ fn the_examples_print_what_they_show() {
     }
     assert!(examples > 10);
 }
+
+#[test]
+fn the_help_of_each_command_starts_with_its_summary() {
+    let shell = Shell::new();
+    let help = shell.out(0, "COLUMNS=999 gridwave --help");
+    let listed = help.lines().skip_while(|line| *line != "Commands:").skip(1).take_while(|line| !line.is_empty());
+    let commands: Vec<_> = listed.filter_map(|line| line.trim().split_once(' ')).collect();
+    assert!(commands.len() > 10);
+    for (command, summary) in commands.into_iter().filter(|(command, _)| *command != "help") {
+        let own = shell.out(0, &format!("gridwave {command} --help"));
+        assert!(own.starts_with(&summary.trim()[..20]), "{own}");
+    }
+}

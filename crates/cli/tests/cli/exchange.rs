@@ -74,6 +74,8 @@ fn junit_is_xml_with_a_suite_for_each_program() {
         shell.out(0, "gridwave verify t --junit j.xml > /dev/null; python3 read.py"),
         "gridwave error failure skipped\n"
     );
+    let with_a_typo = "gridwave verify datasets/examples typo.zip --junit j.xml > /dev/null; python3 read.py";
+    assert!(shell.out(0, with_a_typo).ends_with("ok error\n"));
     let judge = "gridwave judge t --run 'echo 2' --run 'echo \"<\"' --time-limit 20s --junit j.xml > /dev/null; python3 read.py";
     assert_eq!(shell.out(0, judge), "echo 2 error failure ok\necho \"<\" error failure failure\n");
 }

@@ -42,6 +42,26 @@ fn an_overrun_array_gets_its_line_and_its_threshold() {
 }
 
 #[test]
+fn mistakes_that_give_the_same_answers_are_both_offered() {
+    if lacks("g++") {
+        return;
+    }
+    let shell = Shell::new();
+    shell.out(0, "sed 's/max(best, flowers(fluids))/flowers(fluids)/' scripts/solvers/garden_one_queue.cpp > a.cpp");
+    let said = shell.out(1, "gridwave stress garden --run a.cpp --budget 5m");
+    assert!(said.contains("; or one that prints the flowers of its last placement"), "{said}");
+}
+
+#[test]
+fn a_program_that_is_stuck_before_it_reads_is_told_so() {
+    let judge = |command| {
+        Shell::new().out(1, &format!("gridwave judge datasets/examples/lake.in --time-limit 0.2 --run '{command}'"))
+    };
+    assert!(judge("sleep 99").contains("it had not read its standard input"));
+    assert!(!judge("cat /dev/stdin > /dev/null; sleep 99").contains("standard input"));
+}
+
+#[test]
 fn a_traceback_gives_its_line() {
     let table = [
         (
@@ -89,6 +109,7 @@ fn judge_says_what_the_failures_have_in_common_and_nothing_false() {
     };
     let table = [
         ("echo $(($(gridwave solve) + 1))", "one more than the right ones", "Diagnosis"),
+        ("echo $(($(gridwave solve) - 1))", "one less than the right ones", "Diagnosis"),
         ("gridwave solve | grep -vx 0; true", "whose answer is 0, and on none of", "never read"),
         ("gridwave solve; echo done", "is just a whole number", "Diagnosis"),
         ("echo 1", "never read its standard input", "Diagnosis"),

@@ -38,6 +38,9 @@ fn merge_names_what_is_missing_foreign_or_damaged() {
     ];
     table.iter().for_each(|(parts, words)| shell.says(2, &format!("gridwave merge {parts} -o old.csv"), words));
     assert_eq!(shell.text("old.csv"), "old");
+    shell.says(2, "gridwave merge typo", "typo: there is no such file");
+    shell.says(0, "gridwave batch datasets/examples --shard 1/4 -o fourth", "replaced: it holds shard 3/4");
+    shell.says(2, "gridwave batch t -o r --html r.journal", "--html and the journal of -o name the same file");
     shell.says(2, "gridwave merge -o 1 2 3", "it holds a gridwave batch part");
 }
 

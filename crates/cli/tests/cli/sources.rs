@@ -52,6 +52,19 @@ fn c_and_cpp() {
 }
 
 #[test]
+fn names_that_mean_two_things_are_read_as_they_were_meant() {
+    if lacks("g++") {
+        return;
+    }
+    let shell = shell();
+    shell.write("test/kim.C", "#include <iostream>\nint main() { int n; std::cin >> n; std::cout << n; }");
+    shell.write("test/rows.h", "int rows;");
+    assert_eq!(grades(&shell, 0, "--run ./test")["kim.C"]["language"], "C++");
+    shell.says(1, "gridwave judge t --run test --fail-fast", "for the folder, write ./test");
+    shell.says(2, "gridwave judge t --run ./test --grades test/rows.h", "it is a program's source");
+}
+
+#[test]
 fn python_and_pypy() {
     let right = "import sys\nsys.setrecursionlimit(10**6)\ndef deep(n): return n and deep(n - 1)\nprint(int(open(0).read()[0]) + deep(300000))";
     check_language("python3", "Python", "py", "", right, "print(");

@@ -14,6 +14,8 @@ pub(super) struct Heading {
     pub(super) number: u64,
     /// Whether it could be the number of cases in the text, and not this one's.
     pub(super) may_be_a_total: bool,
+    /// Whether it comes straight after a case that has no answer.
+    pub(super) follows_a_bare_case: bool,
 }
 
 /// Takes the answer from `lines`, if one is next but for a label and decoration. After a case with a
@@ -21,16 +23,19 @@ pub(super) struct Heading {
 pub(super) fn read(lines: &mut Lines, heading: Option<Heading>, warnings: &mut Vec<String>) -> Option<u64> {
     let before = *lines;
     let (mut label, mut line, mut answer) = labelled_number(lines)?;
-    let heads_a_case = || trust(&label) == 0 && !has_word(&label, &ANSWER_WORDS) && is_a_case_next(*lines);
-    if let Some(heading) =
-        heading.filter(|heading| (answer > heading.number || !heading.may_be_a_total) && heads_a_case())
-    {
-        if heading.may_be_a_total || heading.number.checked_add(1) != Some(answer) {
-            warnings
-                .push(format!("line {} may be the next case's number, so it was not taken as the answer", line.number));
+    if let Some(heading) = heading.filter(|_| trust(&label) == 0 && !has_word(&label, &ANSWER_WORDS)) {
+        let (counts_on, is_last) = (heading.number.checked_add(1) == Some(answer), !is_a_case_next(*lines));
+        let may_count = match is_last {
+            true => counts_on && heading.follows_a_bare_case,
+            false => answer > heading.number || !heading.may_be_a_total,
+        };
+        if may_count {
+            let doubt =
+                format!("line {} may be the next case's number, so it was not taken as the answer", line.number);
+            warnings.extend((heading.may_be_a_total || !counts_on || is_last).then_some(doubt));
+            *lines = before;
+            return None;
         }
-        *lines = before;
-        return None;
     }
     let mut ahead = *lines;
     if let Some(second) = labelled_number(&mut ahead)
@@ -47,9 +52,9 @@ pub(super) fn read(lines: &mut Lines, heading: Option<Heading>, warnings: &mut V
     (trust(&label) >= 0).then_some(answer)
 }
 
-/// Whether a size line comes before any number, with at most a label and decoration between.
+/// Whether a size line comes before any number, or any label of an answer.
 fn is_a_case_next(mut lines: Lines) -> bool {
-    let next = std::iter::from_fn(|| lines.next()).filter(|line| !line.is_decoration()).take(2);
+    let next = std::iter::from_fn(|| lines.next());
     next.take_while(|line| {
         line.lone_number().is_none()
             && after_label(*line).is_none()

@@ -6,24 +6,24 @@ use crate::{Kind, Problem};
 use gridwave_base::plural;
 
 pub(super) fn of(reader: &Reader, text: &str) -> Vec<String> {
-    let entries = reader.read(text);
-    let mut found = Vec::new();
-    if let Some(second) = entries.get(1) {
-        found.push(format!("line {} starts another case; the contest has one to a file", second.lines.start()));
-    }
-    for entry in &entries {
-        match &entry.problem {
-            Ok(problem) => {
-                let at = entry.lines.start();
-                found.extend(problem.beyond_contest().iter().map(|limit| format!("line {at}: {limit}")));
-            }
-            Err(error) => found.push(error.to_string()),
-        }
-    }
-    if let [entry @ Entry { problem: Ok(problem), .. }] = entries.as_slice() {
+    let mut entries = reader.entries(text);
+    let (first, second) = (entries.next(), entries.next());
+    let another =
+        |second: &Entry| format!("line {} starts another case; the contest has one to a file", second.lines.start());
+    let mut found: Vec<String> = second.iter().map(another).chain(first.iter().flat_map(of_case)).collect();
+    if let (Some(entry @ Entry { problem: Ok(problem), .. }), None) = (&first, &second) {
         found.extend(of_format(text, entry, problem));
     }
+    found.extend(second.into_iter().chain(entries).flat_map(|entry| of_case(&entry)));
     found
+}
+
+fn of_case(entry: &Entry) -> Vec<String> {
+    let at = entry.lines.start();
+    match &entry.problem {
+        Ok(problem) => problem.beyond_contest().iter().map(|limit| format!("line {at}: {limit}")).collect(),
+        Err(error) => vec![error.to_string()],
+    }
 }
 
 fn of_format(text: &str, entry: &Entry, problem: &Problem) -> Vec<String> {

@@ -146,6 +146,14 @@ pub(super) fn swan_count(size: &Size, count: usize, first: &[Cell]) -> ReadError
     about_size(size, format_args!("the lake has {}, not 2{places}", plural(count, "swan")), "write exactly two `L`s")
 }
 
+pub(super) fn no_grid(line: Line) -> String {
+    format!("line {} has no grid below it, so it was taken for a note", line.number)
+}
+
+pub(super) fn left_out(size: &Size, line: Line) -> String {
+    format!("line {} looks like a row, but is beyond the {} declared, and was left out", line.number, size.rows)
+}
+
 pub(super) fn cut_rows(size: &Size, lines: &[usize]) -> String {
     let (noun, verb) = if lines.len() == 1 { ("line", "was") } else { ("lines", "were") };
     format!(

@@ -18,16 +18,8 @@ pub(super) fn read(
     let start = *lines;
     let problem = read_rows(reader, size, lines).and_then(|finish| match lines.peek() {
         Some(line) if is_extra_row(reader, size, start, line, *lines) => Err(error::extra_row(size, line)),
-        Some(line)
-            if size.kind == Kind::Lake
-                && line.number == lines.last_number() + 1
-                && line.is_row_of(Kind::Lake)
-                && !line.is_drawing() =>
-        {
-            warnings.push(format!(
-                "line {} looks like a row, but is beyond the {} declared, and was left out",
-                line.number, size.rows
-            ));
+        Some(line) if size.kind == Kind::Lake && is_stray_row(line, *lines) => {
+            warnings.push(error::left_out(size, line));
             finish.finish(warnings)
         }
         _ => finish.finish(warnings),
@@ -111,6 +103,21 @@ fn could_be_row(size: &Size, line: Line) -> bool {
     }
 }
 
+/// Whether `line` is a row, or as wide as one and a single slip from it.
+pub(super) fn is_nearly_a_row(size: &Size, line: Line) -> bool {
+    let slips = line.symbols().filter(|symbol| !symbol.is_cell_of(size.kind)).take(2).count();
+    slips == 0 || slips == 1 && size.cols > 2 && line.width() == size.cols
+}
+
+/// Whether `line`, the first in `lines`, is some cells of a lake on their own. Dots that stand apart are an ellipsis.
+fn is_stray_row(line: Line, mut lines: Lines) -> bool {
+    let adjoins = line.number == lines.last_number() + 1;
+    lines.next();
+    line.is_row_of(Kind::Lake)
+        && !line.is_drawing()
+        && (adjoins || line.text.contains('X') && !starts_without_size(line, lines.peek()))
+}
+
 /// Whether the next line, though it could be a row of a narrow garden, has a small grid of its own below it.
 fn is_next_size_line(mut lines: Lines) -> bool {
     let follows = lines.last_number();
@@ -136,12 +143,13 @@ fn is_extra_row(reader: &Reader, size: &Size, grid: Lines, line: Line, lines: Li
             is_as_wide || adjoins && !line.is_drawing() && (line.width() > 3 || line.text.contains(['X', 'L']))
         }
         Kind::Lake => is_mistyped_row && line.text.contains(['X', 'L']),
-        // A run of digits is the answer, unless the rows are such runs and it is no likely count of flowers.
+        // A run of digits is the answer, unless it is as wide as a row, or is no likely count of flowers.
         Kind::Garden if line.word_count() == 1 => {
             let is_packed = grid.peek().is_some_and(|first| first.word_count() == 1);
             let is_no_count = line.text.trim_start().starts_with('0')
                 || line.lone_number().is_some_and(|count| count > size.cells() as u64);
-            is_row && is_as_wide && (size.cols > 3 || size.cols > 1 && is_packed && is_no_count)
+            let is_short_row = adjoins && is_no_count && (3..=size.cols).contains(&line.width());
+            is_row && (is_short_row || is_as_wide && (size.cols > 3 || size.cols > 1 && is_packed && is_no_count))
         }
         Kind::Garden if is_row => adjoins || is_as_wide,
         Kind::Garden => is_mistyped_row && line.word_count() == size.cols,

@@ -150,12 +150,24 @@ impl<'a> Line<'a> {
             && word.any(|char| char == 'L')
     }
 
-    /// Whether this is rows of several lakes side by side, as the problem's statement has.
+    /// Whether this is rows of several grids side by side, as the problem's statement has.
     pub(super) fn is_drawing(self) -> bool {
+        let is_split_by = |gap| {
+            let parts = self.text.split(gap).map(|text| Self { text, ..self }.width());
+            let mut widths = parts.filter(|&width| width > 0).peekable();
+            widths
+                .next()
+                .is_some_and(|first| first > 1 && widths.peek().is_some() && widths.all(|width| width == first))
+        };
+        let is_spaced_out = || is_split_by("  ") || is_split_by("\t") || is_split_by("|");
+        self.is_row_of(Kind::Lake) && (self.has_equal_words() || is_spaced_out())
+            || self.is_row_of(Kind::Garden) && is_spaced_out()
+    }
+
+    fn has_equal_words(self) -> bool {
         let mut starts = self.symbols().enumerate().filter(|(_, symbol)| symbol.starts_word).map(|(at, _)| at);
         let (words, width) = (self.word_count(), self.width());
-        self.is_row_of(Kind::Lake)
-            && words > 1
+        words > 1
             && width > words
             && (0..words).all(|word| starts.next() == Some(word * width / words))
             && width % words == 0

@@ -67,7 +67,7 @@ impl Reader {
 
     /// Like [`read`](Self::read), but one case at a time.
     pub fn entries<T: AsRef<str>>(&self, text: T) -> Entries<T> {
-        Entries { reader: *self, text, bytes_read: 0, lines_read: 0 }
+        Entries { reader: *self, text, bytes_read: 0, lines_read: 0, was_bare: false }
     }
 
     /// How `text` departs from the contest's exact format and limits: each way once, with the first
@@ -97,7 +97,7 @@ impl Reader {
             let Some(next) = lines.peek() else {
                 return Size::parse(line).is_some_and(|size| size.cells_follow());
             };
-            let sized = Size::parse(line).is_some_and(|size| size.cells_follow() || next.is_row_of(size.kind));
+            let sized = Size::parse(line).is_some_and(|size| size.cells_follow() || grid::is_nearly_a_row(&size, next));
             if sized || [Kind::Lake, Kind::Garden].iter().any(|&kind| line.has_landmark(kind) && next.is_row_of(kind)) {
                 return true;
             }
@@ -111,7 +111,8 @@ impl Reader {
         if self.kind == Some(Kind::Garden) { Ok(None) } else { clean_lake::read(source, len, self.instructions) }
     }
 
-    fn next_entry(&self, lines: &mut Lines) -> Option<Entry> {
+    /// The case before it, if any, `was_bare` of an answer or not.
+    fn next_entry(&self, lines: &mut Lines, was_bare: bool) -> Option<Entry> {
         let is_first = lines.last_number() == 0;
         let (mut note, mut heading, mut warnings) = (None::<Line>, None, Vec::new());
         // The first size line that has no grid, with the error that it would be.
@@ -137,17 +138,31 @@ impl Reader {
                 grid::skip_rest(self, lines, None);
                 break (line, Err(error::no_size_line(line, note)));
             }
-            let number = line.lone_number().map(|number| Heading { number, may_be_a_total: is_first && number > 1 });
-            heading = number
-                .or(heading.filter(|_| line.is_decoration() || note.is_some_and(|note| note.lone_number().is_some())));
-            note = Some(line);
+            let may_be_a_total = |number| is_first && number > 1;
+            let own =
+                |number| Heading { number, may_be_a_total: may_be_a_total(number), follows_a_bare_case: was_bare };
+            (heading, note) = (line.lone_number().map(own).or(heading), Some(line));
         };
-        warnings.extend(
-            bare.map(|(line, _)| format!("line {} has no grid below it, so it was taken for a note", line.number)),
-        );
+        warnings.extend(bare.map(|(line, _)| error::no_grid(line)));
         let span = first.number..=lines.last_number();
+        let heading = heading.filter(|heading| !heading.may_be_a_total || !self.is_total(heading.number, *lines));
         let expected = answer::read(lines, heading, &mut warnings);
         Some(Entry { problem, expected, warnings, lines: span })
+    }
+
+    /// Whether the text has `total` cases that each have an answer, where `lines` follow the first grid.
+    fn is_total(&self, total: u64, mut lines: Lines) -> bool {
+        // A first answer that is no larger is taken anyway, and there may be millions of cases.
+        answer::read(&mut lines, None, &mut Vec::new()).is_some_and(|answer| answer > total)
+            && (1..total).all(|_| self.next_entry(&mut lines, false).is_some_and(|entry| entry.expected.is_some()))
+            && self.next_entry(&mut lines, false).is_none()
+    }
+
+    /// A size line without a grid among the notes that end a text, if `lines` are those.
+    fn last_bare_size<'a>(&self, mut lines: Lines<'a>) -> Option<Line<'a>> {
+        let mut rest = lines;
+        let size = std::iter::from_fn(|| lines.next()).find_map(Size::parse)?;
+        (grid::is_absent(&size, lines) && self.next_entry(&mut rest, false).is_none()).then_some(size.line)
     }
 }
 
@@ -158,6 +173,7 @@ pub struct Entries<T> {
     text: T,
     bytes_read: usize,
     lines_read: usize,
+    was_bare: bool,
 }
 
 impl<T: AsRef<str>> Entries<T> {
@@ -173,7 +189,11 @@ impl<T: AsRef<str>> Iterator for Entries<T> {
     fn next(&mut self) -> Option<Entry> {
         let (text, is_first) = (self.text.as_ref(), self.lines_read == 0);
         let mut lines = Lines::after(self.lines_read, &text[self.bytes_read..]);
-        let entry = self.reader.next_entry(&mut lines);
+        let mut entry = self.reader.next_entry(&mut lines, self.was_bare);
+        if let Some(entry) = &mut entry {
+            entry.warnings.extend(self.reader.last_bare_size(lines).map(error::no_grid));
+            self.was_bare = entry.expected.is_none();
+        }
         (self.bytes_read, self.lines_read) = (text.len() - lines.bytes_left(), lines.last_number().max(1));
         entry.or_else(|| {
             let problem = Err(error::no_case(is_first.then(|| Lines::new(text).next())?));

@@ -43,6 +43,7 @@ pub(super) fn solve(board: &Board, model: &Model, enough: u64, stop: &Stop) -> R
                 | Slip::UnsortedPermutation
                 | Slip::SkipsFirstPermutation
                 | Slip::TriesOneColouring
+                | Slip::KeepsLastCount
                 | Slip::GivesUpEarly
         )
     };
@@ -89,7 +90,7 @@ pub(super) fn simulate(board: &Board, model: &Model, enough: u64, stop: &Stop) -
 /// Visits the colours of the sites as `next_permutation` gives them, and says whether `visit` broke off.
 ///
 /// In the even ways of a mistake green sorts before red, and in the odd ones after it. Half the way of
-/// an unsorted array is the order of its three runs: the first is the usual one.
+/// an unsorted array, or of a last placement, is the order of its three runs: the first is the usual one.
 fn each_placement(
     garden: &Garden,
     model: &Model,
@@ -97,9 +98,11 @@ fn each_placement(
     mut visit: impl FnMut(&[u8]) -> ControlFlow<()>,
 ) -> Result<bool, Stopped> {
     const RUNS: [[u8; 3]; 5] = [[1, 2, 0], [0, 2, 1], [1, 0, 2], [2, 0, 1], [2, 1, 0]];
+    const LAST_RUNS: [[u8; 3]; 3] = [[2, 1, 0], [0, 2, 1], [2, 0, 1]];
     let ways = [Slip::UnsortedPermutation, Slip::SkipsFirstPermutation, Slip::TriesOneColouring, Slip::KeepsState]
         .map(|slip| model.way(slip));
-    let colours = if ways.iter().flatten().next().is_some_and(|way| way % 2 == 1) {
+    let last = model.way(Slip::KeepsLastCount);
+    let colours = if last.or(ways.into_iter().flatten().next()).is_some_and(|way| way % 2 == 1) {
         [NOTHING, RED, GREEN]
     } else {
         [NOTHING, GREEN, RED]
@@ -111,6 +114,7 @@ fn each_placement(
     {
         let length = |value: u8| [sites - green - red, green, red][usize::from(colours[usize::from(value)])];
         let runs = ways[0].map_or([0, 1, 2], |way| RUNS[usize::from(way / 2)]);
+        let runs = last.map_or(runs, |way| LAST_RUNS[usize::from(way / 2)]);
         let mut values: Vec<u8> =
             runs.into_iter().flat_map(|value| std::iter::repeat_n(value, length(value))).collect();
         let (mut has_more, mut placement) = (ways[1].is_none() || next_permutation(&mut values), Vec::new());
@@ -122,7 +126,7 @@ fn each_placement(
             if is_tried && visit(&placement).is_break() {
                 return Ok(true);
             }
-            has_more = next_permutation(&mut values);
+            has_more = last.is_none() && next_permutation(&mut values);
         }
     }
     Ok(false)

@@ -147,9 +147,9 @@ impl Fit {
         };
         // A program that prints one number is no one's match.
         let has_variety = cases.iter().any(|(_, said)| *said != cases[0].1);
-        let is_enough = fit.score.shared >= ENOUGH_WRONG * if fit.closeness == Closeness::Whole { 1 } else { 2 };
+        let is_enough = fit.score.shared >= ENOUGH_WRONG * if fit.is_whole() { 1 } else { 2 };
         // One that fails everything shares some wrong answers with many a model.
-        let is_telling = fit.closeness == Closeness::Whole || evidence.iter().any(|seen| !seen.fails());
+        let is_telling = fit.is_whole() || evidence.iter().any(|seen| !seen.fails());
         (is_enough
             && has_variety
             && is_telling
@@ -159,7 +159,7 @@ impl Fit {
         // Nor may a wrong answer that is too large to compare pass for one of the model's.
         let large = evidence.iter().filter(|seen| seen.symptom == Symptom::Wrong && seen.case.comparable().is_none());
         let differs = |seen: &&Observation| fit.blame(seen, stop) == Some(None);
-        if fit.closeness == Closeness::Whole && large.filter(differs).count() > 0 {
+        if fit.is_whole() && large.filter(differs).count() > 0 {
             fit.closeness = Closeness::Included;
         }
         Some(fit)
@@ -169,10 +169,13 @@ impl Fit {
         self.models.iter().map(Model::description).collect()
     }
 
+    pub(super) fn is_whole(&self) -> bool {
+        self.closeness == Closeness::Whole
+    }
+
     /// Those that all its models make. A partial match is only a hint.
-    pub(super) fn mistakes(&self) -> Vec<&'static str> {
-        let is_shared =
-            |id: &&str| self.closeness == Closeness::Whole && self.models.iter().all(|model| model.ids().contains(id));
+    pub(crate) fn mistakes(&self) -> Vec<&'static str> {
+        let is_shared = |id: &&str| self.is_whole() && self.models.iter().all(|model| model.ids().contains(id));
         self.models[0].ids().into_iter().filter(is_shared).collect()
     }
 
@@ -231,13 +234,12 @@ pub(super) fn find(examiner: &mut Examiner, stop: &Stop) -> io::Result<Option<Fi
     let (kind, mut fit, mut withstood) = (examiner.kind, None::<Fit>, 0);
     for _ in 0..8 {
         let kept = fit
-            .filter(|fit| fit.closeness == Closeness::Whole || withstood == 0)
+            .filter(|fit| fit.is_whole() || withstood == 0)
             .and_then(|fit| fit.rescored(&examiner.evidence, &thinking()));
         withstood = if kept.is_some() { withstood + 1 } else { 0 };
         fit = kept.or_else(|| Fit::best(kind, &examiner.evidence, &thinking()));
         let Some(found) = &fit else { break };
-        let is_settled =
-            withstood >= 2 && found.descriptions().len() == 1 || withstood >= 1 && found.closeness != Closeness::Whole;
+        let is_settled = withstood >= 2 && found.descriptions().len() == 1 || withstood >= 1 && !found.is_whole();
         let seed = examiner.random.seed();
         if is_settled || examiner.try_some(found.tests(kind, seed, stop), 12, stop)? == 0 {
             break;

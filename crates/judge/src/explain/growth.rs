@@ -15,13 +15,14 @@ use crate::samples::{Sample, work};
 const LONG: Duration = Duration::from_millis(700);
 /// A shorter time, after the program's start, is mostly noise.
 const MEASURABLE: f64 = 0.02;
+const TOO_SLOW: &str = "It is too slow on a large input.";
 
 /// Times the program on ever larger cases like the `slow` one, and says what the figures show.
-pub(crate) fn slowness(examiner: &Examiner, slow: &Observation) -> io::Result<Option<String>> {
+pub(crate) fn slowness(examiner: &Examiner, slow: &Observation) -> io::Result<String> {
     let (kind, start) = (examiner.kind, examiner.quickest.unwrap_or_default());
     let usual = Shape::named(kind, if kind == Kind::Lake { "rescan" } else { "most-placements" });
     let Some(shape) = slow.case.recipe.map(|recipe| recipe.shape).filter(|_| kind == Kind::Lake).or(usual) else {
-        return Ok(None);
+        return Ok(TOO_SLOW.into());
     };
     let sizes: &[(usize, Option<usize>)] = match kind {
         Kind::Lake => &[(47, None), (94, None), (188, None), (375, None), (750, None), (1500, None)],
@@ -53,9 +54,14 @@ pub(crate) fn slowness(examiner: &Examiner, slow: &Observation) -> io::Result<Op
     }
     let shown = &timed[timed.len().saturating_sub(3)..];
     let figures = shown.iter().map(|(words, ..)| words.as_str()).collect::<Vec<_>>().join(", ");
+    if let Some((larger, ..)) =
+        timed.iter().rfind(|&&(_, work, seconds)| work >= 100.0 * slow.case.work as f64 && seconds < LONG.as_secs_f64())
+    {
+        return Ok(format!("Size alone is not the cause: {larger}. Look for a loop that never ends."));
+    }
     let measured: Vec<_> = shown.iter().filter(|&&(.., seconds)| seconds >= MEASURABLE).collect();
     let [(_, less, quicker), .., (_, more, slower)] = measured[..] else {
-        return Ok((!figures.is_empty()).then_some(figures));
+        return Ok(if figures.is_empty() { TOO_SLOW.into() } else { format!("{TOO_SLOW} {figures}.") });
     };
     let (input, time, unit) =
         (more / less, slower / quicker, if kind == Kind::Lake { "cells" } else { "cells in all placements" });
@@ -64,5 +70,5 @@ pub(crate) fn slowness(examiner: &Examiner, slow: &Observation) -> io::Result<Op
         ..1.15 => ": at these sizes it keeps in step, which points to slow steps or a slow language",
         _ => "",
     };
-    Ok(Some(format!("{figures}. So {input:.0} times the {unit} take {time:.0} times as long{meaning}")))
+    Ok(format!("{TOO_SLOW} {figures}. So {input:.0} times the {unit} take {time:.0} times as long{meaning}."))
 }

@@ -136,7 +136,8 @@ pub(crate) fn locate(examiner: &Examiner, seen: &Observation) -> io::Result<Opti
     let traced =
         matches!(seen.symptom, Symptom::Crash | Symptom::Memory).then(|| in_traceback(&seen.trial.stderr)).flatten();
     match &seen.case.board {
-        Some(board) if traced.is_none() && seen.symptom != Symptom::Slow => {
+        // A slow run of a large case would only be slower still.
+        Some(board) if traced.is_none() && (seen.symptom != Symptom::Slow || seen.case.comparable().is_some()) => {
             let report = examiner.workshop.sanitize(examiner.program, &board.problem, seen.case.is_tiny)?;
             Ok(report.and_then(|report| in_sanitizer_report(&report, examiner.program)))
         }

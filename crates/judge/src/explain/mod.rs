@@ -21,6 +21,7 @@ pub(crate) use growth::slowness;
 pub use line::Line;
 pub(crate) use line::{in_traceback, locate};
 pub(crate) use observation::{Known, Observation, Symptom};
+pub(crate) use outputs::stuck_unread;
 
 /// What is known of a program's faults on one problem.
 #[derive(Clone, Debug, Default)]
@@ -42,8 +43,11 @@ pub(crate) fn explain(examiner: &mut Examiner, time: Duration) -> io::Result<(Ex
     let tested = traits::test(examiner, &stop.within(Some(time / 2)))?;
     // The later cases must bear the model out too.
     let fit = fit.and_then(|fit| fit.recheck(&examiner.evidence, &within_a_second(&stop)));
+    // A model that gives some answers of a program that is always one off says nothing of why.
+    let relation = outputs::relation(&examiner.evidence);
+    let fit = fit.filter(|fit| fit.is_whole() || !relation.as_ref().is_some_and(|relation| relation.is_exact));
     habits.extend(traits::statements(&tested, examiner, fit.is_some()));
-    habits.extend(outputs::relation(&examiner.evidence));
+    habits.extend(relation.map(|relation| relation.statement));
     let (mistakes, diagnosis) = fit.as_ref().map(|fit| (fit.mistakes(), Some(fit.sentence()))).unwrap_or_default();
     Ok((Explanation { mistakes, diagnosis, traits: habits }, fit))
 }

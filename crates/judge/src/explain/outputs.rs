@@ -2,13 +2,35 @@
 
 use std::collections::BTreeSet;
 use std::io;
+use std::time::Duration;
 
 use super::examiner::Examiner;
 use super::observation::{Observation, Symptom};
+use crate::workshop::Reading;
 
 /// The fewest wrong answers that a statement rests on.
 const ENOUGH: usize = 6;
 const REPEATS: usize = 4;
+
+/// How long a program that never ends is given to start reading.
+const READING_TIME: Duration = Duration::from_secs(1);
+
+/// How its wrong answers are tied to the right ones.
+pub(super) struct Relation {
+    pub(super) statement: String,
+    /// Whether the right answer decides the wrong one.
+    pub(super) is_exact: bool,
+}
+
+/// Whether a program that has ended on no case is stuck before it reads one.
+pub(crate) fn stuck_unread(examiner: &Examiner) -> io::Result<Option<String>> {
+    let stuck =
+        examiner.smallest_failure(|seen| seen.symptom == Symptom::Stuck).filter(|_| examiner.quickest.is_none());
+    let Some(board) = stuck.and_then(|seen| seen.case.board.as_ref()) else { return Ok(None) };
+    let reading = examiner.workshop.reading(examiner.program, &board.problem, &examiner.within(READING_TIME))?;
+    Ok((reading == Reading::NotYet)
+        .then(|| format!("after {READING_TIME:?} it had not read its standard input, which is where the case is")))
+}
 
 /// Whether its output does not come from its input: it never reads that, or differs from run to run.
 pub(super) fn habits(examiner: &Examiner) -> io::Result<Vec<String>> {
@@ -16,13 +38,13 @@ pub(super) fn habits(examiner: &Examiner) -> io::Result<Vec<String>> {
     let Some((seen, board)) =
         examiner.smallest_failure(has_ended).and_then(|seen| Some((seen, seen.case.board.as_ref()?)))
     else {
-        return Ok(Vec::new());
+        return Ok(stuck_unread(examiner)?.into_iter().collect());
     };
     let mut habits = Vec::new();
     let is_constant = examiner.evidence.iter().all(|other| other.trial.output == seen.trial.output);
     if seen.case.is_tiny
         && is_constant
-        && !examiner.workshop.reads_its_input(examiner.program, &board.problem, &examiner.limits)?
+        && examiner.workshop.reading(examiner.program, &board.problem, &examiner.limits)? == Reading::Never
     {
         habits.push("it never read its standard input, which is where the case is".into());
     }
@@ -41,14 +63,15 @@ pub(super) fn habits(examiner: &Examiner) -> io::Result<Vec<String>> {
 }
 
 /// The closest tie between the wrong numbers that it printed and the right ones.
-pub(super) fn relation(evidence: &[Observation]) -> Option<String> {
+pub(super) fn relation(evidence: &[Observation]) -> Option<Relation> {
+    let loose = |statement| Some(Relation { statement, is_exact: false });
     let wrong = || evidence.iter().filter(|seen| seen.symptom == Symptom::Wrong);
     let count = Some(wrong().count()).filter(|&count| count >= ENOUGH)?;
     if wrong().all(|seen| seen.trial.output.rsplit(' ').next() == Some(&seen.case.right.to_string())) {
-        return Some(format!("all {count} wrong outputs end in the right answer, after something else"));
+        return loose(format!("all {count} wrong outputs end in the right answer, after something else"));
     }
     if wrong().all(|seen| seen.trial.output.contains(|char: char| !char.is_ascii_digit() && char != '-')) {
-        return Some(format!("none of its {count} wrong outputs is just a whole number"));
+        return loose(format!("none of its {count} wrong outputs is just a whole number"));
     }
     let pairs: Vec<(i128, i128)> = wrong()
         .map(|seen| Some((seen.trial.output.parse::<i64>().ok()?.into(), seen.case.right.into())))
@@ -63,8 +86,9 @@ pub(super) fn relation(evidence: &[Observation]) -> Option<String> {
             .into_iter()
             .find(|&by| all(&|said, right| (right - said) % by == 0 && -by / 2 <= said && said < by && said < right)),
     );
+    let about_all = |rule: String| format!("all {count} wrong answers are {rule}");
     let rule = match () {
-        () if all(&|said, _| said == first.0) => format!("the same, {}", first.0),
+        () if all(&|said, _| said == first.0) => return loose(about_all(format!("the same, {}", first.0))),
         () if let Some(by) = wraps => format!("the right ones modulo {by}"),
         () if is_varied && all(&|said, right| said - right == gap) => {
             let amount = if gap.abs() == 1 { "one".into() } else { gap.abs().to_string() };
@@ -72,9 +96,13 @@ pub(super) fn relation(evidence: &[Observation]) -> Option<String> {
         }
         () if is_varied && all(&|said, right| said == 2 * right) => "double the right ones".into(),
         () if is_varied && all(&|said, right| said == right / 2) => "half the right ones".into(),
-        () if count >= 2 * ENOUGH && all(&|said, right| said < right) => "below the right ones, never above".into(),
-        () if count >= 2 * ENOUGH && all(&|said, right| said > right) => "above the right ones, never below".into(),
+        () if count >= 2 * ENOUGH && all(&|said, right| said < right) => {
+            return loose(about_all("below the right ones, never above".into()));
+        }
+        () if count >= 2 * ENOUGH && all(&|said, right| said > right) => {
+            return loose(about_all("above the right ones, never below".into()));
+        }
         () => return None,
     };
-    Some(format!("all {count} wrong answers are {rule}"))
+    Some(Relation { statement: about_all(rule), is_exact: true })
 }

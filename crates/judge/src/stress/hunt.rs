@@ -1,23 +1,18 @@
-//! The stages of a hunt: find a failure, look further, and tell the faults apart.
+//! The stages of a hunt: find a failure, look further, and shrink what fails.
 
-use std::collections::BTreeMap;
 use std::io;
 use std::time::{Duration, Instant};
 
-use gridwave_core::{Problem, Stop};
-
-use super::{Counterexample, Fault, plan, shrink};
-use crate::explain::{Examiner, Fit, Observation, Symptom, in_traceback, locate, slowness};
-use crate::limits::RunLimits;
+use super::{plan, shrink};
+use crate::explain::{Examiner, Observation, Symptom};
 use crate::samples::{Sample, Samples, is_tiny, work};
 
 /// The time for shrinking a tiny case, and any other.
-const SHRINKING_TIME: [Duration; 2] = [Duration::from_secs(1), Duration::from_secs(5)];
+pub(super) const SHRINKING_TIME: [Duration; 2] = [Duration::from_secs(1), Duration::from_secs(5)];
 /// The time for more small cases after a failure, and then for large ones.
 const FURTHER_TIME: [Duration; 2] = [Duration::from_secs(3), Duration::from_secs(1)];
 /// How long a hunt goes on after a run is stuck, before it waits to see whether that ends.
 const SUSPENSE: Duration = Duration::from_millis(600);
-const MOST_FAULTS: usize = 5;
 
 /// The first failure in the plan, within the `budget`. `watch` hears of each few cases that pass.
 pub(super) fn find(
@@ -143,108 +138,4 @@ fn simplify(
         break;
     }
     Ok(smallest)
-}
-
-/// What tells one fault from another.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-struct Mark {
-    symptom: Symptom,
-    /// The mistake that explains it, or the line that it crashes at.
-    detail: Option<String>,
-}
-
-fn mark(seen: &Observation, fit: Option<&Fit>, stop: &Stop) -> Option<Mark> {
-    let detail = match (seen.symptom, fit) {
-        (Symptom::Crash, _) => in_traceback(&seen.trial.stderr).map(|line| line.location),
-        (Symptom::Wrong, Some(fit)) => fit.blame(seen, stop)?.map(Into::into),
-        _ => None,
-    };
-    Some(Mark { symptom: seen.symptom, detail })
-}
-
-/// Each distinct fault once, starting with that of the failure that is `shown` already.
-pub(super) fn faults(examiner: &mut Examiner, shown: Observation, fit: Option<&Fit>) -> io::Result<Vec<Fault>> {
-    let thinking = || examiner.settings.stop.within(Some(Duration::from_secs(1)));
-    let (stop, mut smallest) = (thinking(), BTreeMap::<Mark, Observation>::new());
-    let mut failures: Vec<&Observation> = examiner
-        .evidence
-        .iter()
-        .filter(|seen| seen.symptom != Symptom::Stuck)
-        .chain(examiner.hang.as_ref().or(examiner.slow_start.as_ref()))
-        .filter(|seen| seen.fails() && seen.case.board.is_some())
-        .collect();
-    failures.sort_by_key(|seen| seen.case.work);
-    for seen in failures {
-        mark(seen, fit, &stop).into_iter().for_each(|mark| _ = smallest.entry(mark).or_insert_with(|| seen.clone()));
-    }
-    let own = mark(&shown, fit, &thinking());
-    smallest.retain(|mark, _| own.as_ref().map_or(mark.symptom != shown.symptom, |own| own != mark));
-    let mut faults = vec![describe(examiner, &shown, own)?];
-    for (own, seen) in smallest.into_iter().take(MOST_FAULTS - 1).take_while(|_| !examiner.settings.stop.is_cancelled())
-    {
-        let stop = examiner.settings.stop.within(Some(SHRINKING_TIME[1]));
-        let seen = shrink(examiner, seen, |other| mark(other, fit, &stop).as_ref() == Some(&own))?;
-        let fault = describe(examiner, &seen, Some(own))?;
-        // One overrun array may crash on some cases and answer wrongly on others.
-        let location = |fault: &Fault| fault.line.as_ref().map(|line| line.location.clone());
-        if fault.line.is_none() || faults.iter().all(|other| location(other) != location(&fault)) {
-            faults.push(fault);
-        }
-    }
-    Ok(faults)
-}
-
-pub(super) fn counterexample(seen: &Observation) -> Counterexample {
-    let problem: Problem = seen.case.board.as_ref().expect("a failing case is kept").problem.clone();
-    Counterexample { problem, answer: seen.case.right, trial: seen.trial.clone(), recipe: seen.case.recipe }
-}
-
-fn describe(examiner: &Examiner, seen: &Observation, mark: Option<Mark>) -> io::Result<Fault> {
-    let remark = match seen.symptom {
-        Symptom::Stuck if !seen.trial.was_cut_off => {
-            Some(match examiner.quickest.filter(|&quickest| 2 * quickest > seen.trial.time) {
-                Some(quickest) => format!(
-                    "It ends, but takes {:.2} s even on the smallest inputs: it is slow to start.",
-                    quickest.as_secs_f64()
-                ),
-                None => "It ends, but too late, although the input is tiny.".into(),
-            })
-        }
-        Symptom::Stuck if examiner.quickest.is_none() => {
-            Some("It hangs, or takes longer than that to start: it has ended on no input, however tiny.".into())
-        }
-        Symptom::Stuck => {
-            Some("It hangs: the input is tiny, and it ends on others. Look for a loop that never ends.".into())
-        }
-        Symptom::Slow => {
-            let growth = slowness(examiner, seen)?.map(|figures| format!(" {figures}."));
-            Some(format!("It is too slow on a large input.{}", growth.unwrap_or_default()))
-        }
-        Symptom::Memory if seen.case.is_tiny => memory_in_words(examiner, seen)?,
-        _ => None,
-    };
-    let mistake = mark.filter(|mark| mark.symptom == Symptom::Wrong).and_then(|mark| mark.detail);
-    Ok(Fault { example: counterexample(seen), line: locate(examiner, seen)?, remark, mistake })
-}
-
-/// A tiny case needs no memory, but a program may take much before it reads one.
-fn memory_in_words(examiner: &Examiner, seen: &Observation) -> io::Result<Option<String>> {
-    let (limit, Some(board)) =
-        (examiner.limits.allowance(examiner.kind, examiner.program.language()).memory_kb, &seen.case.board)
-    else {
-        return Ok(None);
-    };
-    let Some(ample) = limit.map(|kb| (2 * kb).max(900 << 10)) else { return Ok(None) };
-    let trial =
-        examiner.ask(board, &RunLimits { memory_kb: Some(Some(ample)), ..examiner.within(Duration::from_secs(5)) })?;
-    Ok(match trial.memory_kb {
-        Some(kb) if trial.number().is_some() => {
-            Some(format!("It needs {} MB even for a tiny input: look for arrays that are too large.", kb >> 10))
-        }
-        _ if trial.verdict == gridwave_batch::Verdict::Skipped => None,
-        _ => Some(format!(
-            "The input is tiny, and {} MB are not enough either: look for endless recursion or an endless queue.",
-            ample >> 10
-        )),
-    })
 }

@@ -1,5 +1,6 @@
 //! Hunting for the inputs that a program fails, shrinking them, and explaining them.
 
+mod faults;
 mod hunt;
 mod json;
 mod plan;
@@ -113,7 +114,7 @@ impl Stress<'_> {
         let mut examiner = self.examiner(program, &pool);
         let found = hunt::find(&mut examiner, self.budget, |_| ())?;
         found
-            .map(|found| hunt::shrink(&mut examiner, found, |_| true).map(|shrunk| hunt::counterexample(&shrunk)))
+            .map(|found| hunt::shrink(&mut examiner, found, |_| true).map(|shrunk| faults::counterexample(&shrunk)))
             .transpose()
     }
 
@@ -135,10 +136,10 @@ impl Stress<'_> {
         let Some(found) = found else { return Ok(report) };
         watch(Finding::Failed(found.trial.verdict));
         let shown = hunt::shrink(&mut examiner, found, |_| true)?;
-        watch(Finding::Shrunk(&hunt::counterexample(&shown)));
+        watch(Finding::Shrunk(&faults::counterexample(&shown)));
         hunt::look_further(&mut examiner)?;
         hunt::settle_the_stuck(&mut examiner)?;
         let (explanation, fit) = explain(&mut examiner, EXPLAINING_TIME)?;
-        Ok(StressReport { faults: hunt::faults(&mut examiner, shown, fit.as_ref())?, explanation, ..report })
+        Ok(StressReport { faults: faults::distinct(&mut examiner, shown, fit.as_ref())?, explanation, ..report })
     }
 }

@@ -6,7 +6,7 @@ use std::path::Path;
 use gridwave_cases::TreeFile;
 
 use super::{Form, Submission, code};
-use crate::language::{Language, Style};
+use crate::language::{CPP, Language, Style};
 
 const MOST_BYTES: u64 = 4 << 20;
 /// Endings of what may be a submission that cannot be judged.
@@ -47,6 +47,10 @@ fn folder_of(name: &str) -> &str {
 impl<'f> Found<'f> {
     fn read(file: &'f TreeFile, language: &'static Language) -> Self {
         let text = file.text(MOST_BYTES).map_err(|error| format!("{}: {error}", file.name));
+        // To GCC, `.C` is C++. From Windows, it may as well be C in capitals.
+        let is_cpp =
+            |text: &String| file.name.ends_with(".C") && ["std::", "namespace"].iter().any(|sign| text.contains(sign));
+        let language = if text.as_ref().is_ok_and(is_cpp) { &CPP } else { language };
         Self { file, language, text: text.map(|text| text.trim_start_matches('\u{feff}').to_owned()) }
     }
 

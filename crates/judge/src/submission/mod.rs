@@ -80,6 +80,9 @@ impl Class {
             }
             self.paths.push(path.into());
         } else {
+            if path.is_dir() {
+                self.warnings.push(format!("`{argument}` is run as a command; for the folder, write ./{argument}"));
+            }
             let command = CommandLine::new(argument);
             self.paths.extend(command.files().filter(|path| path.is_file()));
             self.submissions.push(Submission {

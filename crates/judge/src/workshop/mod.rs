@@ -25,6 +25,7 @@ use crate::process::{self, Cutoffs, Reaper, Run, SHORTCOMINGS, Sandbox};
 use crate::submission::{Class, CommandLine, Form, Submission};
 use crate::trial::{Question, Trial};
 pub(crate) use build::Built;
+pub(crate) use probe::Reading;
 use rerun::Referee;
 use toolchain::Toolchain;
 

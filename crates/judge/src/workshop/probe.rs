@@ -13,6 +13,15 @@ use crate::process::{Cutoffs, Ending};
 /// Short frames, and nothing but the first error. Leaks are no fault in a contest.
 const SANITIZER_OPTIONS: &str = "detect_leaks=0:handle_abort=1:print_legend=0:print_summary=0:malloc_context_size=0:print_stacktrace=1:stack_trace_format='@%s:%l'";
 
+/// Whether a program takes anything from its standard input.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Reading {
+    Perhaps,
+    Never,
+    /// It had not by the time that it was stopped.
+    NotYet,
+}
+
 impl Workshop {
     /// What the sanitizers print as a C or C++ source runs on `problem`, if they can be had.
     pub(crate) fn sanitize(&self, program: &Program, problem: &Problem, is_tiny: bool) -> io::Result<Option<String>> {
@@ -41,10 +50,10 @@ impl Workshop {
         Ok(Some(checked.in_own_terms(&run.stderr)).filter(|report| is_tiny || !report.contains("stack-overflow")))
     }
 
-    /// Whether `program` may take anything from its standard input, given a tiny `problem`.
+    /// What `program` does with a tiny `problem`.
     ///
     /// Opening `/dev/stdin` does not move a file's position, and a pipe cannot be mapped, so both are tried.
-    pub(crate) fn reads_its_input(&self, program: &Program, problem: &Problem, limits: &RunLimits) -> io::Result<bool> {
+    pub(crate) fn reading(&self, program: &Program, problem: &Problem, limits: &RunLimits) -> io::Result<Reading> {
         let (question, allowance) = (self.question(problem, 0)?, limits.allowance(problem.kind(), program.language()));
         let has_ended = |input: File| {
             Ok::<_, io::Error>(matches!(
@@ -53,8 +62,9 @@ impl Workshop {
             ))
         };
         let mut file = File::open(question.path())?;
-        if !has_ended(file.try_clone()?)? || file.stream_position()? > 0 {
-            return Ok(true);
+        let ended_on_a_file = has_ended(file.try_clone()?)?;
+        if file.stream_position()? > 0 {
+            return Ok(Reading::Perhaps);
         }
         let (text, (mut reader, mut writer), mut left) = (problem.to_string(), io::pipe()?, String::new());
         writer.write_all(text.as_bytes())?;
@@ -63,6 +73,11 @@ impl Workshop {
         let end = std::os::fd::OwnedFd::from(reader.try_clone()?);
         #[cfg(windows)]
         let end = std::os::windows::io::OwnedHandle::from(reader.try_clone()?);
-        Ok(!has_ended(end.into())? || reader.read_to_string(&mut left)? < text.len())
+        Ok(match (ended_on_a_file, has_ended(end.into())?) {
+            _ if reader.read_to_string(&mut left)? < text.len() || self.stop.is_cancelled() => Reading::Perhaps,
+            (true, true) => Reading::Never,
+            (false, false) => Reading::NotYet,
+            _ => Reading::Perhaps,
+        })
     }
 }

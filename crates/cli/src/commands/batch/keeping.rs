@@ -16,6 +16,11 @@ pub(super) fn check(path: &Path, suite: &Suite, keep: &[PathBuf]) -> Result<Dest
     Ok(place)
 }
 
+/// Where the journal of `output` is, unless one is named.
+pub(super) fn beside(output: &Path) -> PathBuf {
+    output.with_added_extension("journal")
+}
+
 pub(super) struct Keeping {
     path: Option<PathBuf>,
     /// Whether the user named it, and so keeps it.
@@ -23,18 +28,15 @@ pub(super) struct Keeping {
 }
 
 impl Keeping {
-    /// Gives `batch` the journal that is `named`, or else one `beside` its output.
+    /// Gives `batch` the journal that is `named`, or else one beside its `output`.
     pub(super) fn start(
         session: &Session,
         batch: &mut Batch,
         suite: &Suite,
         named: Option<&Path>,
-        beside: Option<&Path>,
+        output: Option<&Path>,
     ) -> Result<Self> {
-        let path = named
-            .map(Path::to_owned)
-            .or(beside.map(|output| output.with_added_extension("journal")))
-            .filter(|_| !suite.is_empty());
+        let path = named.map(Path::to_owned).or(output.map(beside)).filter(|_| !suite.is_empty());
         if let Some(path) = &path {
             let name = path_name(path);
             let journal = Journal::open(path).map_err(|error| match error.kind() {

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
-use gridwave_batch::{AnswerWriter, Batch, ExpectedAnswers, Format, Suite, Verdict};
+use gridwave_batch::{AnswerWriter, Batch, ExpectedAnswers, Format, Parts, Suite, Verdict};
 use gridwave_search::Shard;
 
 use crate::destination::Destination;
@@ -57,7 +57,7 @@ pub(crate) struct BatchArgs {
     extras: Extras,
 }
 
-/// What only `batch` has.
+// What only `batch` has.
 #[derive(Debug, Default, clap::Args)]
 struct Extras {
     /// Write one JSON object a case, in place of the CSV. With -o FILE.csv, that is written too
@@ -88,9 +88,16 @@ fn run(args: &Args, extras: &Extras, session: &Session, is_for_person: bool) -> 
     let named_journal = args.checkpoint.as_deref().map(|path| keeping::check(path, &suite, &keep)).transpose()?;
     let kind = extras.shard.map(|_| "batch part");
     let mut checked = args.results.check(&suite, &keep, kind, ("--checkpoint", named_journal.as_ref()))?;
+    let beside = args.results.output.as_deref().filter(|_| checked.output.as_ref().is_some_and(Destination::is_file));
+    if let Some(output) = beside {
+        let own_journal = Destination::check(&keeping::beside(output), []).ok().filter(|_| named_journal.is_none());
+        checked.check_apart_from(("the journal of -o", own_journal.as_ref()))?;
+        if let Some(other) = Parts::shard_in(output).filter(|&other| Some(other) != extras.shard) {
+            session.warn(format_args!("{} will be replaced: it holds shard {other}", output.display()));
+        }
+    }
 
     session.defer_interrupts();
-    let beside = args.results.output.as_deref().filter(|_| checked.output.as_ref().is_some_and(Destination::is_file));
     let keeping = Keeping::start(session, &mut batch, &suite, args.checkpoint.as_deref(), beside)?;
     let part = checked.output.take_if(|_| extras.shard.is_some()).zip(extras.shard);
     let (format, on_stdout) = formats(args, extras, is_for_person);
