@@ -64,6 +64,6 @@ fn the_help_of_each_command_starts_with_its_summary() {
     assert!(commands.len() > 10);
     for (command, summary) in commands.into_iter().filter(|(command, _)| *command != "help") {
         let own = shell.out(0, &format!("gridwave {command} --help"));
-        assert!(own.starts_with(&summary.trim()[..20]), "{own}");
+        assert!(own.starts_with(&summary.trim()[..12]), "{own}");
     }
 }

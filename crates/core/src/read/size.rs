@@ -34,7 +34,10 @@ impl<'a> Size<'a> {
         let cells_at = rest.map(|rest| offset + rest);
         if let Some(cells) = cells_at.map(|at| line.tail(at)) {
             // A stray row of a garden also starts with four numbers.
-            let stray_row = line.is_row_of(Kind::Garden) && cells.width() != rows.saturating_mul(cols);
+            let is_whole = cells.width() == rows.saturating_mul(cols);
+            let splits_size =
+                || line.is_drawing() && line.text[..line.text.len() - cells.text.len()].trim().contains("  ");
+            let stray_row = line.is_row_of(Kind::Garden) && (!is_whole || splits_size());
             if stray_row || !(cells.resembles_row_of(kind) || kind == Kind::Lake && cells.starts_like_a_lake()) {
                 return None;
             }
