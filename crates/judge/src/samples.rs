@@ -56,7 +56,17 @@ impl Samples {
     /// Those that are [tiny](is_tiny).
     pub(crate) fn small(kind: Kind, seed: u64) -> impl Iterator<Item = Sample> {
         let sides: &[usize] = if kind == Kind::Lake { &[3, 4, 6, 5, 9, 30] } else { &[3, 4, 5, 7, 12] };
-        Self::new(kind, seed, sides).filter(|sample| is_tiny(&sample.problem))
+        let winding = move |at: u64| (at % 20 == 19).then(|| Self::winding(kind, seed.wrapping_add(at))).flatten();
+        let mixed = Self::new(kind, seed, sides).zip(0..).flat_map(move |(sample, at)| [Some(sample), winding(at)]);
+        mixed.flatten().filter(|sample| is_tiny(&sample.problem))
+    }
+
+    /// A garden whose two fluids may take long to meet, as those of a small random one hardly ever do.
+    fn winding(kind: Kind, seed: u64) -> Option<Sample> {
+        let mut recipe =
+            Recipe::new(Shape::named(kind, "spiral").filter(|_| kind == Kind::Garden)?, seed % 1_000_000_000);
+        (recipe.rows, recipe.cols, recipe.sites) = (Some(24), Some(24), Some(2));
+        Sample::of(recipe)
     }
 
     /// The first few of `tries` small cases that `model` fails.

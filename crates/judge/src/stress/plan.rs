@@ -51,3 +51,21 @@ pub(super) fn extremes(kind: Kind, seed: u64) -> impl Iterator<Item = Sample> {
     shapes.sort_by_key(|shape| !matches!(shape.name(), "most-days" | "rescan" | "most-placements" | "most-flowers"));
     shapes.into_iter().filter_map(move |shape| Sample::of(Recipe::new(shape, seed % 1_000_000)))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_seed_has_a_case_for_every_mistake() {
+        for (kind, seed) in
+            [Kind::Lake, Kind::Garden].into_iter().flat_map(|kind| (0..12).map(move |at| (kind, at << 20)))
+        {
+            assert_eq!(
+                telling(kind, seed, &Stop::default()).count(),
+                Mistake::all(kind).len(),
+                "{kind:?}, seed {seed}"
+            );
+        }
+    }
+}
