@@ -16,6 +16,7 @@ mod colourings;
 mod land;
 mod lanes;
 mod late;
+mod outcomes;
 mod scorer;
 mod territory;
 #[cfg(test)]

@@ -97,20 +97,46 @@ proptest! {
     }
 }
 
+fn check_trios(garden: &Garden, placements: impl Iterator<Item = (Coloured, u32)>) {
+    let tables = Tables::new(garden, &Settings::default(), Budget { trios: true, ..EVERY_TABLE });
+    let trios = tables.trios().unwrap();
+    for (Coloured { green, red }, flowers) in placements {
+        let mut trio: [usize; 3] = [&*green, &red].concat().try_into().unwrap();
+        let alone = if green.len() == 1 { green[0] } else { red[0] };
+        trio.sort_unstable();
+        assert!(flowers <= trios.bounds(trio)[trio.binary_search(&alone).unwrap()], "{green:?} {red:?}\n{garden}");
+        assert_eq!(trios.hopeless(trio, flowers), 0);
+    }
+}
+
+#[test]
+fn trios_are_bounded_among_more_rivals_than_two_words_hold() {
+    let mut random = Random::new(1);
+    let mut soil = |at| {
+        if at % 2 == 0 {
+            Soil::Site
+        } else if random.chance(1, 5) {
+            Soil::Lake
+        } else {
+            Soil::Land
+        }
+    };
+    let garden = Garden::new(15, 19, 2, 1, (0..15 * 19).map(&mut soil).collect()).unwrap();
+    let (mut queue, mut sites) = (QueueEngine::new(&garden), (0..garden.sites().len()).collect::<Vec<_>>());
+    let placements = (0..50_000).map(|_| {
+        random.draw(&mut sites, 3);
+        let (green, red) = sites[..3].split_at(2);
+        (Coloured { green: green.into(), red: red.into() }, queue.flowers(green, red))
+    });
+    check_trios(&garden, placements);
+}
+
 proptest! {
     #![proptest_config(seeded(600))]
 
     #[test]
     fn no_trio_grows_more_than_its_bound(garden in gardens(prop_oneof![Just((1, 2)), Just((2, 1))])) {
-        let tables = Tables::new(&garden, &Settings::default(), Budget { trios: true, ..EVERY_TABLE });
-        let trios = tables.trios().unwrap();
-        for (Coloured { green, red }, flowers) in grown(&garden) {
-            let mut trio: [usize; 3] = [&*green, &red].concat().try_into().unwrap();
-            let alone = if green.len() == 1 { green[0] } else { red[0] };
-            trio.sort_unstable();
-            prop_assert!(flowers <= trios.bounds(trio)[trio.binary_search(&alone).unwrap()], "{:?} {:?}", green, red);
-            prop_assert_eq!(trios.hopeless(trio, flowers), 0);
-        }
+        check_trios(&garden, grown(&garden));
     }
 
     #[test]

@@ -4,12 +4,13 @@ use std::collections::BTreeMap;
 
 use fearless_simd::prelude::*;
 
-use super::duels::{Duels, Outcomes};
+use super::duels::Duels;
 use super::trials::{Doubt, Trials};
 use super::words::Claim;
 use super::{Claims, Ground, Means, Precedence, Sites};
 use crate::bits::land::Land;
 use crate::bits::late::{Fate, GREEN, Late, RED};
+use crate::bits::outcomes::Outcomes;
 use crate::bits::territory::{Distances, NEVER};
 
 /// With its copies in trials and in claims.

@@ -1,34 +1,11 @@
-//! What happens on time to the cells that one site ties for, against every rival at once.
-//!
-//! The site is green, and each lane holds one rival, in red. What reaches a cell at its distance has
-//! come along shortest paths, so one pass in order of distance decides it.
-//!
-//! A site that beats two rivals one at a time may still lose to both, if each cuts off one of its
-//! ways. So the pass also keeps a set of rivals that it beats *firmly*: all together, and therefore in
-//! any company and any colours, since less red or more green never takes a cell from green.
+//! The [`Outcomes`] of all the cells that one site ties for.
 
 use fearless_simd::{prelude::*, u32x16};
 
 use crate::bits::land::Land;
 use crate::bits::lanes::Lanes;
+use crate::bits::outcomes::Outcomes;
 use crate::bits::territory::{Distances, NEVER};
-
-/// The rivals against which a cell ends so, on time. One that is farther off counts as beaten.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Outcomes<const W: usize> {
-    pub(super) green: Lanes<W>,
-    pub(super) red: Lanes<W>,
-    pub(super) flower: Lanes<W>,
-    /// Against all of these together, the cell is green.
-    pub(super) firm: Lanes<W>,
-    /// Against all of these together, it is not red.
-    never_red: Lanes<W>,
-}
-
-impl<const W: usize> Outcomes<W> {
-    const UNCONTESTED: Self =
-        Self { green: Lanes::ALL, red: Lanes::NONE, flower: Lanes::NONE, firm: Lanes::ALL, never_red: Lanes::ALL };
-}
 
 /// A cell that the site ties for.
 #[derive(Clone, Copy, Debug)]
@@ -135,28 +112,7 @@ impl<const W: usize> Duels<W> {
     #[inline(always)]
     fn decide(&self, land: &Land, own: &[u32], contest: &Contest<W>) -> Outcomes<W> {
         let Contest { cell, rivals, flanking, .. } = *contest;
-        let (mut green, mut red) = (Lanes::NONE, flanking);
-        // Green is sure to come by any one way, but red must be kept off all of them.
-        let (mut green_comes, mut no_red_comes) = (Lanes::NONE, rivals & !flanking);
-        for before in land.neighbours[cell as usize] {
-            if own[before as usize] < own[cell as usize] {
-                let before = &self.at(before).outcomes;
-                (green, red) = (green | before.green, red | before.red);
-                green_comes = larger(green_comes, before.firm & rivals);
-                no_red_comes = no_red_comes & before.never_red;
-            }
-        }
-        Outcomes {
-            green: green & !red | !rivals,
-            red: red & !green & rivals,
-            flower: green & red & rivals,
-            firm: green_comes & no_red_comes | !rivals,
-            never_red: larger(green_comes, no_red_comes) | !rivals,
-        }
+        let before = land.neighbours[cell as usize].into_iter().filter(|&next| own[next as usize] < own[cell as usize]);
+        Outcomes::after(before.map(|before| &self.at(before).outcomes), rivals, flanking)
     }
-}
-
-#[inline(always)]
-fn larger<const W: usize>(one: Lanes<W>, other: Lanes<W>) -> Lanes<W> {
-    if one.count() >= other.count() { one } else { other }
 }

@@ -8,7 +8,7 @@
 //! | blooms, on time or late | *sure* |
 //! | takes a colour late, at second T | *asleep*, until a third site within T is chosen |
 //! | is never reached | asleep, until a site can disturb a flower that seals it off, or two lie inside the seal |
-//! | takes a colour on time | none, if no further ties can change that ([`duels`]); else asleep until one comes |
+//! | takes a colour on time | none, if no further ties can change that ([`outcomes`](super::outcomes)); else asleep until one comes |
 //!
 //! A chosen site that goes before the pair ([`precedence`]) *steals* the claim. Every flower of a
 //! placement then has a claim that is awake, is not stolen, and whose pair has opposite colours.

@@ -1,9 +1,8 @@
 //! Three fluids on many sites. Pairs are then so many, and each is used so little, that [`claims`](super::claims)
 //! would cost more than they save. But with only one more site to come, a count for each will do.
 //!
-//! A pair's *count* with a third site is the claims that it then holds awake, and half of each other
-//! cell that all three tie for. One of the three has a colour to itself, so a placement grows at most the
-//! counts of the two pairs that this site is in.
+//! A pair's *count* with a third site is the claims that it then holds awake. One of the three has a colour to
+//! itself, so a placement grows at most the counts of the two pairs that this site is in.
 
 mod counter;
 
@@ -11,6 +10,7 @@ use fearless_simd::{prelude::*, u16x16};
 use gridwave_core::Stop;
 
 use super::land::Land;
+use super::lanes::Lanes;
 use super::territory::Distances;
 use counter::Counter;
 
@@ -22,18 +22,18 @@ pub(super) struct Trios {
     vectors: usize,
     /// For two sites, where their row of counts starts. Those that cannot tie share a row of zeros.
     rows: Vec<u32>,
-    /// In halves.
     counts: Vec<[u16; 16]>,
     /// For two sites, their highest count.
     highest: Vec<u16>,
 }
 
 impl Trios {
-    /// The most that it takes, if the land is small enough for 16-bit counts and distances.
+    /// The most that it takes, if the land is small enough for 16-bit counts and distances, and each rival has a lane.
     pub(super) fn bytes(land: &Land) -> Option<usize> {
         let (sites, dark) = (land.sites.len(), land.on_dark_square.iter().filter(|&&is_dark| is_dark).count());
         let rows = (dark.pow(2) + (sites - dark).pow(2)) / 2 + land.table_len() + 3 * sites;
-        (2 * land.cells() < u16::MAX.into()).then(|| rows * (sites + 32) * size_of::<u16>())
+        let fits = land.cells() < u16::MAX.into() && dark.max(sites - dark) <= Lanes::<8>::COUNT;
+        fits.then(|| rows * (sites + 32) * size_of::<u16>())
     }
 
     #[inline(always)]
@@ -46,46 +46,65 @@ impl Trios {
         for (kind, start) in kinds.iter().zip(starts) {
             kind.iter().zip(16 * start..).for_each(|(&site, column)| columns[site] = column);
         }
-        let mut counter = Counter::new(land, distances, &columns, vectors);
-        let spare: Vec<usize> = (0..16 * vectors).filter(|column| !columns.contains(column)).collect();
-        let pairs: usize = kinds.iter().map(|kind| kind.len() * kind.len().saturating_sub(1) / 2).sum();
-        let (rows, highest, counts) =
-            (vec![0; sites * sites], vec![0; sites * sites], vec![[0; 16]; (pairs + 1) * vectors]);
-        let mut trios = Self { sites, columns, vectors, rows, counts, highest };
-
-        let mut next_row = vectors;
-        for (kind, own_kind) in kinds.iter().zip([starts[0]..starts[1], starts[1]..starts[2]]) {
-            for (at, &site) in kind.iter().enumerate() {
-                stop.check().ok()?;
-                counter.start(site, own_kind.clone());
-                for rivals in kind[at + 1..].chunks(64) {
-                    counter.count(
-                        simd,
-                        trios.columns[rivals[0]],
-                        &mut trios.counts[next_row..][..rivals.len() * vectors],
-                    );
-                    for &rival in rivals {
-                        trios.enter(simd, [site, rival], next_row, &spare);
-                        next_row += vectors;
-                    }
+        let (mut rows, mut next_row) = (vec![0; sites * sites], vectors);
+        for kind in &kinds {
+            for (at, site) in kind.iter().enumerate() {
+                for rival in &kind[at + 1..] {
+                    (rows[site * sites + rival], rows[rival * sites + site]) = (next_row as u32, next_row as u32);
+                    next_row += vectors;
                 }
             }
         }
-        Some(trios)
+        let (counts, highest) = (vec![[0; 16]; next_row], vec![0; sites * sites]);
+        let trios = Self { sites, columns, vectors, rows, counts, highest };
+        if kinds.iter().all(|kind| kind.len() <= Lanes::<2>::COUNT) {
+            let counter = Counter::<2>::new(land, distances, &trios);
+            trios.filled(simd, counter, &kinds, stop)
+        } else {
+            let counter = Counter::<8>::new(land, distances, &trios);
+            trios.filled(simd, counter, &kinds, stop)
+        }
     }
 
     #[inline(always)]
-    fn enter<S: Simd>(&mut self, simd: S, pair: [usize; 2], row: usize, spare: &[usize]) {
-        let counts = &mut self.counts[row..][..self.vectors];
+    fn filled<S: Simd, const W: usize>(
+        mut self,
+        simd: S,
+        mut counter: Counter<W>,
+        kinds: &[Vec<usize>],
+        stop: &Stop,
+    ) -> Option<Self> {
+        let spare: Vec<usize> = (0..16 * self.vectors).filter(|column| !self.columns.contains(column)).collect();
+        for kind in kinds {
+            // A pair's row is whole once its earlier site has had its turn.
+            for (at, &site) in kind.iter().enumerate().rev() {
+                stop.check().ok()?;
+                counter.count(simd, kind, at, &mut self);
+                for &rival in &kind[at + 1..] {
+                    self.note_highest(simd, [site, rival], &spare);
+                }
+            }
+        }
+        Some(self)
+    }
+
+    #[inline(always)]
+    fn note_highest<S: Simd>(&mut self, simd: S, pair: [usize; 2], spare: &[usize]) {
         let own = pair.map(|site| self.columns[site]);
+        let counts = self.row_mut(pair[0], pair[1]);
         own.iter().chain(spare).for_each(|&column| counts.as_flattened_mut()[column] = 0);
         let mut highest = u16x16::splat(simd, 0);
         for counts in counts {
             highest = highest.max(u16x16::load_array_ref(simd, counts));
         }
         for at in [pair[0] * self.sites + pair[1], pair[1] * self.sites + pair[0]] {
-            (self.rows[at], self.highest[at]) = (row as u32, highest.reduce_max());
+            self.highest[at] = highest.reduce_max();
         }
+    }
+
+    #[inline(always)]
+    fn row_mut(&mut self, one: usize, other: usize) -> &mut [[u16; 16]] {
+        &mut self.counts[self.rows[one * self.sites + other] as usize..][..self.vectors]
     }
 
     #[inline(always)]
@@ -99,7 +118,7 @@ impl Trios {
         let opposite =
             [self.count(second, third, first), self.count(first, third, second), self.count(first, second, third)];
         let all: u32 = opposite.iter().sum();
-        opposite.map(|count| (all - count) / 2)
+        opposite.map(|count| all - count)
     }
 
     /// How many sites in a row, from the third on, cannot grow `floor` flowers with the first two.
@@ -109,10 +128,10 @@ impl Trios {
         let is_hopeless = |&third: &usize| {
             let [own, one, other] = [own[self.columns[third]], with_first[third], with_second[third]].map(u32::from);
             // The highest counts mostly spare looking up the true ones, which lie far apart.
-            (own + one.max(other)).max(one + other) < 2 * floor || {
+            (own + one.max(other)).max(one + other) < floor || {
                 let one = self.count(first, third, second);
-                own + one < 2 * floor
-                    && (own.max(one) + other < 2 * floor || own.max(one) + self.count(second, third, first) < 2 * floor)
+                own + one < floor
+                    && (own.max(one) + other < floor || own.max(one) + self.count(second, third, first) < floor)
             }
         };
         (from..self.sites).take_while(is_hopeless).count()
