@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use gridwave_base::Random;
 use gridwave_core::QueueEngine;
-use gridwave_core::{Cell, Engine, Garden, InstructionSet, Settings, Soil};
+use gridwave_core::{Cell, Engine, Garden, InstructionSet, Problem, Settings, Soil};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -107,6 +107,25 @@ fn check_trios(garden: &Garden, placements: impl Iterator<Item = (Coloured, u32)
         assert!(flowers <= trios.bounds(trio)[trio.binary_search(&alone).unwrap()], "{green:?} {red:?}\n{garden}");
         assert_eq!(trios.hopeless(trio, flowers), 0);
     }
+}
+
+/// Random gardens hardly ever need the count of a cell that a site wins against each of two rivals, but not both.
+#[test]
+fn a_win_that_is_not_firm_may_bloom() {
+    let text = "11 14 1 2
+        11111111111111
+        01111011111011
+        01001110102021
+        11110102111111
+        01011020011121
+        11111210111001
+        11110111111100
+        11111201001100
+        10111101110111
+        10001101111100
+        10101111011101";
+    let Ok(Problem::Garden(garden)) = text.parse() else { unreachable!() };
+    check_trios(&garden, grown(&garden));
 }
 
 #[test]
