@@ -80,5 +80,5 @@ MUTANTS = [
            "flowers-keep-spreading compares-two-separate-searches"),
     Mutant(EACH, [("stride = cols + 1", "stride = cols")]),
     Mutant(EACH, [("count += both", "count = both")]),
-    Mutant(EACH, [("best = max(best, flowers(", "best = max(0, flowers(")]),
+    Mutant(EACH, [("best = max(best, flowers(", "best = max(0, flowers(")], "keeps-the-last-count"),
 ]
