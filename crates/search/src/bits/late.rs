@@ -6,7 +6,7 @@ use super::territory::NEVER;
 /// What a cell passes on, as bits. A flower has both, and passes on nothing.
 pub(super) const GREEN: u8 = 1;
 pub(super) const RED: u8 = 2;
-const FLOWER: u8 = GREEN | RED;
+pub(super) const FLOWER: u8 = GREEN | RED;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Fate {
@@ -82,6 +82,12 @@ impl Late {
             LateCell { fluid: FLOWER, .. } => Fate::Blooms,
             LateCell { second, .. } => Fate::Coloured(second),
         }
+    }
+
+    /// The fluids that come to a late cell.
+    #[inline(always)]
+    pub(super) fn fluid(&self, cell: u32) -> u8 {
+        self.cells[cell as usize].fluid
     }
 
     /// The first cell of the stretch of late corridor that `cell` lies in, or else `cell`.

@@ -7,9 +7,12 @@ use fearless_simd::{mask16x16, prelude::*, u16x16, u16x32};
 use super::Trios;
 use crate::bits::land::Land;
 use crate::bits::lanes::Lanes;
-use crate::bits::late::{Fate, GREEN, Late, RED};
+use crate::bits::late::{FLOWER, Fate, GREEN, Late, RED};
 use crate::bits::outcomes::Outcomes;
 use crate::bits::territory::{Distances, NEVER, flood};
+
+/// The fewest late cells for which a pair gets a row for each of its sites.
+const LEAST_TO_SPLIT: usize = 12;
 
 #[derive(Clone, Copy)]
 struct Contest<const W: usize> {
@@ -66,7 +69,7 @@ impl<'a, const W: usize> Counter<'a, W> {
         self.compare(simd, trios.columns[kind[0]], Lanes::before(kind.len()) ^ Lanes::of([at]));
         self.count_on_time(simd, reached, kind, at, trios);
         for rival in at + 1..kind.len() {
-            self.count_late(simd, rival, trios.row_mut(kind[at], kind[rival]));
+            self.count_late(simd, rival, [kind[at], kind[rival]], trios);
         }
     }
 
@@ -93,9 +96,19 @@ impl<'a, const W: usize> Counter<'a, W> {
             let (around, second, tied) =
                 (self.land.neighbours[cell as usize], seconds[cell as usize], contests[cell as usize].tied);
             let flanking = around.iter().fold(Lanes::NONE, |all, &next| all | contests[next as usize].nearer) & tied;
-            let before =
-                around.map(|next| select_unpredictable(seconds[next as usize] < second, next, self.land.outside()));
-            let outcomes = Outcomes::after(before.map(|before| &contests[before as usize].outcomes), tied, flanking);
+            let (mut before, mut ways) = ([0; 4], 0);
+            for next in around {
+                before[ways] = next;
+                ways += usize::from(seconds[next as usize] < second);
+            }
+            // Nearly every cell has one way or two, and to take the one twice spares a branch.
+            before[1] = select_unpredictable(ways > 1, before[1], before[0]);
+            let outcomes_of = |&cell: &u32| &contests[cell as usize].outcomes;
+            let outcomes = if ways <= 2 {
+                Outcomes::after(before[..2].iter().map(outcomes_of), tied, flanking)
+            } else {
+                Outcomes::after(before[..ways].iter().map(outcomes_of), tied, flanking)
+            };
             contests[cell as usize].outcomes = outcomes;
 
             let theirs = &self.from_cell[cell as usize * self.vectors..][..self.vectors];
@@ -118,7 +131,7 @@ impl<'a, const W: usize> Counter<'a, W> {
     }
 
     #[inline(always)]
-    fn count_late<S: Simd>(&mut self, simd: S, rival: usize, row: &mut [[u16; 16]]) {
+    fn count_late<S: Simd>(&mut self, simd: S, rival: usize, [green, red]: [usize; 2], trios: &mut Trios) {
         let on_time = |cell: u32| match &self.contests[cell as usize] {
             Contest { nearer, .. } if nearer.has(rival) => RED,
             Contest { outcomes, .. } => {
@@ -126,6 +139,7 @@ impl<'a, const W: usize> Counter<'a, W> {
             }
         };
         self.late.settle(self.land, &self.late_cells[rival], &self.seconds, on_time);
+        let is_split = self.late_cells[rival].len() >= LEAST_TO_SPLIT && trios.split(green, red);
         let distances = |cell: u32| &self.from_cell[cell as usize * self.vectors..][..self.vectors];
         for cell in self.late_cells[rival].drain(..) {
             // A third site wakes the cell if it is within so many seconds of this place.
@@ -138,9 +152,18 @@ impl<'a, const W: usize> Counter<'a, W> {
                 Fate::Sealed(_) | Fate::Blooms => (cell, u16::MAX),
             };
             let own = self.seconds[cell as usize] as u16;
-            for ((counts, to_cell), to_place) in row.iter_mut().zip(distances(cell)).zip(distances(place)) {
-                let wakes = u16x16::load_array_ref(simd, to_place).simd_le(seconds);
-                add_where(simd, counts, u16x16::load_array_ref(simd, to_cell).simd_ge(own) & wakes);
+            let rows: &[_] = match self.late.fluid(cell) {
+                RED if is_split => &[[red, green]],
+                0 | FLOWER if is_split => &[[green, red], [red, green]],
+                _ => &[[green, red]],
+            };
+            for &[alone, other] in rows {
+                for ((counts, to_cell), to_place) in
+                    trios.row_mut(alone, other).iter_mut().zip(distances(cell)).zip(distances(place))
+                {
+                    let wakes = u16x16::load_array_ref(simd, to_place).simd_le(seconds);
+                    add_where(simd, counts, u16x16::load_array_ref(simd, to_cell).simd_ge(own) & wakes);
+                }
             }
         }
     }

@@ -3,6 +3,9 @@
 //!
 //! A pair's *count* with a third site is the claims that it then holds awake. One of the three has a colour to
 //! itself, so a placement grows at most the counts of the two pairs that this site is in.
+//!
+//! The third site then has the colour of the other, and cannot make a cell of that colour bloom. So a pair with many
+//! late cells keeps its counts both ways round.
 
 mod counter;
 
@@ -20,7 +23,8 @@ pub(super) struct Trios {
     /// Each site's column. Those on dark squares come after the others, and each kind starts a vector.
     columns: Vec<usize>,
     vectors: usize,
-    /// For two sites, where their row of counts starts. Those that cannot tie share a row of zeros.
+    /// For two sites, where their row of counts starts, if the first is to have a colour to itself. Most pairs have one
+    /// row for both ways round, and those that cannot tie share a row of zeros.
     rows: Vec<u32>,
     counts: Vec<[u16; 16]>,
     /// For two sites, their highest count.
@@ -31,7 +35,7 @@ impl Trios {
     /// The most that it takes, if the land is small enough for 16-bit counts and distances, and each rival has a lane.
     pub(super) fn bytes(land: &Land) -> Option<usize> {
         let (sites, dark) = (land.sites.len(), land.on_dark_square.iter().filter(|&&is_dark| is_dark).count());
-        let rows = (dark.pow(2) + (sites - dark).pow(2)) / 2 + land.table_len() + 3 * sites;
+        let rows = (dark.pow(2) + (sites - dark).pow(2)) * 5 / 8 + land.table_len() + 3 * sites;
         let fits = land.cells() < u16::MAX.into() && dark.max(sites - dark) <= Lanes::<8>::COUNT;
         fits.then(|| rows * (sites + 32) * size_of::<u16>())
     }
@@ -55,8 +59,10 @@ impl Trios {
                 }
             }
         }
-        let (counts, highest) = (vec![[0; 16]; next_row], vec![0; sites * sites]);
-        let trios = Self { sites, columns, vectors, rows, counts, highest };
+        // With room to split a quarter of the rows.
+        let mut counts = Vec::with_capacity(next_row + next_row / 4);
+        counts.resize(next_row, [0; 16]);
+        let trios = Self { sites, columns, vectors, rows, counts, highest: vec![0; sites * sites] };
         if kinds.iter().all(|kind| kind.len() <= Lanes::<2>::COUNT) {
             let counter = Counter::<2>::new(land, distances, &trios);
             trios.filled(simd, counter, &kinds, stop)
@@ -81,15 +87,21 @@ impl Trios {
                 stop.check().ok()?;
                 counter.count(simd, kind, at, &mut self);
                 for &rival in &kind[at + 1..] {
-                    self.note_highest(simd, [site, rival], &spare);
+                    let mut highest = self.tidy_row(simd, [site, rival], &spare);
+                    if self.rows[site * self.sites + rival] != self.rows[rival * self.sites + site] {
+                        highest = highest.max(self.tidy_row(simd, [rival, site], &spare));
+                    }
+                    (self.highest[site * self.sites + rival], self.highest[rival * self.sites + site]) =
+                        (highest, highest);
                 }
             }
         }
         Some(self)
     }
 
+    /// Clears the columns that stand for no third site, and returns the highest count.
     #[inline(always)]
-    fn note_highest<S: Simd>(&mut self, simd: S, pair: [usize; 2], spare: &[usize]) {
+    fn tidy_row<S: Simd>(&mut self, simd: S, pair: [usize; 2], spare: &[usize]) -> u16 {
         let own = pair.map(|site| self.columns[site]);
         let counts = self.row_mut(pair[0], pair[1]);
         own.iter().chain(spare).for_each(|&column| counts.as_flattened_mut()[column] = 0);
@@ -97,9 +109,18 @@ impl Trios {
         for counts in counts {
             highest = highest.max(u16x16::load_array_ref(simd, counts));
         }
-        for at in [pair[0] * self.sites + pair[1], pair[1] * self.sites + pair[0]] {
-            self.highest[at] = highest.reduce_max();
+        highest.reduce_max()
+    }
+
+    /// Gives `other` its own copy of their row, and says whether there was room.
+    fn split(&mut self, one: usize, other: usize) -> bool {
+        let (row, end) = (self.rows[one * self.sites + other] as usize, self.counts.len());
+        let has_room = end + self.vectors <= self.counts.capacity();
+        if has_room {
+            self.counts.extend_from_within(row..row + self.vectors);
+            self.rows[other * self.sites + one] = end as u32;
         }
+        has_room
     }
 
     #[inline(always)]
@@ -108,31 +129,37 @@ impl Trios {
     }
 
     #[inline(always)]
-    fn count(&self, one: usize, other: usize, third: usize) -> u32 {
-        self.counts.as_flattened()[16 * self.rows[one * self.sites + other] as usize + self.columns[third]].into()
+    fn row(&self, alone: usize, other: usize) -> &[u16] {
+        self.counts[self.rows[alone * self.sites + other] as usize..].as_flattened()
+    }
+
+    #[inline(always)]
+    fn count(&self, alone: usize, other: usize, third: usize) -> u32 {
+        self.row(alone, other)[self.columns[third]].into()
     }
 
     /// For each of the three, the most flowers if it has a colour to itself.
     #[inline(always)]
     pub(super) fn bounds(&self, [first, second, third]: [usize; 3]) -> [u32; 3] {
-        let opposite =
-            [self.count(second, third, first), self.count(first, third, second), self.count(first, second, third)];
-        let all: u32 = opposite.iter().sum();
-        opposite.map(|count| all - count)
+        [[first, second, third], [second, first, third], [third, first, second]]
+            .map(|[alone, one, other]| self.count(alone, one, other) + self.count(alone, other, one))
     }
 
     /// How many sites in a row, from the third on, cannot grow `floor` flowers with the first two.
     pub(super) fn hopeless(&self, [first, second, from]: [usize; 3], floor: u32) -> usize {
         let [with_first, with_second] = [first, second].map(|site| &self.highest[site * self.sites..][..self.sites]);
-        let own = self.counts[self.rows[first * self.sites + second] as usize..].as_flattened();
+        let (of_first, of_second) = (self.row(first, second), self.row(second, first));
         let is_hopeless = |&third: &usize| {
-            let [own, one, other] = [own[self.columns[third]], with_first[third], with_second[third]].map(u32::from);
+            let [of_first, of_second] = [of_first, of_second].map(|row| u32::from(row[self.columns[third]]));
+            let [one, other] = [with_first[third], with_second[third]].map(u32::from);
             // The highest counts mostly spare looking up the true ones, which lie far apart.
-            (own + one.max(other)).max(one + other) < floor || {
-                let one = self.count(first, third, second);
-                own + one < floor
-                    && (own.max(one) + other < floor || own.max(one) + self.count(second, third, first) < floor)
-            }
+            (of_first + one).max(of_second + other).max(one + other) < floor
+                || (of_first + one < floor || of_first + self.count(first, third, second) < floor)
+                    && (of_second + other < floor || of_second + self.count(second, third, first) < floor)
+                    && (one + other < floor || {
+                        let one = self.count(third, first, second);
+                        one + other < floor || one + self.count(third, second, first) < floor
+                    })
         };
         (from..self.sites).take_while(is_hopeless).count()
     }
