@@ -138,9 +138,8 @@ impl Reader {
                 grid::skip_rest(self, lines, None);
                 break (line, Err(error::no_size_line(line, note)));
             }
-            let may_be_a_total = |number| is_first && number > 1;
             let own =
-                |number| Heading { number, may_be_a_total: may_be_a_total(number), follows_a_bare_case: was_bare };
+                |number| Heading { number, may_be_a_total: is_first && number > 1, follows_a_bare_case: was_bare };
             (heading, note) = (line.lone_number().map(own).or(heading), Some(line));
         };
         warnings.extend(bare.map(|(line, _)| error::no_grid(line)));

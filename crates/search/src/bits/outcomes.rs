@@ -8,6 +8,7 @@
 //! any company and any colours, since less red or more green never takes a cell from green.
 
 use super::lanes::Lanes;
+use super::late::{GREEN, RED};
 
 /// The rivals against which a cell ends so, on time. One that does not tie counts as beaten.
 #[derive(Clone, Copy, Debug)]
@@ -46,6 +47,12 @@ impl<const W: usize> Outcomes<W> {
             firm: green_comes & no_red_comes | !rivals,
             never_red: larger(green_comes, no_red_comes) | !rivals,
         }
+    }
+
+    /// The fluid that the cell passes on, against `rival`.
+    #[inline(always)]
+    pub(super) fn fluid(&self, rival: usize) -> u8 {
+        GREEN * u8::from(self.green.has(rival)) + RED * u8::from(self.red.has(rival))
     }
 }
 

@@ -115,10 +115,7 @@ impl<S: Simd, const W: usize> Drafter<'_, S, W> {
             std::cmp::Ordering::Less => GREEN,
             std::cmp::Ordering::Greater => RED,
             _ if cell == land.outside() => 0,
-            _ => {
-                let outcomes = &duels.at(cell).outcomes;
-                GREEN * u8::from(outcomes.green.has(pair[1])) + RED * u8::from(outcomes.red.has(pair[1]))
-            }
+            _ => duels.at(cell).outcomes.fluid(pair[1]),
         });
 
         let (ground, breakers) = (self.ground, self.breakers());

@@ -7,7 +7,7 @@ use fearless_simd::{mask16x16, prelude::*, u16x16, u16x32};
 use super::Trios;
 use crate::bits::land::Land;
 use crate::bits::lanes::Lanes;
-use crate::bits::late::{FLOWER, Fate, GREEN, Late, RED};
+use crate::bits::late::{FLOWER, Fate, Late, RED};
 use crate::bits::outcomes::Outcomes;
 use crate::bits::territory::{Distances, NEVER, flood};
 
@@ -134,9 +134,7 @@ impl<'a, const W: usize> Counter<'a, W> {
     fn count_late<S: Simd>(&mut self, simd: S, rival: usize, [green, red]: [usize; 2], trios: &mut Trios) {
         let on_time = |cell: u32| match &self.contests[cell as usize] {
             Contest { nearer, .. } if nearer.has(rival) => RED,
-            Contest { outcomes, .. } => {
-                GREEN * u8::from(outcomes.green.has(rival)) + RED * u8::from(outcomes.red.has(rival))
-            }
+            Contest { outcomes, .. } => outcomes.fluid(rival),
         };
         self.late.settle(self.land, &self.late_cells[rival], &self.seconds, on_time);
         let is_split = self.late_cells[rival].len() >= LEAST_TO_SPLIT && trios.split(green, red);
