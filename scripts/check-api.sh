@@ -1,5 +1,6 @@
 #!/bin/bash
-# Checks that the library crates keep the Rust API of a released commit. It needs cargo-semver-checks.
+# Fails if the libraries have lost or changed anything since a released commit, unless the changelog's table of Rust
+# names has it in its first column. A type that is named there covers its members. It needs cargo-public-api.
 set -euo pipefail
 
 release=${1:?give the released commit}
@@ -7,23 +8,27 @@ cd "$(dirname "$0")/.."
 old=$(mktemp -d)
 trap 'rm -rf "$old"' EXIT
 git archive "$release" | tar -x -C "$old"
-
-libraries=(gridwave_core gridwave_search gridwave_batch)
-packages=("${libraries[@]/#gridwave_/--package=gridwave-}")
 target=${CARGO_TARGET_DIR:-$PWD/target}
 
-# Left to itself, the tool would build every dependency again, for each side.
+# Prints each public item of the workspace in $1 on a line. Paths are dropped, since modules are private.
+# So is Freeze, which stable Rust cannot name.
 describe() {
-    RUSTC_BOOTSTRAP=$(IFS=,; echo "${libraries[*]}") \
-        RUSTDOCFLAGS="-Z unstable-options --output-format=json --document-private-items --document-hidden-items --cap-lints=allow" \
-        cargo doc --quiet --no-deps --target-dir "$target" --manifest-path "$1/Cargo.toml" "${packages[@]}"
-    for library in "${libraries[@]}"; do
-        mv "$target/doc/$library.json" "$old/$library.$2.json"
-    done
+    # Both versions write the same files, and cargo would take the other's for fresh.
+    rm -f "$target"/doc/gridwave_{core,search,batch}.json
+    RUSTC_BOOTSTRAP=gridwave_core,gridwave_search,gridwave_batch RUSTDOCFLAGS="-Z unstable-options --output-format=json" \
+        cargo doc --quiet --no-deps --target-dir "$target" --manifest-path "$1/Cargo.toml" --package=gridwave-{core,search,batch}
+    for library in core search batch; do
+        cargo public-api --omit blanket-impls --rustdoc-json "$target/doc/gridwave_$library.json" |
+            sed -E "/ (core::marker::)?Freeze for /d; s/\b([a-z_0-9]+::)+([A-Z])/\2/g; s/gridwave_$library:://; s/^/$library: /"
+    done | sort --unique
 }
-describe . now
-describe "$old" released
+describe . > "$old/now"
+describe "$old" > "$old/released"
 
-for library in "${libraries[@]}"; do
-    cargo semver-checks --release-type minor --current-rustdoc "$old/$library.now.json" --baseline-rustdoc "$old/$library.released.json"
-done
+# shellcheck disable=SC2016 # The backticks are Markdown's.
+listed=$(sed -n '/^### Rust/,/^## /p' CHANGELOG.md | cut -s -d '|' -f 2 | grep -oP '`\K[\w:]+(?=`)' | sed 's/::/(<.*>)?::/' | paste -s -d '|')
+subject='^\w+: (#\S+ )?(pub ((const|fn|struct|enum|type|use) )*|impl.* for |impl(<.*?>)? )'
+if comm -23 "$old/released" "$old/now" | grep -vP "$subject(${listed:-nothing})\b"; then
+    echo "These have changed since $release, and CHANGELOG.md does not list them." >&2
+    exit 1
+fi

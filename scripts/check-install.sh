@@ -1,28 +1,46 @@
 #!/bin/bash
-# Installs the committed gridwave outside the checkout, from git and from its packages, and runs its main job.
+# Installs the committed gridwave outside the checkout, as its users do, and runs its main job and the examples of
+# docs/from-code.md there.
 set -euo pipefail
 
 checkout=$(cd "$(dirname "$0")/.." && pwd)
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 cd "$work"
-export CARGO_TARGET_DIR=${CARGO_TARGET_DIR:-$checkout/target}
+export CARGO_TARGET_DIR=${CARGO_TARGET_DIR:-$checkout/target/install}
+git clone --quiet "$checkout" gridwave
 
-try() {
-    "$1/bin/gridwave" gen lake --count 12 -o "$1/cases"
-    "$1/bin/gridwave" gen garden --count 12 -o "$1/cases"
-    "$1/bin/gridwave" verify "$1/cases" --html "$1/report.html"
-    "$1/bin/gridwave" verify "$checkout/datasets"
+# Prints the manual's examples in the language $1.
+examples() {
+    sed -n "/^\`\`\`$1/,/^\`\`\`\$/{/^\`\`\`/!p}" gridwave/docs/from-code.md
 }
 
-cargo install --locked --git "file://$checkout" --root from-git gridwave
-try from-git
-if [[ -d $checkout/../shared/public ]]; then
-    from-git/bin/gridwave verify "$checkout/../shared/public" | grep "20 AC; 1 with a warning"
-fi
+gridwave/scripts/build-wheel.sh --out "$work/wheels"
+python3 -m venv user
+user/bin/pip install --quiet wheels/gridwave-*manylinux_2_17*.whl pandas problemtools
+examples python > examples.py
+(
+    # Neither cargo nor the checkout's own build is on this path.
+    export PATH=$work/user/bin:/usr/bin:/bin
+    gridwave gen lake --count 12 -o lakes
+    gridwave gen garden --count 12 -o tests
+    gridwave verify lakes tests gridwave/datasets --html report.html
+    gridwave batch tests -o results.csv
+    python examples.py
+    if [[ -d $checkout/../shared/public ]]; then
+        gridwave verify "$checkout/../shared/public" | grep "20 AC; 1 with a warning"
+    fi
+    gridwave export tests --layout kattis -o garden
+    verifyproblem garden --parts config validators data submissions
+)
 
-git clone --quiet "$checkout" clone
-cargo package --manifest-path clone/Cargo.toml --workspace --locked --no-verify --target-dir target
+cargo new --quiet --vcs none mine
+examples toml | tail -n +2 >> mine/Cargo.toml
+examples rust > mine/src/main.rs
+cp gridwave/Cargo.lock mine
+cargo run --quiet --manifest-path mine/Cargo.toml | grep "12 of 12"
+
+cargo package --quiet --manifest-path gridwave/Cargo.toml --workspace --locked --no-verify --target-dir target
 mkdir packages
 patches=()
 for package in target/package/*.crate; do
@@ -33,6 +51,5 @@ for package in target/package/*.crate; do
         patches+=(--config "patch.crates-io.${name%-*}.path='$work/packages/$name'")
     fi
 done
-# What can go wrong here is a file missing from a package, which a quick build shows as well.
-cargo install "${patches[@]}" --debug --path packages/gridwave-[0-9]* --root from-packages
-try from-packages
+# What can go wrong here is a file missing from a package, which a check shows as well as a build.
+CARGO_TARGET_DIR=$checkout/target cargo check --quiet "${patches[@]}" --manifest-path packages/gridwave-[0-9]*/Cargo.toml

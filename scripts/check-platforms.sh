@@ -47,7 +47,7 @@ arm() {
     add_target aarch64-unknown-linux-gnu
     export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER=aarch64-linux-gnu-gcc
     export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_RUNNER="qemu-aarch64 -L /usr/aarch64-linux-gnu"
-    cargo test "${standard[@]}" --no-fail-fast --lib --bins --test lake --test generate --test agreement --test files --test layouts
+    cargo test "${standard[@]}" --no-fail-fast --lib --bins --test lake --test generate --test agreement --test batch
     cargo run -q "${standard[@]}" -- --version | grep neon
     cargo run -q "${standard[@]}" -- verify datasets
     cargo run -q "${standard[@]}" -- judge datasets/lake --run scripts/baseline/lake.cpp --no-sandbox

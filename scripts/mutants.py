@@ -8,7 +8,7 @@ import tempfile
 from pathlib import Path
 from subprocess import run
 
-from mutations import MUTANTS, SOLVERS, Mutant
+from mutations import MUTANTS, SLOW, SOLVERS, Mutant
 from timing import heading, row
 
 TRIVIAL = {"lake": "1 2\nLL\n", "garden": "2 2 1 1\n2 1\n1 2\n"}
@@ -34,9 +34,21 @@ def explaining(gridwave: Path, sources: list[Path], seed: int) -> None:
         found += bool(mutant.changes) and report["verdict"] != "AC"
         explained += bool(mutant.changes) and any(said)
         named += bool(mutant.mistakes and report["mistakes"])
-        wrongly += is_wrong or not mutant.changes and any(said)
+        wrongly += is_wrong or not mutant.changes and report["verdict"] != "TLE" and any(said)
     known = sum(bool(mutant.mistakes) for mutant in MUTANTS)
     print(f"\nOf {len(MUTANTS)}: {found} failed, {explained} explained, {named} of {known} named, {wrongly} wrongly.")
+
+
+def slowness(gridwave: Path, folder: Path, seed: int) -> None:
+    heading("stress on slow solvers", "Solver", "Verdict", "Line", "Right")
+    named = 0
+    for number, (mutant, lines) in enumerate(SLOW, len(MUTANTS)):
+        words = ["stress", mutant.problem(), f"--run={write(folder, number, mutant)}", "--json", f"--seed={seed}"]
+        report = json.loads(run([gridwave, *words], capture_output=True, check=False).stdout)
+        is_right = report["location"] is not None and int(report["location"].rsplit(":")[-1]) in lines
+        row(mutant.solver, report["verdict"], report["location"] or "", "yes" if is_right else "no")
+        named += is_right
+    print(f"\nOf {len(SLOW)}: {named} get the right line.")
 
 
 def catching(gridwave: Path, folder: Path, seed: int) -> None:
@@ -57,15 +69,17 @@ def catching(gridwave: Path, folder: Path, seed: int) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("gridwave", type=Path, help="the program to measure")
-    parser.add_argument("--only", choices=["stress", "audit"])
+    parser.add_argument("--only", choices=["stress", "slow", "audit"])
     parser.add_argument("--seed", type=int, default=1)
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as name:
         folder, gridwave = Path(name), arguments.gridwave.resolve()
         sources = [write(folder, number, mutant) for number, mutant in enumerate(MUTANTS)]
-        if arguments.only != "audit":
+        if arguments.only in (None, "stress"):
             explaining(gridwave, sources, arguments.seed)
-        if arguments.only != "stress":
+        if arguments.only in (None, "slow"):
+            slowness(gridwave, folder, arguments.seed)
+        if arguments.only in (None, "audit"):
             catching(gridwave, folder, arguments.seed)
 
 

@@ -82,3 +82,21 @@ MUTANTS = [
     Mutant(EACH, [("count += both", "count = both")]),
     Mutant(EACH, [("best = max(best, flowers(", "best = max(0, flowers(")], "keeps-the-last-count"),
 ]
+
+# Right answers, too slowly. Each has the lines of which one should be named.
+SLOW = [
+    (Mutant(RESCAN, []), range(10, 29)),
+    (Mutant(RESCAN, [("seen.add((y, x))", "pass"), ("in ahead:", "in ahead:\n        seen.add((r, c))")]),
+     range(10, 20)),
+    (Mutant(TIMES, [("(low + high) / 2", "low")]), range(10, 24)),
+    (Mutant(PONDS, [("water = melted;", "water = water.concat(melted);")]), range(11, 24)),
+    (Mutant(QUEUES, [("water.pop();", "water.pop(), water.push({r, c});")]), range(10, 19)),
+    (Mutant(QUEUES, [("seen[y][x] = true;", ""), ("swim.front();", "swim.front(); seen[r][c] = true;")]),
+     range(10, 30)),
+    (Mutant(EACH, [("import combinations", "import combinations, permutations"),
+                   ("combinations(sites,", "permutations(sites,")]), range(12, 31)),
+    (Mutant(ONE, [("int count = 0;", "int count = 0, now = -1; volatile int wet = 0;"),
+                  ("ahead.front();", "ahead.front(); if (second[r][c] > now) for (int at = (++now, 0); "
+                                     "at < rows * cols; ++at) wet = wet + soil[at % rows][at % cols];")]),
+     range(20, 21)),
+]

@@ -11,7 +11,7 @@
 # ~/.cargo/bin or in this folder.
 #
 # If merge names shards that are missing or unfinished, submit those again, as in --array=7,20-22.
-# Each goes on from its checkpoint.
+# Each goes on from its part.
 #SBATCH --job-name=gridwave
 #SBATCH --ntasks=1
 set -euo pipefail
@@ -26,5 +26,4 @@ gridwave=$(command -v "${4:-gridwave}") || {
 }
 
 mkdir -p parts
-exec "$gridwave" search "$garden" --jobs "${SLURM_CPUS_ON_NODE:-1}" --shard "$shard/$shards" \
-    --checkpoint "parts/$shard.checkpoint" -o "parts/$shard.part"
+exec "$gridwave" search "$garden" --jobs "${SLURM_CPUS_ON_NODE:-1}" --shard "$shard/$shards" -o "parts/$shard.part"

@@ -3,12 +3,16 @@
 //!
 //! It serves gridwave's own crates, and promises nothing: any release may change it.
 
+mod count;
 mod counting;
 mod random;
 mod simd;
 mod text;
 
-pub use counting::{binomial, scale};
+pub use count::Count;
+pub use counting::{Choice, binomial, scale};
 pub use random::Random;
-pub use simd::simd_level;
-pub use text::{as_cell, is_filler, is_invisible, listed, missing_shards, path_name, plural, printable};
+pub use simd::{baseline, simd_level};
+pub use text::{
+    as_cell, as_name_cell, grouped, is_filler, is_invisible, listed, missing_shards, path_name, plural, printable,
+};

@@ -21,6 +21,21 @@ pub fn as_cell(text: &str) -> Cow<'_, str> {
     }
 }
 
+/// The same for a name, which must not turn into a number, a date or a truth value either.
+pub fn as_name_cell(name: &str) -> Cow<'_, str> {
+    #[rustfmt::skip]
+    const UNITS: [&str; 31] = [
+        "e", "t", "am", "pm", "jan", "january", "feb", "february", "mar", "march", "apr", "april", "may", "jun", "june",
+        "jul", "july", "aug", "august", "sep", "sept", "september", "oct", "october", "nov", "november", "dec", "december",
+        "년", "월", "일",
+    ];
+    let is_unit = |word: &str| UNITS.iter().any(|unit| unit.eq_ignore_ascii_case(word));
+    let mut words = name.split(|char: char| !char.is_alphabetic()).filter(|word| !word.is_empty());
+    let is_value = words.all(is_unit) && name.contains(char::is_numeric)
+        || ["true", "false"].iter().any(|value| value.eq_ignore_ascii_case(name));
+    if is_value { format!("'{}", printable(name)).into() } else { as_cell(name) }
+}
+
 /// `path` with `/` between its parts, and `\xFF` for a byte that is not UTF-8, so that different paths stay different.
 pub fn path_name(path: impl AsRef<Path>) -> String {
     let mut name = String::new();
@@ -29,6 +44,11 @@ pub fn path_name(path: impl AsRef<Path>) -> String {
         chunk.invalid().iter().for_each(|byte| _ = write!(name, "\\x{byte:02X}"));
     }
     if cfg!(windows) { name.replace('\\', "/") } else { name }
+}
+
+/// `1,234,567`.
+pub fn grouped(number: u128) -> String {
+    if number < 1000 { number.to_string() } else { format!("{},{:03}", grouped(number / 1000), number % 1000) }
 }
 
 /// "1 row" or "2 rows".

@@ -27,6 +27,11 @@ impl<'s> AnswerWriter<'s> {
         Self { suite, namer: AnswerNamer::learn_from(&suite.0.list), answers: None, count: 0, is_needed: false }
     }
 
+    /// The files that it may write.
+    pub fn paths(&self) -> impl Iterator<Item = PathBuf> {
+        self.suite.0.list.iter().filter(|input| !input.has_answer_file()).filter_map(|input| self.namer.name_for(input))
+    }
+
     /// Takes the next record. If that completes an input's answers, it gives the file written, or why there is none.
     pub fn add(&mut self, record: &Record) -> Option<io::Result<PathBuf>> {
         let input = self.suite.0.list.get(record.origin.input).filter(|input| !input.has_answer_file())?;

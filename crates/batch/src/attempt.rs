@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-use gridwave_core::{Cell, Placement, Problem, QueueEngine};
+use gridwave_core::internal::QueueEngine;
+use gridwave_core::{Cell, Placement, Problem};
 use gridwave_search::Saved;
 use serde::{Deserialize, Serialize};
 
@@ -26,14 +27,18 @@ pub(crate) struct Attempt {
 impl Attempt {
     /// `outcome`, which took `time` in all.
     pub(crate) fn of(outcome: &Outcome, time: Duration) -> Self {
-        let mut attempt =
-            Self { micros: time.as_micros() as u64, answer: outcome.answer(), sites: Vec::new(), search: None };
-        if let Outcome::Garden(findings) = outcome {
-            let number = |cell: &Cell| findings.garden().sites().partition_point(|site| site < cell) as u32;
-            match outcome.placement() {
-                Some(best) => attempt.sites.extend(best.green().iter().chain(best.red()).map(number)),
-                None => attempt.search = Some(findings.save().to_string()),
+        let mut attempt = Self { micros: time.as_micros() as u64, answer: None, sites: Vec::new(), search: None };
+        match outcome {
+            // Its maximum may be proved, but a later run may still find an earlier placement.
+            Outcome::Garden(findings) if !findings.is_finished() => attempt.search = Some(findings.save().to_string()),
+            Outcome::Garden(findings) => {
+                let (best, number) = (findings.placement(), |cell: &Cell| {
+                    findings.garden().sites().partition_point(|site| site < cell) as u32
+                });
+                attempt.sites.extend(best.green().iter().chain(best.red()).map(number));
+                attempt.answer = outcome.answer();
             }
+            Outcome::Lake(day, _) => attempt.answer = *day,
         }
         attempt
     }

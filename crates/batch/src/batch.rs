@@ -2,48 +2,73 @@
 
 use std::io::{self, Write};
 use std::num::NonZeroUsize;
+use std::path::Path;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use gridwave_cases::{Case, Cases};
-use gridwave_cluster::Cluster;
+use gridwave_cluster::{Cluster, ClusterError};
 use gridwave_core::{Kind, Problem, Reader, Settings};
-use gridwave_host::Meter;
-use gridwave_search::Shard;
+use gridwave_host::{Meter, fingerprint};
+use gridwave_search::{Shard, Store};
 
 use crate::attempt::Attempt;
 use crate::event::{Event, Progress};
 use crate::expected::ExpectedAnswers;
-use crate::fingerprint::fingerprint;
 use crate::journal::Journal;
-use crate::part::PartWriter;
-use crate::record::Record;
+use crate::part::{Ending, PartWriter};
+use crate::record::{Record, Verdict};
 use crate::schedule::{Indexed, spread};
-use crate::slurm;
 use crate::solver::Solver;
 use crate::suite::Suite;
-use crate::task::{Done, Task, Turn};
+use crate::task::{Done, Need, Task};
+use crate::{local, slurm};
 
 const WATCH_EVERY: Duration = Duration::from_millis(100);
+const FIRST_TURN: Duration = Duration::from_millis(500);
 
 /// How to run a suite.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
+#[must_use]
 pub struct Batch {
-    /// The engine, and how to interrupt the run. Cases that an interruption cuts off are `SKIPPED`.
+    #[doc(hidden)]
     pub settings: Settings,
-    /// The problem that every case must be of. By default its size line decides.
-    pub problem: Option<Kind>,
-    /// The number of threads. By default, one a core.
+    problem: Option<Kind>,
+    #[doc(hidden)]
     pub jobs: Option<NonZeroUsize>,
-    /// The time allowed for each case: 60 seconds by default.
-    pub time_limit: Option<Duration>,
-    /// Answers that win over the cases' own.
+    pub(crate) time_limit: Option<Duration>,
+    pub(crate) budget: Option<Duration>,
+    is_shard: bool,
+    #[doc(hidden)]
     pub expected: Option<Arc<ExpectedAnswers>>,
-    /// Where work is kept as it is done, and taken from if it has been.
+    #[doc(hidden)]
     pub journal: Option<Arc<Journal>>,
-    /// Where to solve, if not on this machine.
-    pub cluster: Option<Cluster>,
+    pub(crate) store: Option<Arc<Store>>,
+    cluster: Option<Cluster>,
+}
+
+/// Why a run ended early. A bad input is a record, not an error.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum RunError {
+    /// The threads could not start, or the caller failed to take a result.
+    #[error(transparent)]
+    Io(#[from] io::Error),
+    /// The cluster failed.
+    #[error(transparent)]
+    Cluster(ClusterError),
+}
+
+impl From<ClusterError> for RunError {
+    fn from(error: ClusterError) -> Self {
+        if let ClusterError::Caller(error) = error { Self::Io(error) } else { Self::Cluster(error) }
+    }
+}
+
+impl From<RunError> for io::Error {
+    fn from(error: RunError) -> Self {
+        if let RunError::Io(error) = error { error } else { Self::other(error) }
+    }
 }
 
 impl Default for Batch {
@@ -53,22 +78,70 @@ impl Default for Batch {
             problem: None,
             jobs: None,
             time_limit: Some(Duration::from_secs(60)),
+            budget: None,
+            is_shard: false,
             expected: None,
             journal: None,
+            store: None,
             cluster: None,
         }
     }
 }
 
 impl Batch {
-    /// One record for each case of `suite`, in natural order. A bad input is a record, not an error:
-    /// this fails only if the threads cannot start, or the cluster fails.
-    pub fn run(&self, suite: &Suite) -> io::Result<Vec<Record>> {
+    /// Sets the engine, and how to interrupt the run. Cases that an interruption cuts off are `SKIPPED`.
+    pub fn settings(self, settings: Settings) -> Self {
+        Self { settings, ..self }
+    }
+
+    /// Sets the problem that every case must be of. By default its size line decides.
+    pub fn problem(self, problem: impl Into<Option<Kind>>) -> Self {
+        Self { problem: problem.into(), ..self }
+    }
+
+    /// Sets the number of threads. By default, it is one a core.
+    pub fn jobs(self, jobs: impl Into<Option<NonZeroUsize>>) -> Self {
+        Self { jobs: jobs.into(), ..self }
+    }
+
+    /// Sets the time for each case. By default, it is 60 seconds.
+    pub fn time_limit(self, time_limit: impl Into<Option<Duration>>) -> Self {
+        Self { time_limit: time_limit.into(), ..self }
+    }
+
+    /// Sets the time for the whole run. Hard gardens then take turns, the nearest to a proof first. The time limit for
+    /// each case still holds.
+    pub fn budget(self, budget: impl Into<Option<Duration>>) -> Self {
+        Self { budget: budget.into(), ..self }
+    }
+
+    /// Sets answers that win over the cases' own.
+    pub fn expected(self, expected: impl Into<Option<Arc<ExpectedAnswers>>>) -> Self {
+        Self { expected: expected.into(), ..self }
+    }
+
+    /// Keeps work in a journal as it is done, and takes it from there if it has been.
+    pub fn journal(self, journal: impl Into<Option<Arc<Journal>>>) -> Self {
+        Self { journal: journal.into(), ..self }
+    }
+
+    /// Saves long searches in a store, for any later run on the same garden, and resumes them from there.
+    pub fn store(self, store: impl Into<Option<Arc<Store>>>) -> Self {
+        Self { store: store.into(), ..self }
+    }
+
+    /// Solves on a cluster, and not on this machine.
+    pub fn cluster(self, cluster: impl Into<Option<Cluster>>) -> Self {
+        Self { cluster: cluster.into(), ..self }
+    }
+
+    /// One record for each case of `suite`, in natural order.
+    pub fn run(&self, suite: &Suite) -> Result<Vec<Record>, RunError> {
         self.run_watched(suite, |_| ())
     }
 
     /// Like [`run`](Self::run), and calls `watch` on this thread about 10 times a second.
-    pub fn run_watched(&self, suite: &Suite, mut watch: impl FnMut(Progress)) -> io::Result<Vec<Record>> {
+    pub fn run_watched(&self, suite: &Suite, mut watch: impl FnMut(Progress)) -> Result<Vec<Record>, RunError> {
         let (mut records, mut watched) = (Vec::new(), Instant::now());
         self.run_each(suite, |event| {
             match event {
@@ -99,19 +172,24 @@ impl Batch {
     /// })?;
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
-    pub fn run_each(&self, suite: &Suite, mut each: impl FnMut(Event<Record>) -> io::Result<()>) -> io::Result<()> {
+    pub fn run_each(
+        &self,
+        suite: &Suite,
+        mut each: impl FnMut(Event<Record>) -> io::Result<()>,
+    ) -> Result<(), RunError> {
         self.run_share(suite, None, |event| each(event.map(|done| done.record)))
     }
 
     /// Like [`run_each`](Self::run_each), for the cases of one `shard`. It writes their `part`, for
-    /// [`Parts`](crate::Parts) to join. Every shard reads all the cases, to be sure that they are the same.
+    /// `Parts` to join. Every shard reads all the cases, to be sure that they are the same.
+    #[doc(hidden)]
     pub fn run_shard(
         &self,
         suite: &Suite,
         shard: Shard,
         part: impl Write,
         mut each: impl FnMut(Event<Record>) -> io::Result<()>,
-    ) -> io::Result<()> {
+    ) -> Result<(), RunError> {
         let mut part = PartWriter::new(part, shard)?;
         self.run_share(suite, Some(shard), |event| match event {
             Event::Finished(done) => {
@@ -119,11 +197,26 @@ impl Batch {
             }
             other => each(other.map(|done| done.record)),
         })?;
-        part.finish(!self.settings.stop.is_cancelled())
+        Ok(part.finish(!self.settings.stop.is_cancelled())?)
+    }
+
+    /// Whether the file at `path` is a finished part of this `shard` of `suite`, which it reads to see.
+    #[doc(hidden)]
+    pub fn is_own_part(&self, suite: &Suite, shard: Shard, path: &Path) -> io::Result<bool> {
+        let Some(ending) = Ending::in_file(path).filter(|ending| ending.is_of(shard)) else { return Ok(false) };
+        let mut part = PartWriter::new(io::sink(), shard)?;
+        let read = |record, problem: Option<Problem>| Done {
+            record,
+            is_own: false,
+            fingerprint: problem.map_or(0, fingerprint),
+        };
+        self.map_each(suite, read, |event| if let Event::Finished(done) = event { part.add(&done) } else { Ok(()) })?;
+        Ok(part.is_of_the_suite_of(&ending))
     }
 
     /// Like [`run_each`](Self::run_each), with `work` in place of solving. That gets each case that is
     /// valid, and its record so far: `INVALID` if it or its answer is not, and else `SKIPPED`.
+    #[doc(hidden)]
     pub fn map_each<T: Send>(
         &self,
         suite: &Suite,
@@ -155,6 +248,7 @@ impl Batch {
 
     /// Reads the cases of `records` again, since those do not keep their grids. If they are in the
     /// suite's order, no file is read twice.
+    #[doc(hidden)]
     pub fn revisit<'r>(
         &self,
         suite: &Suite,
@@ -173,17 +267,28 @@ impl Batch {
         })
     }
 
-    /// What reads its cases.
-    pub fn reader(&self) -> Reader {
-        let mut reader = Reader::default();
-        (reader.kind, reader.instructions) = (self.problem, self.settings.instructions);
-        reader
+    /// What solves one of its cases. Its time limit runs from now.
+    #[doc(hidden)]
+    pub fn solver(&self) -> Solver {
+        Solver::new(self.settings.within(self.time_limit)).store(self.store.clone())
     }
 
-    /// The cases of the input at `index`. Once the run is interrupted, no more files are read.
-    fn open<'s>(&'s self, suite: &'s Suite, index: usize) -> impl Iterator<Item = Indexed<Case>> + 's {
+    /// What reads its cases.
+    #[doc(hidden)]
+    pub fn reader(&self) -> Reader {
+        Reader::default().kind(self.problem).instructions(self.settings.instructions)
+    }
+
+    /// The cases of the input at `index`. Once the run is stopped, no more files are read, but for a shard that is
+    /// out of time: its part must know every case.
+    pub(crate) fn open<'s>(&'s self, suite: &'s Suite, index: usize) -> impl Iterator<Item = Indexed<Case>> + 's {
         let input = &suite.0.list[index];
-        let cases = if self.settings.stop.is_cancelled() { input.unread() } else { input.cases(&self.reader()) };
+        let stop = &self.settings.stop;
+        let cases = if stop.is_cancelled() || !self.is_shard && stop.check().is_err() {
+            input.unread()
+        } else {
+            input.cases(&self.reader())
+        };
         cases.map(move |mut case| {
             self.expected.iter().for_each(|expected| expected.apply(&mut case));
             Indexed(index, case)
@@ -195,54 +300,51 @@ impl Batch {
         suite: &Suite,
         shard: Option<Shard>,
         mut each: impl FnMut(Event<Done>) -> io::Result<()>,
-    ) -> io::Result<()> {
-        let each = |event: Event<Done>| {
-            if let (Event::Progress(_), Some(journal)) = (&event, &self.journal) {
-                journal.flush().map_or(Ok(()), |failure| each(Event::Trouble(failure)))?;
+    ) -> Result<(), RunError> {
+        let batch = Self { settings: self.settings.within(self.budget), is_shard: shard.is_some(), ..self.clone() };
+        let each = |mut event: Event<Done>| {
+            match (&mut event, &self.journal) {
+                (Event::Progress(_), Some(journal)) => {
+                    journal.flush().map_or(Ok(()), |failure| each(Event::Trouble(failure)))?
+                }
+                (Event::Finished(Done { record, .. }), _)
+                    if record.verdict == Verdict::Skipped && !self.settings.stop.is_cancelled() =>
+                {
+                    (record.verdict, record.cause) =
+                        (Verdict::TimeLimit, Some("out of time before its turn: raise the budget".into()));
+                }
+                _ => {}
             }
             each(event)
         };
-        let (open, inputs) = (|index| self.open(suite, index), suite.0.list.len());
         match &self.cluster {
-            Some(cluster) => {
-                let turns = (0..inputs).flat_map(open).map(|case| (case.1.share, self.begin(case, shard)));
-                slurm::solve_on(cluster, &self.settings, self.time_limit, turns, inputs, each)
-            }
-            None => spread(suite, self.jobs, open, |case, meter| self.solve_here(self.begin(case, shard), meter), each),
+            Some(cluster) => Ok(slurm::solve_on(cluster, &batch, suite, shard, each)?),
+            None => Ok(local::solve(&batch, suite, shard, each)?),
         }
     }
 
-    fn begin(&self, Indexed(input, case): Indexed<Case>, shard: Option<Shard>) -> Turn<'_> {
+    /// The time that each garden gets before any gets more, for so many `inputs` on so many `threads`.
+    pub(crate) fn first_turn(&self, inputs: usize, threads: usize) -> Duration {
+        let fair = self.budget.map(|budget| budget.mul_f64((threads as f64 / (4.0 * inputs as f64)).min(0.25)));
+        fair.map_or(FIRST_TURN, |fair| fair.clamp(FIRST_TURN / 25, FIRST_TURN))
+    }
+
+    pub(crate) fn begin(&self, Indexed(input, case): Indexed<Case>, shard: Option<Shard>) -> Need<'_> {
         let is_own = shard.is_none_or(|shard| (input + case.number) % shard.count() + 1 == shard.index());
         let mut done = Done { record: Record::of(input, &case), is_own, fingerprint: 0 };
-        let (Ok(problem), journal) = (case.problem, self.journal.as_deref()) else { return Turn::Nothing(done) };
+        let (Ok(problem), journal) = (case.problem, self.journal.as_deref()) else { return Need::Nothing(done) };
         if journal.is_some() || shard.is_some() {
             done.fingerprint = fingerprint(&problem);
         }
-        if !is_own || self.settings.stop.is_cancelled() {
-            return Turn::Nothing(done);
+        if !is_own || self.settings.stop.check().is_err() {
+            return Need::Nothing(done);
         }
         let known = journal.and_then(|journal| journal.recall(done.fingerprint, &problem));
-        let (earlier, resumed) =
-            known.as_ref().map(|known| (known.time(), known.saved().map(Box::new))).unwrap_or_default();
-        let task = Task { done, journal, reading_time: case.reading_time, earlier, resumed, saved: None };
-        match known.filter(|known| known.answer.is_some()) {
-            Some(solved) => Turn::Nothing(task.conclude(&problem, &solved)),
-            None => Turn::Solving(task, problem),
+        let task =
+            Task::new(done, self, case.share, case.reading_time, known.as_ref().map_or(Duration::ZERO, Attempt::time));
+        match known {
+            Some(solved) if solved.answer.is_some() => Need::Nothing(task.conclude(&problem, &solved)),
+            _ => Need::Solving(task, problem, known.and_then(|known| known.saved()).map(Box::new)),
         }
-    }
-
-    fn solve_here(&self, turn: Turn, mut meter: Meter) -> Done {
-        let (mut task, problem) = match turn {
-            Turn::Nothing(done) => return done,
-            Turn::Solving(task, problem) => (task, problem),
-        };
-        let solver = Solver::new(self.settings.within(self.time_limit));
-        let outcome = solver.carry_on(&problem, task.resumed.take().map(|saved| *saved), |so_far| {
-            meter.set(so_far.decided() as f64 / so_far.assigned() as f64);
-            task.save_now_and_then(so_far.effort().elapsed, || so_far.clone());
-        });
-        let attempt = Attempt::of(&outcome, task.earlier + outcome.time());
-        task.finish(&problem, &attempt, self.settings.stop.is_cancelled())
     }
 }

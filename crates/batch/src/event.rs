@@ -8,6 +8,10 @@ pub enum Event<T> {
     Finished(T),
     /// There are no more results for now. This comes many times a second.
     Progress(Progress),
+    /// The gardens that are being searched. This comes before each [`Progress`](Self::Progress).
+    InHand(Vec<Standing>),
+    /// Every worker of the cluster has started, and they have so many threads together.
+    Ready(usize),
     /// Something is amiss that the run can outlast, in words for the user.
     Trouble(String),
 }
@@ -17,6 +21,8 @@ impl<T> Event<T> {
         match self {
             Self::Finished(result) => Event::Finished(change(result)),
             Self::Progress(progress) => Event::Progress(progress),
+            Self::InHand(gardens) => Event::InHand(gardens),
+            Self::Ready(threads) => Event::Ready(threads),
             Self::Trouble(words) => Event::Trouble(words),
         }
     }
@@ -32,4 +38,29 @@ pub struct Progress {
     pub total: usize,
     /// On a cluster, the workers that have started.
     pub workers: Option<usize>,
+}
+
+/// How far the search of one garden has come.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Standing {
+    /// The name of its case.
+    pub case: String,
+    /// The most flowers found.
+    pub best: u32,
+    /// What no placement exceeds.
+    pub upper_bound: u32,
+    /// The share of its placements that is decided, from 0 to 1.
+    pub share_decided: f64,
+}
+
+impl Standing {
+    pub(crate) fn of(case: &str, so_far: &gridwave_search::Findings) -> Self {
+        Self {
+            case: case.into(),
+            best: so_far.flowers(),
+            upper_bound: so_far.upper_bound(),
+            share_decided: so_far.share_decided(),
+        }
+    }
 }

@@ -16,29 +16,39 @@
 
 mod answers;
 mod attempt;
+mod backlog;
 mod batch;
 mod event;
 mod expected;
-mod fingerprint;
 mod formats;
 mod journal;
+mod local;
 mod part;
 mod record;
 mod schedule;
 mod slurm;
 mod solver;
+mod spool;
 mod suite;
 mod task;
 
-pub use answers::AnswerWriter;
-pub use batch::Batch;
-pub use event::{Event, Progress};
+pub use batch::{Batch, RunError};
+pub use event::{Event, Progress, Standing};
 pub use expected::ExpectedAnswers;
-pub use formats::{Format, RecordWriter, write_csv};
-pub use gridwave_cluster::Cluster;
-pub use journal::Journal;
-pub use part::Parts;
-pub use record::{Record, Tally, Verdict};
-pub use slurm::{SearchEvent, search_on, serve};
+pub use formats::write_csv;
+pub use gridwave_cases::{LoadError, TableError, Unread};
+pub use gridwave_cluster::{Cluster, ClusterError};
+pub use journal::{Journal, JournalError};
+pub use record::{Record, Verdict};
 pub use solver::{Outcome, Solver};
 pub use suite::Suite;
+
+/// What gridwave's other crates need. It promises nothing: any release may change it.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::answers::AnswerWriter;
+    pub use crate::formats::{Format, RecordWriter};
+    pub use crate::part::Parts;
+    pub use crate::record::Tally;
+    pub use crate::slurm::serve;
+}

@@ -5,7 +5,7 @@ use std::fmt;
 use std::time::Duration;
 
 use gridwave_cases::{Case, LoadError};
-use gridwave_core::{Kind, Placement, Problem};
+use gridwave_core::{Count, Garden, Kind, Placement, Problem};
 
 /// The judgement on one case. It displays as in the CSV, and sorts with the gravest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -99,8 +99,12 @@ pub struct Record {
     /// The time taken to read and solve it.
     pub time: Option<Duration>,
     /// A garden's number of placements.
-    pub placements: Option<u128>,
-    /// A garden's first best placement.
+    pub placements: Option<Count>,
+    /// A garden's sites, its green fluids and its red ones.
+    pub amounts: Option<[usize; 3]>,
+    /// The most flowers found in a garden, and what no placement exceeds. Once it is proved, both are the answer.
+    pub bounds: Option<[u32; 2]>,
+    /// A garden's first best placement, or the best that was found if there is no answer.
     pub placement: Option<Placement>,
     /// Why the verdict is what it is, where that needs saying.
     pub cause: Option<String>,
@@ -114,7 +118,7 @@ pub struct Record {
 }
 
 /// Where a case is in its suite.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Origin {
     /// The index of its input.
     pub(crate) input: usize,
@@ -152,6 +156,7 @@ impl Record {
     /// The record of `case` before anything is run on it: `INVALID` if it has a fault, and else `SKIPPED`.
     pub(crate) fn of(input: usize, case: &Case) -> Self {
         let problem = case.problem.as_ref().ok();
+        let garden = if let Some(Problem::Garden(garden)) = problem { Some(garden) } else { None };
         let fault = case
             .problem
             .as_ref()
@@ -166,7 +171,9 @@ impl Record {
             expected: case.expected.as_ref().ok().copied().flatten(),
             verdict: if fault.is_some() { Verdict::Invalid } else { Verdict::Skipped },
             time: None,
-            placements: if let Some(Problem::Garden(garden)) = problem { Some(garden.placements()) } else { None },
+            placements: garden.map(Garden::placements),
+            amounts: garden.map(|garden| [garden.sites().len(), garden.green(), garden.red()]),
+            bounds: None,
             placement: None,
             cause: fault.map(ToString::to_string),
             warnings: case.warnings.clone(),

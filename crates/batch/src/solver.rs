@@ -1,10 +1,12 @@
 //! Solving a case of either problem.
 
 use std::num::NonZeroUsize;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use gridwave_core::{Placement, Problem, Settings};
-use gridwave_search::{Findings, Goal, Saved, Search};
+use gridwave_core::{Garden, Placement, Problem, Settings};
+use gridwave_search::internal::Keeper;
+use gridwave_search::{Findings, Goal, Saved, Search, Store};
 
 /// How to solve one case.
 ///
@@ -16,18 +18,17 @@ use gridwave_search::{Findings, Goal, Saved, Search};
 /// # Ok::<(), gridwave_core::ReadError>(())
 /// ```
 #[derive(Clone, Debug)]
-#[non_exhaustive]
+#[must_use]
 pub struct Solver {
-    /// The engine, and when to stop.
-    pub settings: Settings,
-    /// What to find out of a garden: by default, its first best placement.
-    pub goal: Goal,
-    /// The threads for a garden, as for [`Search::threads`].
-    pub threads: Option<NonZeroUsize>,
+    settings: Settings,
+    goal: Goal,
+    threads: Option<NonZeroUsize>,
+    store: Option<Arc<Store>>,
 }
 
 /// What solving a case came to, finished or not.
 #[derive(Clone, Debug)]
+#[allow(clippy::large_enum_variant, reason = "callers match on the findings, and there is one outcome at a time")]
 pub enum Outcome<'p> {
     /// The day on which the swans meet, unless it was stopped first, and the time that it took.
     Lake(Option<u32>, Duration),
@@ -38,7 +39,22 @@ pub enum Outcome<'p> {
 impl Solver {
     /// A solver with these `settings`.
     pub fn new(settings: Settings) -> Self {
-        Self { settings, goal: Goal::FirstPlacement, threads: None }
+        Self { settings, goal: Goal::FirstPlacement, threads: None, store: None }
+    }
+
+    /// Sets what to find out of a garden. By default, that is its first best placement.
+    pub fn goal(self, goal: Goal) -> Self {
+        Self { goal, ..self }
+    }
+
+    /// Sets the threads for a garden, as [`Search::threads`] does.
+    pub fn threads(self, threads: impl Into<Option<NonZeroUsize>>) -> Self {
+        Self { threads: threads.into(), ..self }
+    }
+
+    /// Saves a long search in a store, and resumes it from there.
+    pub fn store(self, store: impl Into<Option<Arc<Store>>>) -> Self {
+        Self { store: store.into(), ..self }
     }
 
     /// Solves `problem`, or as much of it as the settings' `stop` allows.
@@ -47,28 +63,40 @@ impl Solver {
     }
 
     /// Like [`solve`](Self::solve). A long search calls `watch` on this thread about 20 times a second.
-    pub fn solve_watched<'p>(self, problem: &'p Problem, watch: impl FnMut(&Findings<'p>)) -> Outcome<'p> {
-        self.carry_on(problem, None, watch)
-    }
-
-    /// The same, from where a `saved` search of that garden had come.
-    pub(crate) fn carry_on<'p>(
-        self,
-        problem: &'p Problem,
-        saved: Option<Saved>,
-        watch: impl FnMut(&Findings<'p>),
-    ) -> Outcome<'p> {
+    pub fn solve_watched<'p>(self, problem: &'p Problem, mut watch: impl FnMut(&Findings<'p>)) -> Outcome<'p> {
         match problem {
             Problem::Lake(lake) => {
                 let started = Instant::now();
                 Outcome::Lake(lake.meeting_day(&self.settings).ok(), started.elapsed())
             }
             Problem::Garden(garden) => {
-                let search = Search::with_goal(garden, self.goal).settings(self.settings);
-                let search = saved.and_then(|saved| search.clone().resume(saved).ok()).unwrap_or(search);
-                Outcome::Garden(self.threads.into_iter().fold(search, Search::threads).run_watched(watch))
+                let mut keeper = self.store.as_deref().map(Keeper::new);
+                let findings = self.search(garden, None, keeper.as_mut()).run_watched(|so_far| {
+                    keeper
+                        .iter_mut()
+                        .for_each(|keeper| keeper.save_now_and_then(so_far.effort().elapsed, || so_far.clone()));
+                    watch(so_far);
+                });
+                // Only a named file can fail it.
+                let _ = keeper.map(|keeper| keeper.finish(findings.effort().elapsed, &findings));
+                Outcome::Garden(findings)
             }
         }
+    }
+
+    /// The search of `garden`, from `saved` or from the `keeper`'s store, whichever has come further.
+    pub(crate) fn search<'g>(
+        &self,
+        garden: &'g Garden,
+        saved: Option<Saved>,
+        keeper: Option<&mut Keeper>,
+    ) -> Search<'g> {
+        let search = Search::with_goal(garden, self.goal)
+            .settings(self.settings.clone())
+            .threads(self.threads)
+            .counting_while_cheap();
+        let search = saved.and_then(|saved| search.clone().resume(saved).ok()).unwrap_or(search);
+        keeper.into_iter().fold(search, |search, keeper| keeper.resume_from_store(search))
     }
 }
 

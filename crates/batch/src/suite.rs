@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use gridwave_cases::{Input, Inputs};
+use gridwave_cases::{Input, Inputs, Unread};
 use gridwave_core::Problem;
 
 /// The inputs that some paths lead to, in natural order, each with its answer file if it has one.
@@ -29,9 +29,9 @@ impl Suite {
         Self(Inputs { list: list.collect(), ..Inputs::default() })
     }
 
-    /// The paths given that could not be read, each with the cause.
-    pub fn errors(&self) -> &[String] {
-        &self.0.errors
+    /// The files and folders that may hold cases, and could not be read. A run that has any has not checked everything.
+    pub fn unread(&self) -> &[Unread] {
+        &self.0.unread
     }
 
     /// What looked amiss, such as an answer with no input.

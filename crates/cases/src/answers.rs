@@ -13,7 +13,7 @@ pub(crate) fn read(name: &str, source: &Source, cases: usize) -> Result<Vec<u64>
         0 => Err("it is empty".into()),
         count => Err(format!("it has {} for {}", plural(count, "number"), plural(cases, "case"))),
     });
-    answers.map_err(|cause| LoadError::Unusable(format!("answer file {name}: {cause}")))
+    answers.map_err(|cause| LoadError::NoAnswer(format!("answer file {name}: {cause}")))
 }
 
 pub(crate) fn parse(text: &str) -> Result<Vec<u64>, String> {

@@ -5,6 +5,7 @@ use std::path::Path;
 use gridwave_base::path_name;
 use gridwave_core::Problem;
 
+use crate::archive::{self, Packing};
 use crate::source::Source;
 
 /// A file of one or more cases.
@@ -25,9 +26,11 @@ impl Input {
 
     /// The file at `path`, or for `-` standard input, with no answer file.
     pub fn at(path: &Path) -> Self {
-        match path == Path::new("-") {
-            true => Self::new("stdin".into(), Source::Stdin),
-            false => Self::new(path_name(path), Source::Disk(path.into())),
+        let (name, source) = (path_name(path), Source::Disk(path.into()));
+        match archive::compressed_name(&name).and_then(|_| Packing::of(&name, &source)) {
+            _ if name == "-" => Self::new("stdin".into(), Source::Stdin),
+            Some(Packing::Gzip) => Self::new(name, source.gunzipped()),
+            _ => Self::new(name, source),
         }
     }
 

@@ -11,21 +11,22 @@ mod find;
 mod input;
 mod load;
 mod naming;
+mod order;
 mod sequel;
 mod source;
+mod table;
 mod text;
 mod tree;
 mod validate;
 mod words;
 
-pub use error::LoadError;
+pub use error::{LoadError, TableError, Unread};
 pub use expected::{Listed, Sheet};
-pub use find::{Inputs, check_replaceable, is_gridwaves};
+pub use find::Inputs;
 pub use input::Input;
 pub use load::{Case, Cases};
 pub use naming::AnswerNamer;
+pub use order::naturally;
 pub use sequel::sequel;
+pub use table::{COLUMNS, is_table_of};
 pub use tree::{TreeFile, files_under, is_archive};
-
-/// The header of gridwave's CSV, by which a file of results is told from a case. Columns are only ever added at the end.
-pub const COLUMNS: &str = "case,problem,rows,cols,answer,expected,verdict,time_ms,placements,green,red,note";

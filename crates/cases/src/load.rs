@@ -2,7 +2,8 @@
 
 use std::time::{Duration, Instant};
 
-use gridwave_core::{Entries, Problem, Reader};
+use gridwave_core::internal::Entries;
+use gridwave_core::{Problem, Reader};
 
 use crate::answers;
 use crate::error::LoadError;

@@ -5,7 +5,6 @@ use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use crate::input::Input;
-use crate::source::Source;
 use crate::words::{Role, Word, without_neutral_extension, words_of};
 
 /// Names answers after the pairs that a suite already has, or else by the usual swaps.
@@ -20,10 +19,12 @@ impl<'s> AnswerNamer<'s> {
     pub fn learn_from(inputs: &'s [Input]) -> Self {
         let mut examples = HashMap::new();
         for input in inputs {
-            if let (Source::Disk(path), Some((_, Source::Disk(answer)))) = (&input.source, &input.answer) {
+            if let Some((path, answer)) =
+                input.source.own_path().zip(input.answer.as_ref().and_then(|(_, answer)| answer.own_path()))
+            {
                 path.ancestors()
                     .skip(1)
-                    .for_each(|folder| _ = examples.entry((folder, form(path))).or_insert((&**path, &**answer)));
+                    .for_each(|folder| _ = examples.entry((folder, form(path))).or_insert((path, answer)));
             }
         }
         Self { examples }
@@ -31,7 +32,7 @@ impl<'s> AnswerNamer<'s> {
 
     /// The path for the answer of `input`, if that is a file in a folder.
     pub fn name_for(&self, input: &Input) -> Option<PathBuf> {
-        let Source::Disk(path) = &input.source else { return None };
+        let path = input.source.own_path()?;
         let example = path.ancestors().skip(1).find_map(|folder| self.examples.get(&(folder, form(path))));
         let learnt = example.and_then(|&(other, answer)| like_example(path, other, answer));
         Some(learnt.or_else(|| by_usual_swaps(path, input.depth)).unwrap_or_else(|| with_extension(path, "ans")))

@@ -5,17 +5,12 @@ use std::path::{Path, PathBuf};
 
 use crate::input::Input;
 use crate::naming::AnswerNamer;
-use crate::source::Source;
 use crate::words::words_of;
 
 /// Paths for the inputs and answers of new tests, without end. They go on from the last of `neighbours` in the
 /// folder that has the most, and none exists. There are none if no neighbour is a file in a folder.
 pub fn sequel<'a>(all: &'a [Input], neighbours: &[&'a Input]) -> Option<impl Iterator<Item = [PathBuf; 2]> + use<'a>> {
-    let files = || {
-        neighbours
-            .iter()
-            .filter_map(|input| if let Source::Disk(path) = &input.source { Some((*input, path)) } else { None })
-    };
+    let files = || neighbours.iter().filter_map(|input| Some((*input, input.source.own_path()?)));
     let mut counts = HashMap::<_, usize>::new();
     files().for_each(|(_, path)| *counts.entry(path.parent()).or_default() += 1);
     // A sample is for the statement.

@@ -1,13 +1,14 @@
 //! Where an input's bytes are, and reading them within limits.
 
 use std::fs::File;
-use std::io::{Read, Seek, SeekFrom};
+use std::io::{BufReader, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use gridwave_core::{Problem, Reader};
+use lz4_flex::frame::FrameDecoder;
 
-use crate::archive::{Archive, MOST_BYTES};
+use crate::archive::{Gunzip, MOST_BYTES, Stretch, Zip, stem};
 use crate::error::LoadError;
 use crate::text::decode;
 
@@ -22,7 +23,11 @@ pub(crate) enum Source {
     /// Standard input, which can be read once.
     Stdin,
     /// The entry with this index.
-    Archived(Arc<Archive>, usize),
+    Zipped(Arc<Zip>, usize),
+    /// An entry of the tar that is, or is in, this file.
+    Spooled(Option<Arc<Path>>, Stretch),
+    /// What is compressed in another source.
+    Gzipped(Box<Self>),
     /// What a pipe held, or why a file cannot be had.
     Kept(Result<Vec<u8>, LoadError>),
     /// A case that was never text, and its answer.
@@ -40,9 +45,33 @@ impl Source {
     pub(crate) fn path(&self) -> Option<&Path> {
         match self {
             Self::Disk(path) => Some(path),
-            Self::Archived(archive, _) => Some(archive.path()),
+            Self::Zipped(zip, _) => zip.file.as_deref(),
+            Self::Spooled(file, _) => file.as_deref(),
+            Self::Gzipped(packed) => packed.path(),
             Self::Stdin | Self::Kept(_) | Self::Made(..) => None,
         }
+    }
+
+    /// The file that it is, compressed or not, without the ending of that.
+    pub(crate) fn own_path(&self) -> Option<&Path> {
+        match self {
+            Self::Disk(path) => Some(path.as_path()),
+            Self::Gzipped(packed) => {
+                packed.own_path().map(|path| Path::new(path.to_str().and_then(stem).unwrap_or("")))
+            }
+            _ => None,
+        }
+        .filter(|path| path.file_name().is_some())
+    }
+
+    pub(crate) fn gunzipped(self) -> Self {
+        Self::Gzipped(self.into())
+    }
+
+    /// Its first bytes.
+    pub(crate) fn start(&self, most_bytes: u64) -> Result<Vec<u8>, LoadError> {
+        let mut bytes = Vec::new();
+        self.with_reader(|reader, _| Ok(reader.take(most_bytes).read_to_end(&mut bytes)?)).map(|_| bytes)
     }
 
     pub(crate) fn bytes(&self) -> Result<Vec<u8>, LoadError> {
@@ -54,18 +83,15 @@ impl Source {
     }
 
     pub(crate) fn text_within(&self, most_bytes: u64) -> Result<String, LoadError> {
-        self.with_reader(|reader, _| {
-            let mut bytes = Vec::new();
-            if reader.take(most_bytes + 1).read_to_end(&mut bytes)? as u64 > most_bytes {
-                return Err(LoadError::Unusable(format!("the file is over the limit of {} MB", most_bytes >> 20)));
-            }
-            decode(bytes)
-        })
+        match self.start(most_bytes + 1)? {
+            bytes if bytes.len() as u64 <= most_bytes => decode(bytes),
+            _ => Err(LoadError::TooLarge(most_bytes)),
+        }
     }
 
     /// Whether it is a compiled program, for Linux or for macOS.
     pub(crate) fn is_executable(&self) -> bool {
-        let start = self.with_reader(|reader, _| head(reader)).unwrap_or_default();
+        let start = self.start(4).unwrap_or_default();
         [b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe"].iter().any(|magic| start.starts_with(*magic))
     }
 
@@ -101,11 +127,26 @@ impl Source {
     }
 
     /// Calls `read` with the bytes, and the length that they claim if that is known.
-    fn with_reader<T>(&self, read: impl FnOnce(&mut dyn Read, u64) -> Result<T, LoadError>) -> Result<T, LoadError> {
+    pub(crate) fn with_reader<T>(
+        &self,
+        read: impl FnOnce(&mut dyn Read, u64) -> Result<T, LoadError>,
+    ) -> Result<T, LoadError> {
+        let (mut read, mut result) = (Some(read), None);
+        self.open(&mut |reader, len| {
+            result = read.take().map(|read| read(reader, len));
+            Ok(())
+        })?;
+        result.expect("a source that opens is read")
+    }
+
+    /// It calls itself, and so cannot be generic.
+    fn open(&self, read: &mut dyn FnMut(&mut dyn Read, u64) -> Result<(), LoadError>) -> Result<(), LoadError> {
         match self {
             Self::Disk(path) => read(&mut File::open(path)?, 0),
             Self::Stdin => read(&mut std::io::stdin().lock(), 0),
-            Self::Archived(archive, index) => archive.with_entry(*index, read),
+            Self::Zipped(zip, index) => zip.with_entry(*index, read),
+            Self::Spooled(_, stretch) => read(&mut FrameDecoder::new(BufReader::new(stretch.clone())), 0),
+            Self::Gzipped(packed) => packed.open(&mut |reader, _| read(&mut Gunzip::new(reader), 0)),
             Self::Kept(bytes) => read(&mut bytes.as_deref().map_err(LoadError::clone)?, 0),
             Self::Made(problem, _) => read(&mut problem.to_string().as_bytes(), 0),
         }
@@ -134,7 +175,7 @@ fn read_rest(mut head: Vec<u8>, reader: &mut dyn Read, claimed_len: u64) -> Resu
     }
     Reader::default().check_size(&decode(head.clone())?)?;
     if claimed_len > MOST_BYTES || reader.take(MOST_BYTES).read_to_end(&mut head)? + HEAD > MOST_BYTES as usize {
-        return Err(LoadError::too_large("the file", MOST_BYTES));
+        return Err(LoadError::TooLarge(MOST_BYTES));
     }
     Ok(head)
 }

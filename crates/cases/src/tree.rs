@@ -1,20 +1,22 @@
 //! Every file in a folder or an archive, whatever it holds: submissions come that way too.
 
 use std::path::Path;
-use std::sync::Arc;
 
 use gridwave_base::path_name;
 use walkdir::WalkDir;
 
-use crate::archive::{self, Archive};
+use crate::archive::{self, Entry, Packing, Spool};
 use crate::error::LoadError;
 use crate::find::is_hidden;
 use crate::source::Source;
 
+/// Archives may lie this deep in each other, as a student's does in a download.
+const MOST_NESTED: usize = 3;
+
 /// A file below a folder or in an archive.
 #[derive(Debug)]
 pub struct TreeFile {
-    /// Its path from there. An archive in a folder counts as a folder, without its extension.
+    /// Its path from there. An archive counts as a folder, without its extension. A folder itself ends in a slash.
     pub name: String,
     source: Source,
 }
@@ -30,6 +32,26 @@ impl TreeFile {
         self.source.text_within(most_bytes)
     }
 
+    /// Why it cannot be read, if it is an archive or a folder that could not be opened.
+    pub fn error(&self) -> Option<&LoadError> {
+        if let Source::Kept(Err(error)) = &self.source { Some(error) } else { None }
+    }
+
+    fn folder(name: String) -> Self {
+        Self { name, source: Source::Kept(Ok(Vec::new())) }
+    }
+
+    /// Itself, or what it holds if it is named as an archive is.
+    fn unpacked(self, spool: &Spool, depth: usize) -> Vec<Self> {
+        let Some(stem) = archive::stem(&self.name) else { return vec![self] };
+        let held = match Packing::of(&self.name, &self.source) {
+            _ if depth == MOST_NESTED => Err(LoadError::unsupported("it is inside too many other archives")),
+            Some(Packing::Gzip) => return vec![Self { name: stem.into(), source: self.source.gunzipped() }],
+            packing => entries(packing, &self.source, &format!("{stem}/"), spool, depth + 1),
+        };
+        held.unwrap_or_else(|error| vec![Self { name: self.name.clone(), source: Source::Kept(Err(error)) }])
+    }
+
     /// The file on the disk that holds it.
     pub fn path(&self) -> Option<&Path> {
         self.source.path()
@@ -38,13 +60,16 @@ impl TreeFile {
 
 /// Whether the file at `path` is an archive, by its name or its start.
 pub fn is_archive(path: &Path) -> bool {
-    path.is_file() && (archive::stem(&path_name(path)).is_some() || archive::starts_like_one(path))
+    path.is_file()
+        && Packing::of(&path_name(path), &Source::Disk(path.into())).is_some_and(|packing| packing != Packing::Gzip)
 }
 
-/// The files under the folder or archive `root`, but for hidden ones. Links are not followed below its top.
+/// The files and folders under the folder or archive `root`, but for hidden ones. Links are not followed below its top.
 pub fn files_under(root: &Path) -> Result<Vec<TreeFile>, LoadError> {
+    let spool = Spool::default();
     if !root.is_dir() {
-        return entries(root, "");
+        let source = Source::Disk(root.into());
+        return entries(Packing::of(&path_name(root), &source), &source, "", &spool, 1);
     }
     let mut files = Vec::new();
     let is_wanted = |entry: &walkdir::DirEntry| {
@@ -55,13 +80,12 @@ pub fn files_under(root: &Path) -> Result<Vec<TreeFile>, LoadError> {
         let name = |path: &Path| path_name(path.strip_prefix(root).unwrap_or(path));
         let unreadable = |name, error| TreeFile { name, source: Source::Kept(Err(error)) };
         match entry {
-            Ok(entry) if entry.file_type().is_file() => match archive::stem(&name(entry.path())) {
-                Some(stem) => files.extend(
-                    entries(entry.path(), &format!("{stem}/"))
-                        .unwrap_or_else(|error| vec![unreadable(name(entry.path()), error)]),
-                ),
-                None => files.push(TreeFile { name: name(entry.path()), source: Source::Disk(entry.into_path()) }),
-            },
+            Ok(entry) if entry.file_type().is_file() => {
+                files.extend(
+                    TreeFile { name: name(entry.path()), source: Source::Disk(entry.into_path()) }.unpacked(&spool, 0),
+                );
+            }
+            Ok(entry) if entry.file_type().is_dir() => files.push(TreeFile::folder(name(entry.path()) + "/")),
             Ok(_) => {}
             Err(error) if error.depth() == 0 => return Err(std::io::Error::from(error).into()),
             Err(error) => {
@@ -72,13 +96,23 @@ pub fn files_under(root: &Path) -> Result<Vec<TreeFile>, LoadError> {
     Ok(files)
 }
 
-fn entries(path: &Path, prefix: &str) -> Result<Vec<TreeFile>, LoadError> {
-    let archive = Arc::new(Archive::open(path)?);
-    let names = archive.names().filter(|(_, name)| !name.split('/').any(is_hidden));
-    Ok(names
-        .map(|(index, name)| TreeFile {
-            name: format!("{prefix}{name}"),
-            source: Source::Archived(archive.clone(), index),
-        })
-        .collect())
+fn entries(
+    packing: Option<Packing>,
+    source: &Source,
+    prefix: &str,
+    spool: &Spool,
+    depth: usize,
+) -> Result<Vec<TreeFile>, LoadError> {
+    let (entries, folders) = packing.unwrap_or(Packing::Zip).entries_and_folders(source, spool)?;
+    // What is hidden still shows that its folder is there.
+    let shown = |name: &str| {
+        prefix.to_owned()
+            + &String::from_iter(name.split_inclusive('/').take_while(|part| !is_hidden(part.trim_end_matches('/'))))
+    };
+    let file = |entry: Entry| match entry.name.split('/').any(is_hidden) {
+        true => vec![TreeFile::folder(shown(&entry.name))],
+        false => TreeFile { name: shown(&entry.name), source: entry.source }.unpacked(spool, depth),
+    };
+    let folders = folders.iter().map(String::as_str).chain([""]).map(|name| TreeFile::folder(shown(name)));
+    Ok(entries.into_iter().flat_map(file).chain(folders).filter(|file| !file.name.is_empty()).collect())
 }

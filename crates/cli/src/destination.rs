@@ -1,50 +1,123 @@
 //! A place that a command writes to, checked before the work.
+//!
+//! One rule holds for all of them. An output replaces only an empty file, or an earlier output of its own kind. With
+//! `--force` it replaces any other too, but never one that the run reads. An interrupted run replaces nothing.
 
-use std::io::{self, BufWriter, Write};
+use std::fs::File;
+use std::io::{self, BufReader, BufWriter, Write};
 use std::path::Path;
+use std::time::SystemTime;
 
 use anyhow::{Context, Result, anyhow, bail};
 use gridwave_base::path_name;
-use gridwave_cases::{check_replaceable, is_gridwaves};
+use gridwave_batch::internal::Format;
 use gridwave_host::{Output, Replacement};
+use gridwave_judge::is_sheet_of_grades;
+use gridwave_render::Medium;
 
 use crate::console;
 use crate::session::Session;
 
+/// What an output holds.
+#[derive(Clone, Copy)]
+pub(crate) enum Content {
+    Records(Format),
+    Grades,
+    Rendered(Medium),
+    /// Saved work, which is refused by its own reader, if it is of another search or suite.
+    Work,
+}
+
+impl Content {
+    /// What the file at `path` would have to be, if it is not an earlier output of this kind.
+    fn lacking_in(self, path: &Path) -> Option<&'static str> {
+        let is = |wrote: &dyn Fn(BufReader<File>) -> bool| File::open(path).map(BufReader::new).is_ok_and(wrote);
+        let (is_own, name) = match self {
+            Self::Records(format) => (
+                is(&|file| format.wrote(file)),
+                match format {
+                    Format::Csv => "a table of results",
+                    Format::CsvOfPrograms => "a table of programs' results",
+                    Format::Junit => "a JUnit file",
+                    _ => "a file of JSON records",
+                },
+            ),
+            Self::Grades => (is(&is_sheet_of_grades), "a sheet of grades"),
+            Self::Rendered(medium) => (
+                is(&|file| medium.wrote(file)),
+                match medium {
+                    Medium::Png | Medium::Gif => "a picture",
+                    Medium::Report => "a report",
+                    Medium::Audit => "the page of an audit",
+                    Medium::Search => "the page of a search",
+                    Medium::Feedback => "a page of feedback",
+                    Medium::Trace => "the trace of a search",
+                },
+            ),
+            Self::Work => return None,
+        };
+        (!is_own).then_some(name)
+    }
+}
+
+#[derive(Debug, clap::Args)]
+pub(crate) struct Force {
+    /// Let an output replace a file that is not an earlier output of its kind. An input is never replaced
+    #[arg(long, display_order = 60)]
+    pub(crate) force: bool,
+}
+
+#[derive(Clone)]
 pub(crate) struct Destination {
     name: String,
     /// Absent for standard output.
     output: Option<Output>,
+    /// Unless it is forced: its kind, and when the file that was found fit to replace was last changed.
+    guard: Option<(Content, Option<SystemTime>)>,
+    /// Whether what an interrupted run has to write is whole.
+    outlasts_interruption: bool,
+}
+
+impl Force {
+    /// Fails if `path` cannot be written, is one of the files that are `read`, or holds something other than `content`.
+    pub(crate) fn check<'k>(
+        &self,
+        content: Content,
+        path: &Path,
+        read: impl IntoIterator<Item = &'k Path>,
+    ) -> Result<Destination> {
+        if path == Path::new("-") {
+            return Ok(Destination::stdout());
+        }
+        let output = Output::check(path).map_err(|error| refusal(path, error))?;
+        let lacking = output.would_replace().then(|| content.lacking_in(output.path())).flatten();
+        // Looking at every input would take a fifth as long as solving tiny ones, and none of another type is a result.
+        let is_earlier_result = lacking.is_none() && output.would_replace() && !matches!(content, Content::Work);
+        let is_alike = |other: &&Path| [path, output.path()].iter().any(|own| own.extension() == other.extension());
+        if output.is_one_of(read.into_iter().filter(|other| !is_earlier_result || is_alike(other)))
+            || output.is_standard_input()
+        {
+            return Err(refusal(path, "it is one of this run's inputs or answers"));
+        }
+        if let Some(kind) = lacking.filter(|_| !self.force) {
+            return Err(foreign(path, format_args!("it is not {kind} as gridwave wrote it")));
+        }
+        let guard = (!self.force).then(|| (content, changed(output.path())));
+        Ok(Destination { name: path_name(path), output: Some(output), guard, outlasts_interruption: false })
+    }
+}
+
+fn changed(path: &Path) -> Option<SystemTime> {
+    path.metadata().and_then(|found| found.modified()).ok()
 }
 
 impl Destination {
     pub(crate) fn stdout() -> Self {
-        Self { name: "standard output".into(), output: None }
+        Self { name: "standard output".into(), output: None, guard: None, outlasts_interruption: false }
     }
 
-    /// Fails if `path` cannot be written, is one of `keep`, or holds a test or stored work.
-    pub(crate) fn check<'k>(path: &Path, keep: impl IntoIterator<Item = &'k Path>) -> Result<Self> {
-        Self::check_for(None, path, keep)
-    }
-
-    /// The same for a stored file of this `kind`, which may replace another of its kind.
-    pub(crate) fn check_for<'k>(
-        kind: Option<&str>,
-        path: &Path,
-        keep: impl IntoIterator<Item = &'k Path>,
-    ) -> Result<Self> {
-        if path == Path::new("-") {
-            return Ok(Self::stdout());
-        }
-        let output = Output::check(path).map_err(|error| refusal(path, error))?;
-        // Looking at every input would take a fifth as long as solving tiny ones, and none of another type is a result.
-        let is_earlier_result = is_gridwaves(output.path());
-        let keep = keep.into_iter().filter(|kept| !is_earlier_result || kept.extension() == path.extension());
-        if output.is_one_of(keep) || output.is_standard_input() {
-            return Err(refusal(path, "it is one of this run's inputs or answers"));
-        }
-        check_replaceable(output.path(), kind).map_err(|cause| refusal(path, cause))?;
-        Ok(Self { name: path_name(path), output: Some(output) })
+    pub(crate) fn even_if_interrupted(&self) -> Self {
+        Self { outlasts_interruption: true, ..self.clone() }
     }
 
     pub(crate) fn is_file(&self) -> bool {
@@ -60,6 +133,14 @@ impl Destination {
         self.output == other.output && !self.output.as_ref().is_some_and(Output::is_stream)
     }
 
+    /// Whether it is the file at `path`, which need not exist yet.
+    pub(crate) fn is_at(&self, path: &Path) -> bool {
+        let is_own = |own: &Output| {
+            own.path().file_name() == path.file_name() && Output::check(path).is_ok_and(|other| other == *own)
+        };
+        self.output.as_ref().is_some_and(is_own)
+    }
+
     /// Starts writing. A file keeps its old content until the sink is committed.
     pub(crate) fn open(&self, session: &Session) -> io::Result<Sink> {
         // A pipe waits here for its reader.
@@ -68,11 +149,29 @@ impl Destination {
         self.output.as_ref().map(open).transpose().map(Sink)
     }
 
+    /// Puts what `sink` holds in place, unless the run was interrupted and there is an earlier output.
+    pub(crate) fn commit(&self, session: &Session, mut sink: Sink) -> io::Result<()> {
+        sink.flush()?;
+        let (Some(output), Some(replacement)) = (&self.output, sink.0) else { return Ok(()) };
+        if output.would_replace() {
+            if session.is_interrupted() && !self.outlasts_interruption {
+                return Ok(());
+            }
+            let guard = self.guard.filter(|&(_, checked)| checked != changed(output.path()));
+            if let Some(kind) = guard.and_then(|(content, _)| content.lacking_in(output.path())) {
+                return Err(io::Error::other(format!(
+                    "it changed during the run, and is not {kind} as gridwave wrote it"
+                )));
+            }
+        }
+        replacement.commit().inspect(|()| session.earlier.note_replaced(&self.name))
+    }
+
     pub(crate) fn write(&self, session: &Session, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
         let write = |sink: Sink| {
             let mut sink = BufWriter::with_capacity(1 << 16, sink);
             fill(&mut sink)?;
-            sink.into_inner()?.commit()
+            self.commit(session, sink.into_inner()?)
         };
         self.outcome(self.open(session).and_then(write))
     }
@@ -99,15 +198,13 @@ pub(crate) fn refusal(path: &Path, cause: impl std::fmt::Display) -> anyhow::Err
     anyhow!("cannot write to {}: {cause}; choose another path", path_name(path))
 }
 
+/// The refusal of a file that `--force` would replace.
+pub(crate) fn foreign(path: &Path, cause: impl std::fmt::Display) -> anyhow::Error {
+    anyhow!("cannot write to {}: {cause}; choose another path, or add --force to replace it", path_name(path))
+}
+
 /// A destination that is being written. Without a file, it is standard output.
 pub(crate) struct Sink(Option<Replacement>);
-
-impl Sink {
-    pub(crate) fn commit(mut self) -> io::Result<()> {
-        self.flush()?;
-        self.0.map_or(Ok(()), Replacement::commit)
-    }
-}
 
 impl Write for Sink {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {

@@ -10,7 +10,7 @@ use gridwave_search::Findings;
 
 use crate::console;
 use crate::flags::Listing;
-use crate::words::grouped;
+use crate::words;
 
 /// `doubt` says why the maximum is not proved, if it is not.
 pub(crate) fn print(findings: &Findings, listing: &Listing, with_picture: bool, doubt: &str) -> Result<()> {
@@ -27,15 +27,18 @@ pub(crate) fn print(findings: &Findings, listing: &Listing, with_picture: bool, 
 }
 
 fn in_words(findings: &Findings, optima: Option<usize>, doubt: &str) -> String {
-    let (placement, placements) = (findings.placement(), grouped(findings.garden().placements()));
+    let (placement, placements) = (findings.placement(), words::count(&findings.garden().placements()));
     let (green, red, flowers) = (listed(placement.green()), listed(placement.red()), findings.flowers());
-    let (flowers, optimal, proved) = match findings.optimal() {
-        Some(count) => (flowers.to_string(), format!("{} of {placements} placements", grouped(count)), "yes".into()),
-        None => (
-            format!("at least {flowers}, at most {}: not proved", findings.upper_bound()),
-            "unknown".into(),
-            format!("no: {doubt}"),
-        ),
+    let (flowers, proved) = match findings.is_complete() {
+        true => (flowers.to_string(), "yes".into()),
+        false => (bounds(findings) + ": not proved", format!("no: {doubt}")),
+    };
+    let optimal = match (findings.optimal_count(), findings.share_counted()) {
+        (Some(count), _) => format!("{} of {placements} placements", words::count(&count)),
+        (None, Some(share)) => {
+            format!("unknown: stopped counting at {}; --count-optima finishes it", words::percent(share))
+        }
+        (None, None) => "unknown".into(),
     };
     let mut text =
         format!("flowers  {flowers}\ngreen    {green}\nred      {red}\noptimal  {optimal}\nproved   {proved}\n");
@@ -43,4 +46,8 @@ fn in_words(findings: &Findings, optima: Option<usize>, doubt: &str) -> String {
         let _ = writeln!(text, "{:<9}green {}, red {}", format!("#{number}"), listed(best.green()), listed(best.red()));
     }
     text
+}
+
+pub(crate) fn bounds(findings: &Findings) -> String {
+    format!("at least {}, at most {}", findings.flowers(), findings.upper_bound())
 }

@@ -81,6 +81,9 @@ pub(crate) struct Solving {
     #[arg(long, default_value = "bits", display_order = 52,
           value_parser = PossibleValuesParser::new(Engine::ALL.iter().map(|engine| engine.name())).map(|name| Engine::named(&name).unwrap_or_default()))]
     engine: Engine,
+    /// Start again, and take nothing from the work that an earlier run saved
+    #[arg(long, display_order = 53)]
+    pub(crate) fresh: bool,
 }
 
 impl Solving {
@@ -92,11 +95,11 @@ impl Solving {
 impl Reading {
     /// A batch that reads as these flags say, and solves as `solving` does.
     pub(crate) fn batch(&self, session: &Session, solving: Option<&Solving>) -> Batch {
-        let mut batch = Batch::default();
-        batch.settings = solving.map_or_else(|| session.settings.clone(), |solving| solving.settings(session));
-        (batch.problem, batch.jobs) =
-            (self.problem.map(|name| name.0), solving.and_then(|solving| solving.threads.jobs));
-        batch
+        Batch::default()
+            .settings(solving.map_or_else(|| session.settings.clone(), |solving| solving.settings(session)))
+            .problem(self.problem.map(|name| name.0))
+            .jobs(solving.and_then(|solving| solving.threads.jobs))
+            .store(session.store.clone())
     }
 }
 

@@ -18,15 +18,23 @@ use crate::session::Session;
 pub(crate) fn suite(session: &Session, paths: &[PathBuf]) -> (Suite, Exit) {
     let suite = Suite::find(paths);
     suite.warnings().iter().for_each(|warning| session.warn(warning));
-    let advice = |error: &str| if error.contains("; ") { "" } else { "; check the path" };
-    suite.errors().iter().for_each(|error| console::error(format_args!("{error}{}", advice(error))));
-    if suite.is_empty() && suite.errors().is_empty() {
+    for unread in suite.unread() {
+        let advice = if Path::new(&unread.path).symlink_metadata().is_err()
+            && paths.iter().any(|path| path_name(path) == unread.path)
+        {
+            "; check the path"
+        } else {
+            ""
+        };
+        console::error(format_args!("{unread}{advice}"));
+    }
+    if suite.is_empty() && suite.unread().is_empty() {
         let passed_over = plural(suite.passed_over(), "file");
         console::error(format_args!(
             "no cases found ({passed_over} passed over): name inputs like 1.in, or make some with `gridwave gen`"
         ));
     }
-    let exit = Exit::CouldNotRun.when(suite.is_empty() || !suite.errors().is_empty());
+    let exit = Exit::CouldNotRun.when(suite.is_empty() || !suite.unread().is_empty());
     (suite, exit)
 }
 
@@ -41,12 +49,12 @@ pub(crate) fn cases(
         session.say("Reading standard input: paste a case, then press Ctrl-D.");
     }
     let mut cases = input.cases(&batch.reader()).peekable();
-    if let Some(Err(fault @ (LoadError::Unreadable(_) | LoadError::Unusable(_)))) =
+    if let Some(Err(fault @ (LoadError::Unreadable(_) | LoadError::NotText { .. } | LoadError::TooLarge(_)))) =
         cases.peek().map(|case| &case.problem)
     {
         let holds_many = path.is_dir() || gridwave_cases::is_archive(path);
         ensure!(!holds_many, "{} is not one input: name a file that holds one, or use `gridwave batch`", input.name);
-        ensure!(matches!(fault, LoadError::Unusable(_)), "{}: {fault}; check the path", input.name);
+        ensure!(!matches!(fault, LoadError::Unreadable(_)), "{}: {fault}; check the path", input.name);
     }
     Ok(cases)
 }

@@ -3,6 +3,7 @@
 mod commands;
 mod console;
 mod destination;
+mod earlier;
 mod exit;
 mod findings;
 mod flags;
@@ -43,21 +44,23 @@ struct Cli {
 }
 
 fn main() -> ExitCode {
-    let exit = run().unwrap_or_else(|error| {
-        if error.downcast_ref().is_some_and(console::is_closed_pipe) {
-            return Exit::Success;
-        }
-        console::error(format_args!("{error:#}"));
-        Exit::CouldNotRun
-    });
-    exit.into()
+    run().unwrap_or_else(report).into()
+}
+
+fn report(error: anyhow::Error) -> Exit {
+    if error.downcast_ref().is_some_and(console::is_closed_pipe) {
+        return Exit::Success;
+    }
+    console::error(format_args!("{error:#}"));
+    Exit::CouldNotRun
 }
 
 fn run() -> anyhow::Result<Exit> {
     let instructions = session::chosen_instructions()?;
     let version = format!("{} ({})", env!("CARGO_PKG_VERSION"), instructions.name());
-    let cli = Cli::from_arg_matches(&Cli::command().version(version).get_matches_from(wild::args_os()))?;
-    let session = Session::start(instructions, cli.quiet)?;
-    let exit = cli.command.run(&session)?;
-    Ok(if session.is_interrupted() { exit.max(Exit::Interrupted) } else { exit })
+    let matches = Cli::command().version(version).get_matches_from(wild::args_os());
+    let cli = Cli::from_arg_matches(&matches)?;
+    let is_fresh = matches.subcommand().is_some_and(|(_, own)| matches!(own.try_get_one("fresh"), Ok(Some(true))));
+    let session = Session::start(instructions, cli.quiet, is_fresh, cli.command.outputs())?;
+    Ok(session.end(cli.command.run(&session).unwrap_or_else(report)))
 }

@@ -23,7 +23,7 @@ pub(crate) struct ProgramFlags {
     /// Run Python sources with PyPy
     #[arg(long)]
     pypy: bool,
-    /// Do not confine sources to their scratch folders
+    /// Run sources with all your rights. Use it only for code that you trust
     #[arg(long)]
     no_sandbox: bool,
     /// Time for each run of the program; 0 is none [default: 1s for a lake, 2s for a garden, and more for a slow language's source]
@@ -39,8 +39,8 @@ impl ProgramFlags {
     pub(crate) fn class(&self, session: &Session) -> (Class, Exit) {
         let class = Class::find(&self.run, self.pypy);
         class.warnings.iter().for_each(|warning| session.warn(warning));
-        class.errors.iter().for_each(console::error);
-        let exit = Exit::CouldNotRun.when(!class.errors.is_empty());
+        class.unread.iter().for_each(console::error);
+        let exit = Exit::CouldNotRun.when(!class.unread.is_empty());
         (class, exit)
     }
 
@@ -103,4 +103,16 @@ pub(crate) fn report_unavailable<'a>(programs: impl IntoIterator<Item = (&'a str
         console::error(format_args!("{}{others} could not be judged: {}", names[0], cause.replace('\n', " ")));
     }
     Exit::CouldNotRun.when(!causes.is_empty())
+}
+
+/// A program's name as that of a file or a folder, unlike those `taken` even where letter case does not count.
+pub(crate) fn file_name(name: &str, taken: &mut std::collections::HashSet<String>) -> String {
+    let plain: String = name
+        .chars()
+        .take(60)
+        .map(|char| if char.is_alphanumeric() || ".-+ ".contains(char) { char } else { '_' })
+        .collect();
+    let plain = Some(plain.trim_matches(['.', '_', ' ', '-'])).filter(|plain| !plain.is_empty()).unwrap_or("program");
+    let mut names = (1..).map(|count| if count == 1 { plain.into() } else { format!("{plain}-{count}") });
+    names.find(|name: &String| taken.insert(name.to_lowercase())).expect("some number is free")
 }

@@ -1,11 +1,11 @@
 //! Showing work that lasts. Only one thread draws at a time.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 use std::io::{self, IsTerminal};
 use std::time::{Duration, Instant};
 
-use gridwave_base::plural;
-use gridwave_batch::{Batch, Outcome, Progress, Solver};
+use gridwave_base::{plural, printable};
+use gridwave_batch::{Batch, Outcome, Progress, Solver, Standing};
 use gridwave_core::Problem;
 use gridwave_search::{Findings, Goal};
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
@@ -16,6 +16,9 @@ use crate::{console, words};
 /// Work that ends sooner shows nothing.
 const DELAY: Duration = Duration::from_millis(300);
 const STEPS: u64 = 1000;
+const MOST_GARDENS_SHOWN: usize = 8;
+/// A log tells of a new best at most this often.
+const GAIN_EVERY: Duration = Duration::from_secs(1);
 
 /// A bar on a terminal, which goes when dropped.
 pub(crate) struct Bar {
@@ -26,6 +29,13 @@ pub(crate) struct Bar {
     next_line: Option<Duration>,
     /// Seconds and the work done by then, as far back as the rate is taken.
     recent: VecDeque<(f64, f64)>,
+    /// The time after which the work ends in any case.
+    limit: Option<Duration>,
+    /// The gardens of a batch that are being searched.
+    in_hand: Vec<Standing>,
+    /// The most flowers that a plain line has told of, for each garden, and when a gain was last told of.
+    told: BTreeMap<String, u32>,
+    last_gain: Duration,
 }
 
 impl Bar {
@@ -42,7 +52,13 @@ impl Bar {
     fn with_lines_if(session: &Session, takes_lines: bool) -> Self {
         let is_wanted = !session.quiet && !ProgressDrawTarget::stderr().is_hidden();
         let next_line = (!session.quiet && !is_wanted && takes_lines).then_some(Duration::from_secs(1));
-        Self { started: Instant::now(), is_wanted, bar: None, next_line, recent: VecDeque::new() }
+        let (recent, in_hand, told, last_gain) = Default::default();
+        Self { started: Instant::now(), is_wanted, bar: None, next_line, recent, limit: None, in_hand, told, last_gain }
+    }
+
+    /// For work that ends after `limit` at the latest.
+    pub(crate) fn within(self, limit: Option<Duration>) -> Self {
+        Self { limit, ..self }
     }
 
     pub(crate) fn elapsed(&self) -> Duration {
@@ -54,16 +70,43 @@ impl Bar {
         let elapsed = self.elapsed();
         if self.is_wanted && elapsed >= DELAY {
             let bar = self.bar.get_or_insert_with(|| {
-                let style =
-                    ProgressStyle::with_template("{bar:12.cyan/blue} {wide_msg}").expect("the template is valid");
+                let style = ProgressStyle::with_template("{prefix}{bar:12.cyan/blue} {wide_msg}")
+                    .expect("the template is valid");
                 ProgressBar::new(STEPS).with_style(style).with_finish(ProgressFinish::AndClear)
             });
+            let line =
+                |garden| standing(garden).chars().take(console::window().width - 1).chain(['\n']).collect::<String>();
+            bar.set_prefix(self.in_hand.iter().take(MOST_GARDENS_SHOWN).map(line).collect::<String>());
             bar.set_message(message());
             bar.set_position((share * STEPS as f64) as u64);
         } else if self.next_line.is_some_and(|due| elapsed >= due) {
-            console::remark(message());
+            self.log(message());
+            self.in_hand.iter().take(MOST_GARDENS_SHOWN).for_each(|garden| self.log(standing(garden)));
             self.next_line = Some(elapsed + elapsed.min(Duration::from_secs(60)));
         }
+    }
+
+    fn log(&self, message: String) {
+        console::remark(format_args!("[{}] {message}", words::clock(self.elapsed())));
+    }
+
+    /// Gives a new best a line, where there is no bar to show it.
+    pub(crate) fn note_best(&mut self, case: &str, flowers: u32) {
+        let (now, told) = (self.elapsed(), *self.told.entry(case.into()).or_insert(flowers));
+        if self.next_line.is_some() && flowers > told && now >= self.last_gain + GAIN_EVERY {
+            self.log(format!(
+                "{}new best: {flowers} flowers",
+                if case.is_empty() { String::new() } else { format!("{}: ", printable(case)) }
+            ));
+            self.told.insert(case.into(), flowers);
+            self.last_gain = now;
+        }
+    }
+
+    /// Notes the gardens that are being searched, to be shown with the files.
+    pub(crate) fn hold(&mut self, gardens: Vec<Standing>) {
+        gardens.iter().for_each(|garden| self.note_best(&garden.case, garden.best));
+        self.in_hand = gardens;
     }
 
     /// Shows at once that work of unknown length has begun.
@@ -94,14 +137,18 @@ impl Bar {
         if now > then { (done - done_then) / (now - then) } else { 0.0 }
     }
 
+    fn time_left(&self) -> Option<Duration> {
+        self.limit.map(|limit| limit.saturating_sub(self.elapsed()))
+    }
+
     pub(crate) fn files(&mut self, Progress { done, total, workers, .. }: Progress) {
         // Only the recent rate counts: a huge garden that is left when the tiny cases are done sets the pace.
         let rate = self.rate(done, |now| (now / 4.0).clamp(0.5, 30.0));
         let speed = if rate >= 10.0 { words::roughly(rate) } else { format!("{rate:.2}") };
-        let share = done / total as f64;
+        let (share, time_left) = (done / total as f64, self.time_left());
         self.set(share, || {
             let workers = workers.map(|count| format!(", {} running", plural(count, "worker"))).unwrap_or_default();
-            let left = left(total as f64 - done, rate);
+            let left = left(total as f64 - done, rate, time_left);
             format!(
                 "{}  {} of {total} files, {speed}/s, {left}{workers}",
                 words::percent(share),
@@ -110,27 +157,48 @@ impl Bar {
         });
     }
 
-    pub(crate) fn search(&mut self, so_far: &Findings, more: &str) {
-        let (decided, assigned) = (so_far.decided() as f64, so_far.assigned() as f64);
-        // Any long stretch of a search is a fair sample of it, but for the start, which makes its tables and bounds.
-        let rate = self.rate(decided, |now| now * 0.6);
+    pub(crate) fn search(&mut self, so_far: &Findings, target: Option<u32>, more: &str) {
+        if let Some(counted) = so_far.share_counted() {
+            return self.set(counted, || format!("{}  counting the best placements{more}", words::percent(counted)));
+        }
+        let decided = target.map_or(so_far.share_decided(), |target| so_far.share_below(target));
+        self.note_best("", so_far.flowers());
+        // A run starts by making tables and climbing. Any long stretch after that is a fair sample of the search.
+        let is_starting = self.elapsed() < Duration::from_secs(2);
+
+        let rate = self.rate(decided, |now| now * 0.5);
         // A search is cut into a thousand or so unequal tasks, and the first few say little.
-        let left = match decided < assigned / 100.0 {
+        let sample = self.recent.front().map_or(0.0, |&(_, then)| decided - then);
+        let left = match sample < 0.01 {
             true if rate > 0.0 && self.elapsed().as_secs() >= 5 => {
-                format!("perhaps {}", left(assigned - decided, rate))
+                format!("perhaps {}", left(1.0 - decided, rate, self.time_left()))
             }
-            is_early => left(assigned - decided, if is_early { 0.0 } else { rate }),
+            is_early => left(1.0 - decided, if is_early || is_starting { 0.0 } else { rate }, self.time_left()),
         };
-        self.set(decided / assigned, || {
-            let (percent, rate) = (words::percent(decided / assigned), words::roughly(rate));
+        self.set(decided, || {
+            let (percent, rate) =
+                (words::percent(decided), Some(rate * so_far.assigned().to_f64()).filter(|rate| rate.is_finite()));
+            let rate = rate.map(|rate| format!(", {} placements/s", words::roughly(rate))).unwrap_or_default();
             let (least, most) = (so_far.flowers(), so_far.upper_bound());
-            format!("{percent}  best so far {least}, at most {most}, {left}, {rate} placements/s{more}")
+            format!("{percent}  best so far {least}, at most {most}, {left}{rate}{more}")
         });
     }
 }
 
-fn left(work: f64, rate: f64) -> String {
-    if rate > 0.0 { format!("{} left", words::time(work / rate)) } else { "time left unknown".into() }
+fn left(work: f64, rate: f64, at_most: Option<Duration>) -> String {
+    match at_most.map(|most| most.as_secs_f64()) {
+        Some(most) if rate.max(0.0) * most < work => format!("stops in {}", words::time(most)),
+        _ if rate > 0.0 => format!("{} left", words::time(work / rate)),
+        _ => "time left unknown".into(),
+    }
+}
+
+fn standing(Standing { case, best, upper_bound, share_decided, .. }: &Standing) -> String {
+    format!(
+        "{}: best so far {best}, at most {upper_bound}, {} decided",
+        printable(case),
+        words::percent(*share_decided)
+    )
 }
 
 /// Solves `problem` on the batch's threads, with a bar if that lasts.
@@ -141,7 +209,14 @@ pub(crate) fn solve<'p>(
     goal: Goal,
     limit: Option<Duration>,
 ) -> Outcome<'p> {
-    let (mut solver, mut bar) = (Solver::new(batch.settings.within(limit)), None);
-    (solver.goal, solver.threads) = (goal, batch.jobs);
-    solver.solve_watched(problem, |so_far| bar.get_or_insert_with(|| Bar::new(session)).search(so_far, ""))
+    let (solver, mut bar) =
+        (Solver::new(batch.settings.within(limit)).goal(goal).threads(batch.jobs).store(session.store.clone()), None);
+    let outcome = solver.solve_watched(problem, |so_far| {
+        let bar = bar.get_or_insert_with(|| Bar::new(session));
+        session.tell_of_saved_work(|say| bar.aside(say));
+        bar.search(so_far, None, "");
+    });
+    drop(bar);
+    session.tell_of_saved_work(|say| say());
+    outcome
 }

@@ -1,12 +1,13 @@
 //! From a run's records to the plain rows of the HTML report.
 
 use std::io::{self, Write};
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 use gridwave_base::listed;
-use gridwave_batch::{Batch, Record, Solver, Suite, Tally, Verdict};
-use gridwave_core::{Engine, Problem, Settings};
-use gridwave_render::{CaseRow, Column, Drawing, GradeRow, Label, Report, Run, Scene};
+use gridwave_batch::internal::Tally;
+use gridwave_batch::{Batch, Record, Solver, Suite, Unread, Verdict};
+use gridwave_core::{Count, Engine, Problem, Settings};
+use gridwave_render::{CaseRow, Column, Drawing, GradeRow, Heading, Label, Report, Run, Scene};
 
 use crate::words::quoted;
 
@@ -28,7 +29,7 @@ pub(crate) struct Subject<'a> {
     pub(crate) batch: &'a Batch,
     pub(crate) suite: &'a Suite,
     /// Why programs that were named could not be read.
-    pub(crate) unread: &'a [String],
+    pub(crate) unread: &'a [Unread],
     pub(crate) showings: &'a [Showing<'a>],
 }
 
@@ -36,10 +37,22 @@ pub(crate) fn write(out: &mut dyn Write, &Subject { batch, suite, unread, showin
     let records: Vec<&Record> =
         showings.iter().take(1).flat_map(|first| &first.cases).map(|&(record, _)| record).collect();
     let tally: Tally = showings.iter().flat_map(|showing| &showing.cases).map(|(record, _)| record.verdict).collect();
-    let verdicts: Vec<Verdict> = tally.verdicts().collect();
+    let mut verdicts: Vec<Verdict> = tally.verdicts().collect();
+    // A source that does not build fails every case alike, and must not push the real failures out of sight.
+    verdicts.sort_by_key(|verdict| (!verdict.is_failure(), *verdict == Verdict::CompileError));
     let report = Report {
         title: title(),
-        unread: [suite.errors(), unread].concat(),
+        made: now(),
+        is_interrupted: batch.settings.stop.is_cancelled(),
+        missing: batch
+            .expected
+            .iter()
+            .filter(|_| !batch.settings.stop.is_cancelled())
+            .flat_map(|table| table.unmatched())
+            .map(|case| case.to_string())
+            .collect(),
+        warnings: suite.warnings().iter().map(ToString::to_string).collect(),
+        unread: suite.unread().iter().chain(unread).map(Unread::to_string).collect(),
         verdicts: verdicts
             .iter()
             .map(|verdict| Label { name: verdict.to_string(), is_failure: verdict.is_failure() })
@@ -55,7 +68,11 @@ pub(crate) fn write(out: &mut dyn Write, &Subject { batch, suite, unread, showin
             return Err("The run was interrupted before it was drawn.");
         }
         match (problems.next().flatten().ok_or("Its file could not be read a second time.")?, &record.placement) {
-            (Problem::Garden(garden), Some(placement)) => Ok(Scene::of_garden(&garden, placement)),
+            (Problem::Garden(garden), Some(placement)) => {
+                let (scene, is_proved) =
+                    (Scene::of_garden(&garden, placement), record.bounds.is_none_or(|[best, most]| best == most));
+                Ok(if is_proved { scene } else { scene.unproved() })
+            }
             (problem, _) => {
                 solved_scene(&problem, &batch.settings).ok_or("Its answer takes too long to find for a picture.")
             }
@@ -66,7 +83,15 @@ pub(crate) fn write(out: &mut dyn Write, &Subject { batch, suite, unread, showin
     report.write(out, small.iter().map(|&index| (index, draw(records[index]))).chain(too_large))
 }
 
-pub(crate) fn title() -> String {
+pub(crate) fn heading(headline: String) -> Heading {
+    Heading { headline, command: title(), made: now() }
+}
+
+pub(crate) fn now() -> String {
+    humantime::format_rfc3339_seconds(SystemTime::now()).to_string().replace('T', " at ").replace('Z', " UTC")
+}
+
+fn title() -> String {
     let words: Vec<String> = std::env::args_os().skip(1).take(12).map(|word| quoted(&word.to_string_lossy())).collect();
     let more = if std::env::args_os().count() > words.len() + 1 { " …" } else { "" };
     format!("gridwave {}{more}", words.join(" "))
@@ -77,6 +102,7 @@ fn row(record: &Record) -> CaseRow {
         name: record.case.clone(),
         problem: record.problem.map(|kind| kind.to_string()),
         size: record.size,
+        work: record.placements.as_ref().map(Count::to_f64).or(record.size.map(|(rows, cols)| (rows * cols) as f64)),
         expected: record.expected,
         sites: record.placement.as_ref().map(|placement| [listed(placement.green()), listed(placement.red())]),
     }
@@ -84,7 +110,7 @@ fn row(record: &Record) -> CaseRow {
 
 fn column(showing: &Showing, verdicts: &[Verdict]) -> Column {
     let run = |&(record, stderr): &(&Record, &str)| Run {
-        verdict: verdicts.binary_search(&record.verdict).unwrap_or_default(),
+        verdict: verdicts.iter().position(|&verdict| verdict == record.verdict).unwrap_or_default(),
         time: record.time,
         answer: record.answer.clone().unwrap_or_default(),
         note: record.note(),

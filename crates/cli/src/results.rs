@@ -5,10 +5,12 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use clap::Args;
-use gridwave_batch::{Format, Record, RecordWriter, Suite};
+use gridwave_batch::internal::{Format, RecordWriter};
+use gridwave_batch::{Record, Suite};
+use gridwave_render::Medium;
 
 use crate::console;
-use crate::destination::{Destination, Sink, check_apart};
+use crate::destination::{Content, Destination, Force, Sink, check_apart};
 use crate::exit::Exit;
 use crate::report::{self, Subject};
 use crate::session::Session;
@@ -27,6 +29,8 @@ pub(crate) struct ResultFlags {
     /// Write JUnit XML, for a CI system
     #[arg(long, value_name = "FILE")]
     junit: Option<PathBuf>,
+    #[command(flatten)]
+    pub(crate) force: Force,
 }
 
 pub(crate) fn start(
@@ -59,8 +63,9 @@ impl Stream {
         }
     }
 
-    fn finish(self) -> Result<()> {
-        self.destination.outcome(self.writer.and_then(RecordWriter::finish).and_then(Sink::commit))
+    fn finish(self, session: &Session) -> Result<()> {
+        let Self { destination, writer } = self;
+        destination.outcome(writer.and_then(RecordWriter::finish).and_then(|sink| destination.commit(session, sink)))
     }
 }
 
@@ -80,28 +85,35 @@ pub(crate) struct Checked {
 }
 
 impl ResultFlags {
-    /// None may be one of `keep`, or the command's `other` destination. `-o` may hold a stored file of this `kind`.
+    pub(crate) fn paths(&self) -> [&Option<PathBuf>; 3] {
+        [&self.output, &self.junit, &self.html]
+    }
+
+    /// None may be a file of `suite`, one of those `also_read`, or the command's `other` destination.
     pub(crate) fn check(
         &self,
         suite: &Suite,
-        keep: &[PathBuf],
-        kind: Option<&str>,
+        also_read: &[PathBuf],
+        of_output: Content,
         other: (&str, Option<&Destination>),
     ) -> Result<Checked> {
-        let check = |kind, path: &Option<PathBuf>| {
-            let keep = suite.files().chain(keep.iter().map(PathBuf::as_path));
-            path.as_deref().map(|path: &Path| Destination::check_for(kind, path, keep)).transpose()
+        let check = |content, path: &Option<PathBuf>| {
+            let read = suite.files().chain(also_read.iter().map(PathBuf::as_path));
+            path.as_deref().map(|path: &Path| self.force.check(content, path, read)).transpose()
         };
-        let (output, junit, html) = (check(kind, &self.output)?, check(None, &self.junit)?, check(None, &self.html)?);
+        let (output, junit) = (check(of_output, &self.output)?, check(Content::Records(Format::Junit), &self.junit)?);
+        let html = check(Content::Rendered(Medium::Report), &self.html)?;
         let checked = Checked { output, junit, html, excel: self.excel, has_cases: !suite.is_empty() };
-        checked.check_apart_from(other).map(|()| checked)
+        let Checked { output, junit, html, .. } = &checked;
+        check_apart(&[("-o", output.as_ref()), ("--junit", junit.as_ref()), ("--html", html.as_ref()), other])?;
+        Ok(checked)
     }
 }
 
 impl Checked {
-    pub(crate) fn check_apart_from(&self, other: (&str, Option<&Destination>)) -> Result<()> {
-        let Self { output, junit, html, .. } = self;
-        check_apart(&[("-o", output.as_ref()), ("--junit", junit.as_ref()), ("--html", html.as_ref()), other])
+    /// Whether any is the file at `path`.
+    pub(crate) fn has(&self, path: &Path) -> bool {
+        [&self.output, &self.junit, &self.html].into_iter().flatten().any(|own| own.is_at(path))
     }
 
     /// Makes a run that has no results leave earlier ones alone.
@@ -145,9 +157,9 @@ impl Results {
     /// Puts the files in place, writes the report of `subject`, and says what failed.
     pub(crate) fn finish(mut self, session: &Session, subject: &Subject) -> Exit {
         for writer in self.streams.iter_mut().flat_map(|stream| &mut stream.writer) {
-            subject.suite.errors().iter().chain(subject.unread).for_each(|message| writer.write_unread(message));
+            subject.suite.unread().iter().chain(subject.unread).for_each(|unread| writer.write_unread(unread));
         }
-        let mut outcomes: Vec<Result<()>> = self.streams.into_iter().map(Stream::finish).collect();
+        let mut outcomes: Vec<Result<()>> = self.streams.into_iter().map(|stream| stream.finish(session)).collect();
         outcomes.extend(self.html.map(|html| html.write(session, |out| report::write(out, subject))));
         let errors =
             outcomes.into_iter().filter_map(Result::err).map(|error| console::error(format_args!("{error:#}")));

@@ -1,28 +1,41 @@
-//! What every command has: the instruction set, Ctrl-C, and a voice on standard error.
+//! What every command has: the instruction set, Ctrl-C, saved work, and a voice on standard error.
 
 use std::fmt::Display;
+use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::{Context, Result};
+use gridwave_base::path_name;
 use gridwave_batch::Record;
 use gridwave_core::{InstructionSet, Settings};
+use gridwave_search::{Notice, Store};
 
-use crate::console;
+use crate::earlier::EarlierOutputs;
 use crate::exit::Exit;
+use crate::{console, words};
 
 pub(crate) struct Session {
     /// The default engine, stopped by Ctrl-C.
     pub(crate) settings: Settings,
     pub(crate) quiet: bool,
+    pub(crate) store: Arc<Store>,
+    pub(crate) earlier: EarlierOutputs,
     /// While there is nothing to save, Ctrl-C ends the program at once, even in a blocked read.
     exits_at_once: Arc<AtomicBool>,
 }
 
 impl Session {
-    pub(crate) fn start(instructions: InstructionSet, quiet: bool) -> Result<Self> {
+    /// For a command that writes to these `outputs`.
+    pub(crate) fn start(
+        instructions: InstructionSet,
+        quiet: bool,
+        is_fresh: bool,
+        outputs: Vec<&Path>,
+    ) -> Result<Self> {
         let (is_interrupted, exits_at_once) = (Arc::new(AtomicBool::new(false)), Arc::new(AtomicBool::new(true)));
         let settings = Settings::default().with_instructions(instructions).with_stop(is_interrupted.clone().into());
+        let earlier = EarlierOutputs::among(outputs, exits_at_once.clone())?;
         for signal in gridwave_host::stop_signals() {
             signal_hook::flag::register_conditional_shutdown(
                 signal,
@@ -31,7 +44,51 @@ impl Session {
             )?;
             signal_hook::flag::register(signal, is_interrupted.clone())?;
         }
-        Ok(Self { settings, quiet, exits_at_once })
+        Ok(Self { settings, quiet, store: Store::of_user().fresh(is_fresh).into(), earlier, exits_at_once })
+    }
+
+    /// Says what is left to say, and gives the exit code of a command that ended with `exit`.
+    pub(crate) fn end(&self, exit: Exit) -> Exit {
+        self.tell_of_saved_work(|say| say());
+        self.earlier.name_those_left();
+        let exit = exit.max(Exit::Interrupted.when(self.is_interrupted()));
+        if exit < Exit::CouldNotRun {
+            self.store.remove_finished();
+        }
+        exit
+    }
+
+    /// Says what was resumed or saved since the last time. Each line is printed `through` the caller, who may have a bar.
+    pub(crate) fn tell_of_saved_work(&self, through: impl Fn(&dyn Fn())) {
+        for notice in self.store.take_notices() {
+            through(&|| {
+                match &notice {
+                Notice::Resumed(path, share) => {
+                    let share = if *share < 1.0 { words::percent(*share) } else { "100%".into() };
+                    self.say(format_args!("resuming from {} at {share}", path_name(path)));
+                }
+                Notice::TookBest(path) => self.say(format_args!(
+                    "resuming from the best placement in {}, but from 0%: that search passed over ties which this one needs",
+                    path_name(path)
+                )),
+                Notice::Saved(path) => {
+                    self.say(format_args!("the search so far is in {}: run the same command to resume", path_name(path)));
+                }
+                Notice::CannotSave(path, error) => {
+                    self.warn(format_args!("cannot save the search in {}: {error}; it goes on", path_name(path)));
+                }
+                Notice::NoLocks(path) => self.warn_of_no_locks(path),
+                _ => {}
+            }
+            });
+        }
+    }
+
+    pub(crate) fn warn_of_no_locks(&self, path: &Path) {
+        self.warn(format_args!(
+            "the file system of {} has no locks, so two runs on it are not kept apart",
+            path_name(path)
+        ));
     }
 
     /// From now on, Ctrl-C stops the work and leaves the command to save and report it.
@@ -41,8 +98,17 @@ impl Session {
 
     /// Runs `wait`, which may block for ever, so that Ctrl-C ends the program.
     pub(crate) fn interruptible<T>(&self, wait: impl FnOnce() -> T) -> T {
-        let before = self.exits_at_once.swap(true, Ordering::SeqCst);
-        let result = wait();
+        self.with_exit_at_once(true, wait)
+    }
+
+    /// Runs `work`, which Ctrl-C only stops, so that it can be saved.
+    pub(crate) fn saving_on_interrupt<T>(&self, work: impl FnOnce() -> T) -> T {
+        self.with_exit_at_once(false, work)
+    }
+
+    fn with_exit_at_once<T>(&self, exits: bool, work: impl FnOnce() -> T) -> T {
+        let before = self.exits_at_once.swap(exits, Ordering::SeqCst);
+        let result = work();
         self.exits_at_once.store(before, Ordering::SeqCst);
         result
     }

@@ -4,8 +4,8 @@ use std::ffi::OsString;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use anyhow::Result;
-use gridwave_batch::Cluster;
+use anyhow::{Result, anyhow};
+use gridwave_batch::{Cluster, ClusterError};
 use gridwave_search::Shard;
 
 use crate::flags;
@@ -24,10 +24,14 @@ impl SlurmFlags {
     /// The cluster, if one is asked for.
     pub(crate) fn cluster(&self, srun_args: &[OsString]) -> Result<Option<Cluster>> {
         let Some(workers) = self.slurm else { return Ok(None) };
-        let mut cluster = Cluster::new(workers, vec![std::env::current_exe()?.into(), "worker".into()]);
-        (cluster.broadcast_to, cluster.srun_args) = (self.bcast.clone(), srun_args.into());
-        Ok(Some(cluster))
+        let cluster = Cluster::new(workers, vec![std::env::current_exe()?.into(), "worker".into()]);
+        Ok(Some(cluster.broadcast_to(self.bcast.clone()).srun_args(srun_args.into())))
     }
+}
+
+/// `error`, with the flag that mends it.
+pub(crate) fn advised(error: ClusterError) -> anyhow::Error {
+    if let ClusterError::Incompatible(_) = error { anyhow!("{error} with --bcast") } else { error.into() }
 }
 
 pub(crate) fn shard(text: &str) -> Result<Shard, String> {

@@ -3,15 +3,18 @@
 use std::fmt::Write;
 use std::time::Duration;
 
+pub(crate) use gridwave_base::grouped;
 use gridwave_base::{plural, printable};
-use gridwave_batch::{Record, Suite, Tally, Verdict};
-use gridwave_judge::Explanation;
+use gridwave_batch::internal::Tally;
+use gridwave_batch::{Record, Suite, Verdict};
+use gridwave_core::Count;
+use gridwave_diagnose::Explanation;
 
 use crate::console::coloured;
 
-/// `1,234,567`.
-pub(crate) fn grouped(number: u128) -> String {
-    if number < 1000 { number.to_string() } else { format!("{},{:03}", grouped(number / 1000), number % 1000) }
+/// `1,234,567`, or `3.1e68` where the digits would not fit on a line.
+pub(crate) fn count(count: &Count) -> String {
+    count.to_u128().map_or_else(|| count.rough(), grouped)
 }
 
 /// `4.5 billion`.
@@ -33,6 +36,12 @@ pub(crate) fn time(seconds: f64) -> String {
         ..63e6 => format!("{:.0} days", seconds / 86_400.0),
         _ => format!("{} years", roughly(seconds / 31_557_600.0)),
     }
+}
+
+/// `1:02:03`, or `2:03` within the first hour.
+pub(crate) fn clock(time: Duration) -> String {
+    let (hours, minutes, seconds) = (time.as_secs() / 3600, time.as_secs() / 60 % 60, time.as_secs() % 60);
+    if hours > 0 { format!("{hours}:{minutes:02}:{seconds:02}") } else { format!("{minutes}:{seconds:02}") }
 }
 
 /// Rounded down, so that only what is finished is 100%.
@@ -67,16 +76,15 @@ impl Summary {
         if self.warned > 0 {
             let _ = write!(line, "; {} with a warning", self.warned);
         }
-        line + &passed_over(suite)
+        line + &left_out(suite)
     }
 }
 
-pub(crate) fn passed_over(suite: &Suite) -> String {
-    if suite.passed_over() == 0 {
-        String::new()
-    } else {
-        format!("; {} passed over", plural(suite.passed_over(), "other file"))
-    }
+/// What a summary says of the paths that gave no case.
+pub(crate) fn left_out(suite: &Suite) -> String {
+    let counts = [(suite.unread().len(), "path", "not read"), (suite.passed_over(), "other file", "passed over")];
+    let said = counts.into_iter().filter(|&(count, ..)| count > 0);
+    said.map(|(count, noun, fate)| format!("; {} {fate}", plural(count, noun))).collect()
 }
 
 /// One line for a case that is not AC.
@@ -103,4 +111,8 @@ pub(crate) fn not_built(errors: &str) -> String {
 pub(crate) fn explanation(Explanation { diagnosis, traits, .. }: &Explanation) -> impl Iterator<Item = String> {
     let traits = traits.iter().map(|statement| format!("Pattern: {}.", printable(statement)));
     diagnosis.iter().map(|diagnosis| format!("Diagnosis: {diagnosis}.")).chain(traits)
+}
+
+pub(crate) fn ready(threads: usize) -> String {
+    format!("every worker has started: {} in all", plural(threads, "thread"))
 }

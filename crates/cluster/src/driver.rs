@@ -7,11 +7,12 @@ use std::time::{Duration, Instant};
 use gridwave_base::plural;
 use gridwave_host::{seal, unseal};
 
+use crate::error::ClusterError;
 use crate::job::{Job, Loan, News};
 use crate::link::{Heard, Link, end_all};
 use crate::patience::{self, ATTEMPTS, Troubles};
 use crate::srun::Cluster;
-use crate::wire::{Briefing, GREETING, HEARTBEAT, PROTOCOL};
+use crate::wire::{Briefing, GREETING, HEARTBEAT, PROTOCOL, THREADS};
 
 const REPORT_EVERY: Duration = Duration::from_millis(50);
 /// When a silent worker's piece goes to another. Slurm can take minutes to notice a dead node.
@@ -29,6 +30,8 @@ struct Seat<T> {
     /// When its worker was last heard from, started or given work.
     heard: Instant,
     failures: u32,
+    /// Those of its worker, once that has said.
+    threads: Option<usize>,
 }
 
 enum State<T> {
@@ -46,7 +49,8 @@ enum State<T> {
 impl<T> Seat<T> {
     fn empty(failures: u32, pause: Option<Duration>) -> Self {
         let now = Instant::now();
-        Self { link: None, state: State::Empty(pause.map(|pause| now + pause)), briefing: None, heard: now, failures }
+        let state = State::Empty(pause.map(|pause| now + pause));
+        Self { link: None, state, briefing: None, heard: now, failures, threads: None }
     }
 
     fn is_running(&self) -> bool {
@@ -65,7 +69,7 @@ struct Driver<'a, J> {
 }
 
 /// Carries `job` on `cluster` until it is over. No worker is left behind, even on failure.
-pub fn drive<J: Job>(cluster: &Cluster, job: &mut J) -> io::Result<()> {
+pub fn drive<J: Job>(cluster: &Cluster, job: &mut J) -> Result<(), ClusterError> {
     cluster.check()?;
     let (heard, hearing) = mpsc::channel();
     let mut driver =
@@ -86,9 +90,9 @@ pub fn drive<J: Job>(cluster: &Cluster, job: &mut J) -> io::Result<()> {
 }
 
 impl<J: Job> Driver<'_, J> {
-    fn run(&mut self, seats: &mut [Seat<J::Ticket>], hearing: &Receiver<Heard>) -> io::Result<()> {
+    fn run(&mut self, seats: &mut [Seat<J::Ticket>], hearing: &Receiver<Heard>) -> Result<(), ClusterError> {
         self.job.hear(News::Running(0))?;
-        let (mut reported, mut wait) = (Instant::now(), Duration::ZERO);
+        let (mut reported, mut wait, mut told_threads) = (Instant::now(), Duration::ZERO, 0);
         while !self.job.is_over() {
             let mut losses = Vec::new();
             // All that has come is heard first, so that a driver that was held up finds no worker overdue.
@@ -104,6 +108,11 @@ impl<J: Job> Driver<'_, J> {
             }
             wait = REPORT_EVERY;
             losses.iter().try_for_each(|loss| self.bear(seats, loss))?;
+            if let Some(threads) = seats.iter().map(|seat| seat.threads).sum::<Option<usize>>()
+                && std::mem::replace(&mut told_threads, threads) != threads
+            {
+                self.job.hear(News::Ready(threads))?;
+            }
             if reported.elapsed() >= REPORT_EVERY {
                 self.explain_waiting(seats)?;
                 self.job.hear(News::Running(seats.iter().filter(|seat| seat.is_running()).count()))?;
@@ -114,21 +123,18 @@ impl<J: Job> Driver<'_, J> {
     }
 
     /// Tells of a lost worker, or gives up if no seat is likely to have one again.
-    fn bear(&mut self, seats: &[Seat<J::Ticket>], loss: &str) -> io::Result<()> {
+    fn bear(&mut self, seats: &[Seat<J::Ticket>], loss: &str) -> Result<(), ClusterError> {
         let too_long = self.troubles.note_loss(loss, Instant::now());
         if seats.iter().all(|seat| matches!(seat.state, State::Empty(None))) {
-            return Err(io::Error::other(format!("every worker failed {ATTEMPTS} times in a row; the last {loss}")));
+            return Err(ClusterError::Refused { last_loss: loss.into() });
         }
         if let Some(lasted) = too_long.filter(|_| seats.iter().all(|seat| seat.failures >= ATTEMPTS)) {
-            return Err(io::Error::other(format!(
-                "every worker has failed for {} s; the last {loss}",
-                lasted.as_secs()
-            )));
+            return Err(ClusterError::Outage { seconds: lasted.as_secs(), last_loss: loss.into() });
         }
         self.tell(&format!("a worker {loss}; its work will be done again"))
     }
 
-    fn explain_waiting(&mut self, seats: &[Seat<J::Ticket>]) -> io::Result<()> {
+    fn explain_waiting(&mut self, seats: &[Seat<J::Ticket>]) -> Result<(), ClusterError> {
         let is_late = |seat: &&Seat<_>| matches!(seat.state, State::Queued) && seat.heard.elapsed() > SLOW_TO_START;
         let Some(late) = seats.iter().find(is_late) else { return Ok(()) };
         let why = Some(late.link.iter().flat_map(Link::complaints).collect::<Vec<_>>().join("; "))
@@ -138,12 +144,15 @@ impl<J: Job> Driver<'_, J> {
         self.tell(&format!("still waiting for {waiting} of {} to start: {why}", plural(seats.len(), "worker")))
     }
 
-    fn tell(&mut self, words: &str) -> io::Result<()> {
-        if self.troubles.are_news(words, Instant::now()) { self.job.hear(News::Trouble(words)) } else { Ok(()) }
+    fn tell(&mut self, words: &str) -> Result<(), ClusterError> {
+        if self.troubles.are_news(words, Instant::now()) {
+            self.job.hear(News::Trouble(words))?;
+        }
+        Ok(())
     }
 
     /// Starts a worker, gives it work, or gives up on it, as `seat` needs. Says why it was lost, if it was.
-    fn tend(&mut self, seat: &mut Seat<J::Ticket>) -> io::Result<Option<String>> {
+    fn tend(&mut self, seat: &mut Seat<J::Ticket>) -> Result<Option<String>, ClusterError> {
         let now = Instant::now();
         match (&mut seat.state, &seat.link) {
             (State::Empty(Some(until)), _) if now >= *until => {
@@ -172,16 +181,16 @@ impl<J: Job> Driver<'_, J> {
         Ok(None)
     }
 
-    fn start_link(&mut self) -> io::Result<Link> {
+    fn start_link(&mut self) -> Result<Link, ClusterError> {
         self.links_started += 1;
         Link::start(self.cluster.srun(), self.links_started, self.heard.clone()).map_err(|error| match error.kind() {
-            io::ErrorKind::NotFound => io::Error::other("Slurm is not available here: `srun` is not on the PATH"),
-            _ => io::Error::other(format!("cannot start `srun`: {error}")),
+            io::ErrorKind::NotFound => ClusterError::NoSlurm,
+            _ => ClusterError::CannotStart(error),
         })
     }
 
     /// Takes in a line from the worker of `seat`. Says why it was lost, if it was.
-    fn hear(&mut self, seat: &mut Seat<J::Ticket>, line: Option<String>) -> io::Result<Option<String>> {
+    fn hear(&mut self, seat: &mut Seat<J::Ticket>, line: Option<String>) -> Result<Option<String>, ClusterError> {
         let Some(line) = line else { return Ok(Some(self.dismiss(seat, "ended without its result"))) };
         if let State::Queued = seat.state {
             // A site's prologue may print anything before the worker starts.
@@ -190,14 +199,16 @@ impl<J: Job> Driver<'_, J> {
                     seat.state = State::Idle;
                     Ok(None)
                 }
-                Some(other) => Err(io::Error::other(format!(
-                    "a node has an incompatible gridwave (protocol {other}, not {PROTOCOL}): install this one there, or add --bcast"
-                ))),
+                Some(other) => Err(ClusterError::Incompatible(other.into())),
                 None => Ok(None),
             };
         }
         seat.heard = Instant::now();
         if line.trim_end() == HEARTBEAT {
+            return Ok(None);
+        }
+        if let Some(threads) = line.trim_end().strip_prefix(THREADS).and_then(|threads| threads.parse::<u32>().ok()) {
+            seat.threads = Some(threads as usize);
             return Ok(None);
         }
         let accepted = unseal(&line).is_some_and(|reply| self.accept(seat, reply));

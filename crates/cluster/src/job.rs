@@ -48,6 +48,8 @@ pub struct Loan<J: Job + ?Sized> {
 pub enum News<'a> {
     /// So many workers have started. This comes at the start, and then about 20 times a second.
     Running(usize),
+    /// Every worker has started, and they have so many threads together.
+    Ready(usize),
     /// Something is amiss that the job can outlast, in words for the user.
     Trouble(&'a str),
 }

@@ -11,8 +11,9 @@ const PATIENCE: [Duration; 2] = [Duration::from_secs(15 * 60), Duration::from_se
 const REPEAT_AFTER: Duration = Duration::from_secs(60);
 
 /// What Slurm says of a request that no waiting can mend, in lower case.
-const MISTAKES: [&str; 10] = [
+const MISTAKES: [&str; 11] = [
     "invalid",
+    "violates accounting/qos policy",
     "unrecognized option",
     "mutually exclusive",
     "execve()",
@@ -23,9 +24,11 @@ const MISTAKES: [&str; 10] = [
     "could not establish a configuration source",
     "no partition specified",
 ];
-/// What it says of an outage.
-const OUTAGES: [&str; 7] =
-    ["drain", "unable to contact", "timed out", "temporarily", "are busy", "submit limit", "preempt"];
+/// What it says of an outage, which counts over the above. A credential is invalid while one node's clock or key is
+/// wrong. All violations of a policy have one message, and only its reason, such as `QOSMaxSubmitJobPerUserLimit`, shows
+/// that a full queue will pass.
+const OUTAGES: [&str; 8] =
+    ["drain", "unable to contact", "timed out", "temporarily", "are busy", "submitjob", "preempt", "credential"];
 
 fn mentions(words: &str, any: &[&str]) -> bool {
     let words = words.to_lowercase();
@@ -92,5 +95,12 @@ mod tests {
             [250, 500, 1000, 15_000]
         );
         assert_eq!([2, 3].map(|failures| pause(failures, "Invalid partition name").is_some()), [true, false]);
+        let policy = "Job violates accounting/QOS policy (job submit limit, user's size and/or time limits)";
+        let messages = [
+            "Invalid job credential".into(),
+            format!("QOSMaxSubmitJobPerUserLimit; {policy}"),
+            format!("QOSMaxWallDurationPerJobLimit; {policy}"),
+        ];
+        assert_eq!(messages.map(|words: String| pause(3, &words).is_some()), [true, true, false]);
     }
 }

@@ -8,15 +8,17 @@ use serde::Serialize;
 /// A worker's first line is this, then [`PROTOCOL`]. Every release must keep it, to be refused clearly.
 pub(crate) const GREETING: &str = "gridwave worker, protocol ";
 /// It covers the jobs' messages too.
-pub(crate) const PROTOCOL: &str = "2";
+pub(crate) const PROTOCOL: &str = "3";
+/// A worker's second line is this, then the number of its threads.
+pub(crate) const THREADS: &str = "threads ";
 /// What starts a briefing's line. Any other line from the driver is a request.
 pub(crate) const BRIEFING: &str = "briefing ";
 
 /// What a busy worker says now and then, so that long work is not taken for a dead node.
 pub(crate) const HEARTBEAT: &str = "working";
 
-/// The variable by which a worker knows that no other is in its job.
-pub(crate) const OWNS_ITS_JOB: &str = "GRIDWAVE_OWNS_ITS_JOB";
+/// The variable by which a worker knows that no other is in its job. With this start, it outlasts `--export=NONE`.
+pub(crate) const OWNS_ITS_JOB: &str = "SLURM_GRIDWAVE_OWNS_ITS_JOB";
 
 /// What a worker needs to know for many requests. Clones share its line.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -9,7 +9,7 @@ use gridwave_host::{seal, unseal};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::wire::{BRIEFING, GREETING, HEARTBEAT, OWNS_ITS_JOB, PROTOCOL};
+use crate::wire::{BRIEFING, GREETING, HEARTBEAT, OWNS_ITS_JOB, PROTOCOL, THREADS};
 
 const BEAT_EVERY: Duration = Duration::from_secs(2);
 
@@ -24,7 +24,7 @@ pub struct Post<R> {
 impl<R: BufRead> Post<R> {
     /// Greets the driver, which writes to `input` and reads this process's standard output.
     pub fn open(input: R) -> io::Result<Self> {
-        say(&format!("{GREETING}{PROTOCOL}\n"))?;
+        say(&format!("{GREETING}{PROTOCOL}\n{THREADS}{}\n", cpus()))?;
         remove_broadcast_copy();
         Ok(Self { lines: input.lines(), held: None })
     }

@@ -31,13 +31,9 @@ impl Kind {
     }
 
     pub(crate) fn check_size(self, rows: usize, cols: usize) -> Result<(), Invalid> {
-        let limit = self.max_cells();
         match rows.saturating_mul(cols) {
-            0 => Err(Invalid(format!("a {self} needs at least one row and one column"))),
-            cells if cells > limit => {
-                let millions = limit / 1_000_000;
-                Err(Invalid(format!("{rows} x {cols} is over the limit of {millions} million cells for a {self}")))
-            }
+            0 => Err(Invalid::NoCells(self)),
+            cells if cells > self.max_cells() => Err(Invalid::TooManyCells { kind: self, rows, cols }),
             _ => Ok(()),
         }
     }

@@ -52,8 +52,7 @@ proptest! {
     fn both_readers_give_back_the_lake_that_was_written(lake in lakes(), crlf: bool) {
         let text = lake.to_string().replace('\n', if crlf { "\r\n" } else { "\n" });
         for instructions in InstructionSet::available() {
-            let mut reader = Reader::default();
-            reader.instructions = instructions;
+            let reader = Reader::default().instructions(instructions);
             prop_assert_eq!(reader.stream_lake(text.as_bytes(), text.len() as u64)?, Some(lake.clone()));
             prop_assert_eq!(reader.read(&text).remove(0).problem, Ok(Problem::Lake(lake.clone())));
         }
@@ -81,6 +80,25 @@ fn sparse_lakes_with_swans_anywhere_agree() {
         let ponds = random.below(30);
         let lake = Lake::new(rows, cols, swans, |_| random.chance(ponds, rows * cols)).unwrap();
         assert_eq!(day(&lake, Engine::Bits), day(&lake, Engine::Queue), "{lake}");
+    }
+}
+
+#[test]
+fn mazes_that_are_flooded_in_squares_agree() {
+    let mut random = gridwave_base::Random::new(2);
+    for seed in 0..120 {
+        let (rows, cols) = (random.between(20, 300), [random.between(20, 600), 511, 512][seed as usize % 3]);
+        let Ok(Problem::Lake(maze)) =
+            Recipe::new(Shape::named(Kind::Lake, "maze").unwrap(), seed).size(rows, cols).make()
+        else {
+            panic!("no maze")
+        };
+        // With a few more gaps and fewer plugs, the flood goes far.
+        let is_room = |cell: Cell| cell.row.is_multiple_of(2) && cell.col.is_multiple_of(2);
+        let swans = [0, 1].map(|half| Cell::new(random.below(rows / 2) * 2 + half, random.below(cols)));
+        let lake =
+            Lake::new(rows, cols, swans, |cell| maze.is_water(cell) || is_room(cell) || random.chance(1, 200)).unwrap();
+        assert_eq!(day(&lake, Engine::Bits), day(&lake, Engine::Queue), "seed {seed}");
     }
 }
 

@@ -3,6 +3,7 @@
 //!
 //! It serves gridwave's own crates, and promises nothing: any release may change it.
 
+mod fingerprint;
 mod lock;
 mod meter;
 mod output;
@@ -11,10 +12,11 @@ mod relay;
 mod seal;
 mod signals;
 
+pub use fingerprint::fingerprint;
 pub use lock::Lock;
 pub use meter::Meter;
 pub use output::{Output, Replacement, write_new};
 pub use pool::{cores, pool};
 pub use relay::{Handed, Item, in_order};
 pub use seal::{Heading, lines_of, seal, unseal};
-pub use signals::stop_signals;
+pub use signals::{say_on_stop_signals, stop_signals};

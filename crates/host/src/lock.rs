@@ -15,6 +15,7 @@ use crate::output::Output;
 pub struct Lock {
     path: PathBuf,
     _file: Handle,
+    is_held: bool,
 }
 
 impl Lock {
@@ -25,15 +26,21 @@ impl Lock {
         loop {
             let file = File::options().create(true).append(true).read(true).open(&path)?;
             // Some cluster file systems have no locks, and working without one beats not working.
-            if let Err(TryLockError::WouldBlock) = file.try_lock() {
+            let locked = file.try_lock();
+            if let Err(TryLockError::WouldBlock) = locked {
                 return Err(io::Error::new(io::ErrorKind::ResourceBusy, "another gridwave is using it"));
             }
             // The last holder may have removed this file just after it was opened.
             let file = Handle::from_file(file)?;
             if Handle::from_path(&path).is_ok_and(|there| there == file) {
-                return Ok(Self { path, _file: file });
+                return Ok(Self { path, _file: file, is_held: locked.is_ok() });
             }
         }
+    }
+
+    /// Whether it keeps other runs out, which it cannot where the file system has no locks.
+    pub fn is_held(&self) -> bool {
+        self.is_held
     }
 }
 

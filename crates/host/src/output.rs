@@ -47,9 +47,9 @@ impl Output {
         &self.target
     }
 
-    /// Whether there is a file that writing would replace.
+    /// Whether there is content that writing would replace.
     pub fn would_replace(&self) -> bool {
-        !self.is_stream && self.target.exists()
+        !self.is_stream && self.target.metadata().is_ok_and(|found| found.len() > 0)
     }
 
     /// Whether writing would change the file at one of `paths`, under any of its names.

@@ -1,21 +1,22 @@
 //! Working on many items at once, and handing on the results in order.
 //!
-//! Items come from numbered *sources*, as cases come from files. Each thread takes the next item of
-//! the earliest source that is open, or else opens the next. The calling thread collects what is
-//! finished a few dozen times a second, so tiny items never wake it one by one.
+//! Items come from numbered *sources*, as cases come from files. Each thread of a rayon pool takes the next item of
+//! the earliest source that is open, or else opens the next. Results go down a channel to the calling thread, which
+//! puts them in order. Only so many may wait there for a slow one, so memory does not grow with the items.
 //!
-//! Results that wait for a slow one are bounded, so memory does not grow with the items. A thread
-//! with nothing to take runs the pool's jobs, which is how a large search gets every core. Items are
-//! never jobs of the pool, so no item's clock runs while its thread works on another.
+//! Items are not jobs of the pool: a thread that waits for the helpers of its search would take one, and that item's
+//! time would be added to the search's. A thread turns to the pool's jobs once no item is left.
 
 use std::collections::{BTreeMap, VecDeque};
 use std::io;
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use crate::meter::{Meter, Total};
 use crate::pool::pool;
 
+/// Tiny items are collected together, since waking the calling thread costs more than one of them.
 const COLLECT_EVERY: Duration = Duration::from_millis(20);
 /// Results that may wait for an earlier one.
 const BACKLOG: usize = 30_000;
@@ -40,26 +41,24 @@ pub enum Handed<T> {
 /// A source's number, and an item's number in it.
 type Place = (usize, usize);
 
-struct Desk<S, T> {
-    next_source: usize,
+/// The items that nobody has taken.
+struct Feed<S> {
+    state: Mutex<State<S>>,
+    changed: Condvar,
+}
+
+struct State<S> {
+    unopened: std::ops::Range<usize>,
     /// Each with the number of its next item.
     open: BTreeMap<usize, (usize, S)>,
-    /// Threads that are opening a source.
+    /// The sources that are being opened.
     opening: usize,
-    /// Each with whether it is the last of its source.
-    finished: Vec<(Place, T, bool)>,
     /// The result that is to be handed on next, and how many later ones are taken.
     awaited: Place,
     backlog: usize,
-    working: usize,
+    /// One for each thread that has not run out of items. Collecting ends when none is left.
+    working: Vec<mpsc::Sender<()>>,
     is_abandoned: bool,
-}
-
-struct Relay<S, T> {
-    sources: usize,
-    desk: Mutex<Desk<S, T>>,
-    needs_collecting: Condvar,
-    total: Total,
 }
 
 /// Does `work` on every item of the `sources` that `open` gives. An error from `hand` ends the run,
@@ -71,25 +70,35 @@ pub fn in_order<S: Iterator<Item: Item> + Send, T: Send>(
     work: impl Fn(S::Item, Meter) -> T + Sync,
     mut hand: impl FnMut(Handed<T>) -> io::Result<()>,
 ) -> io::Result<()> {
-    let pool = pool(threads)?;
-    let desk = Desk {
-        next_source: 0,
+    let (pool, total) = (pool(threads)?, Total::default());
+    let ((results, finished), (working, all_done)) = (mpsc::channel(), mpsc::channel());
+    let working = vec![working; pool.current_num_threads()];
+    let state = State {
+        unopened: 0..sources,
         open: BTreeMap::new(),
         opening: 0,
-        finished: Vec::new(),
         awaited: (0, 0),
         backlog: 0,
-        working: pool.current_num_threads(),
+        working,
         is_abandoned: false,
     };
-    let relay = Relay { sources, desk: Mutex::new(desk), needs_collecting: Condvar::new(), total: Total::default() };
+    let feed = Feed { state: Mutex::new(state), changed: Condvar::new() };
     pool.in_place_scope(|scope| {
-        scope.spawn_broadcast(|_, _| {
-            let _shift = OnDrop(|| relay.leave());
-            relay.work(&open, &work);
+        let (feed, open, work, total) = (&feed, &open, &work, &total);
+        scope.spawn_broadcast(move |_, _| {
+            let _on_leaving = OnDrop(|| {
+                feed.change(|state| {
+                    state.working.pop();
+                    state.is_abandoned |= std::thread::panicking();
+                })
+            });
+            while let Some((place, item)) = feed.take(open) {
+                let (is_last, meter) = (item.is_last(), total.meter(item.share()));
+                let _ = results.send((place, work(item, meter), is_last));
+            }
         });
-        let _watch = OnDrop(|| relay.desk().is_abandoned = true);
-        relay.collect(&mut hand)
+        let _on_any_end = OnDrop(|| feed.change(|state| state.is_abandoned = true));
+        collect(feed, &finished, &all_done, total, &mut hand)
     })
 }
 
@@ -102,97 +111,87 @@ impl<F: Fn()> Drop for OnDrop<F> {
     }
 }
 
-impl<S: Iterator<Item: Item>, T> Relay<S, T> {
-    fn desk(&self) -> MutexGuard<'_, Desk<S, T>> {
-        self.desk.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    fn work(&self, open: &impl Fn(usize) -> S, work: &impl Fn(S::Item, Meter) -> T) {
-        let mut desk = self.desk();
-        while !desk.is_abandoned {
-            let (place, item) = if let Some(taken) = desk.take_item() {
-                drop(desk);
-                taken
-            } else if desk.next_source < self.sources && desk.may_take((desk.next_source, 0)) {
-                let number = desk.next_source;
-                (desk.next_source, desk.opening, desk.backlog) = (number + 1, desk.opening + 1, desk.backlog + 1);
-                drop(desk);
-                let mut source = open(number);
-                let item = source.next().expect("a source has an item");
-                let mut desk = self.desk();
-                desk.opening -= 1;
-                desk.open.extend((!item.is_last()).then_some((number, (1, source))));
-                ((number, 0), item)
-            } else if desk.next_source == self.sources && desk.open.is_empty() && desk.opening == 0 {
-                return;
-            } else {
-                drop(desk);
-                if rayon::yield_now() != Some(rayon::Yield::Executed) {
-                    std::thread::sleep(Duration::from_micros(500));
-                }
-                desk = self.desk();
-                continue;
-            };
-            let (is_last, meter) = (item.is_last(), self.total.meter(item.share()));
-            let result = work(item, meter);
-            desk = self.desk();
-            desk.finished.push((place, result, is_last));
-            if desk.finished.len() == BACKLOG / 8 {
-                self.needs_collecting.notify_one();
-            }
+/// Each result comes with whether it is the last of its source.
+fn collect<S, T>(
+    feed: &Feed<S>,
+    finished: &Receiver<(Place, T, bool)>,
+    all_done: &Receiver<()>,
+    total: &Total,
+    hand: &mut impl FnMut(Handed<T>) -> io::Result<()>,
+) -> io::Result<()> {
+    let (mut waiting, mut awaited, mut handed) = (VecDeque::<(Place, T, bool)>::new(), (0, 0), 0);
+    loop {
+        let pause = if handed < BACKLOG / 4 { COLLECT_EVERY } else { Duration::ZERO };
+        let is_over = all_done.recv_timeout(pause) == Err(RecvTimeoutError::Disconnected);
+        for result in finished.try_iter() {
+            waiting.insert(waiting.partition_point(|earlier| earlier.0 < result.0), result);
         }
-    }
-
-    fn leave(&self) {
-        let mut desk = self.desk();
-        desk.working -= 1;
-        desk.is_abandoned |= std::thread::panicking();
-        self.needs_collecting.notify_one();
-    }
-
-    fn collect(&self, hand: &mut impl FnMut(Handed<T>) -> io::Result<()>) -> io::Result<()> {
-        let (mut waiting, mut awaited) = (VecDeque::<(Place, T, bool)>::new(), (0, 0));
-        loop {
-            let is_early = |desk: &mut Desk<S, T>| desk.working > 0 && desk.finished.len() < BACKLOG / 8;
-            let woken = self.needs_collecting.wait_timeout_while(self.desk(), COLLECT_EVERY, is_early);
-            let mut desk = woken.unwrap_or_else(PoisonError::into_inner).0;
-            let (finished, is_over) = (std::mem::take(&mut desk.finished), desk.working == 0);
-            drop(desk);
-            for result in finished {
-                waiting.insert(waiting.partition_point(|earlier| earlier.0 < result.0), result);
-            }
-            let mut handed = 0;
-            while let Some((_, result, is_last)) = waiting.pop_front_if(|next| next.0 == awaited) {
-                awaited = if is_last { (awaited.0 + 1, 0) } else { (awaited.0, awaited.1 + 1) };
-                handed += 1;
-                hand(Handed::Result(result))?;
-            }
-            hand(Handed::Pause(self.total.done()))?;
-            if is_over {
-                return Ok(());
-            }
-            let mut desk = self.desk();
-            (desk.awaited, desk.backlog) = (awaited, desk.backlog - handed);
+        handed = 0;
+        while let Some((_, result, is_last)) = waiting.pop_front_if(|next| next.0 == awaited) {
+            awaited = if is_last { (awaited.0 + 1, 0) } else { (awaited.0, awaited.1 + 1) };
+            handed += 1;
+            hand(Handed::Result(result))?;
         }
+        hand(Handed::Pause(total.done()))?;
+        if is_over {
+            return Ok(());
+        }
+        feed.change(|state| (state.awaited, state.backlog) = (awaited, state.backlog - handed));
     }
 }
 
-impl<S: Iterator<Item: Item>, T> Desk<S, T> {
-    /// A backlog of later sources must not hold up the one that is awaited.
-    fn may_take(&self, (source, item): Place) -> bool {
-        self.backlog < BACKLOG || source == self.awaited.0 && item < self.awaited.1 + BACKLOG
+impl<S> Feed<S> {
+    fn state(&self) -> MutexGuard<'_, State<S>> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn take_item(&mut self) -> Option<(Place, S::Item)> {
-        let place = self.open.first_key_value().map(|(&source, &(item, _))| (source, item));
-        let (place, mut entry) = place.filter(|&place| self.may_take(place)).zip(self.open.first_entry())?;
-        let (next, source) = entry.get_mut();
-        let item = source.next().expect("the last item says so");
-        (*next, self.backlog) = (place.1 + 1, self.backlog + 1);
-        if item.is_last() {
-            entry.remove();
+    fn change(&self, change: impl FnOnce(&mut State<S>)) {
+        change(&mut self.state());
+        self.changed.notify_all();
+    }
+}
+
+impl<S: Iterator<Item: Item>> Feed<S> {
+    /// The next item, once there is room for its result.
+    fn take(&self, open: impl Fn(usize) -> S) -> Option<(Place, S::Item)> {
+        let must_wait = |state: &mut State<S>| {
+            !state.is_abandoned && state.next_place().map_or(state.opening > 0, |place| !state.has_room_for(place))
+        };
+        let mut state = self.changed.wait_while(self.state(), must_wait).unwrap_or_else(PoisonError::into_inner);
+        let place @ (number, _) = state.next_place().filter(|_| !state.is_abandoned)?;
+        state.backlog += 1;
+        if let Some(mut entry) = state.open.first_entry() {
+            let (next, source) = entry.get_mut();
+            let item = source.next().expect("the last item says so");
+            *next += 1;
+            if item.is_last() {
+                entry.remove();
+            }
+            return Some((place, item));
+        }
+        (state.unopened.start, state.opening) = (number + 1, state.opening + 1);
+        drop(state);
+        let mut source = open(number);
+        let item = source.next().expect("a source has an item");
+        let mut state = self.state();
+        state.opening -= 1;
+        state.open.extend((!item.is_last()).then_some((number, (1, source))));
+        if !item.is_last() || state.unopened.is_empty() {
+            self.changed.notify_all();
         }
         Some((place, item))
+    }
+}
+
+impl<S> State<S> {
+    fn next_place(&self) -> Option<Place> {
+        let of_open = self.open.first_key_value().map(|(&source, &(item, _))| (source, item));
+        of_open.or(self.unopened.clone().next().map(|source| (source, 0)))
+    }
+
+    /// A backlog of later sources must not hold up the one that is awaited.
+    fn has_room_for(&self, (source, item): Place) -> bool {
+        self.backlog < BACKLOG || source == self.awaited.0 && item < self.awaited.1 + BACKLOG
     }
 }
 

@@ -2,6 +2,9 @@
 #![allow(unsafe_code)]
 
 use std::ffi::c_int;
+use std::io;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 
 use signal_hook::consts::{SIGINT, SIGTERM};
 
@@ -12,6 +15,25 @@ pub fn stop_signals() -> Vec<c_int> {
     #[cfg(not(unix))]
     let more = [signal_hook::consts::SIGBREAK];
     [SIGINT, SIGTERM].into_iter().chain(more).collect()
+}
+
+/// Writes `words` to standard error on a stop signal, if all the `conditions` hold then. A handler that ends the program
+/// must be registered after this.
+pub fn say_on_stop_signals(words: String, conditions: [Arc<AtomicBool>; 2]) -> io::Result<()> {
+    let say = move || {
+        if conditions.iter().all(|condition| condition.load(SeqCst)) {
+            // SAFETY: the pointer and the length are those of a string that this closure owns.
+            #[cfg(unix)]
+            let _ = unsafe { libc::write(libc::STDERR_FILENO, words.as_ptr().cast(), words.len()) };
+            // There a handler has a thread of its own.
+            #[cfg(windows)]
+            let _ = io::Write::write_all(&mut io::stderr(), words.as_bytes());
+        }
+    };
+    // SAFETY: a signal handler may load atomics and call `write`.
+    stop_signals()
+        .into_iter()
+        .try_for_each(|signal| unsafe { signal_hook::low_level::register(signal, say.clone()) }.map(drop))
 }
 
 #[cfg(unix)]

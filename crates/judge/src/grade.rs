@@ -3,14 +3,14 @@
 use std::io::{self, Write};
 use std::time::Duration;
 
-use gridwave_base::as_cell;
+use gridwave_base::{as_cell, as_name_cell};
 use gridwave_batch::Verdict;
 
 use crate::judge::Standing;
 use crate::workshop::Unfit;
 
 /// Columns are only ever added at the end.
-const COLUMNS: &str = "program,language,verdict,passed,cases,max_time_ms,max_memory_kb,first_failure,note";
+const COLUMNS: &str = "program,language,verdict,passed,cases,max_time_ms,max_memory_kb,first_failure,note,diagnosis";
 
 /// How one program did, in short.
 #[derive(Clone, Debug)]
@@ -33,11 +33,13 @@ pub struct Grade<'s> {
     pub first_failure: Option<&'s str>,
     /// What went wrong there, or why it was not run.
     pub note: String,
+    /// What is known of its faults.
+    pub diagnosis: String,
 }
 
 impl Standing {
-    /// Sums it up.
-    pub fn grade(&self) -> Grade<'_> {
+    /// Sums it up, with the `diagnosis` of its failures.
+    pub fn grade(&self, diagnosis: String) -> Grade<'_> {
         let records =
             || self.cases.iter().map(|judged| &judged.record).filter(|record| record.verdict != Verdict::Invalid);
         let (passed, cases) =
@@ -56,10 +58,15 @@ impl Standing {
             max_time: records().filter_map(|record| record.time).max(),
             max_memory_kb: records().filter_map(|record| record.memory_kb).max(),
             first_failure: failure.map(|record| &*record.case),
-            note: failure
-                .map(|record| record.details())
-                .or(self.unfit.as_ref().map(Unfit::headline))
-                .unwrap_or_default(),
+            note: failure.map(|record| record.details()).unwrap_or_else(|| {
+                self.unfit
+                    .iter()
+                    .map(Unfit::headline)
+                    .chain(self.remarks.iter().cloned())
+                    .collect::<Vec<_>>()
+                    .join("; ")
+            }),
+            diagnosis,
         }
     }
 }
@@ -70,17 +77,23 @@ pub fn write_grades(out: impl Write, grades: &[Grade]) -> io::Result<()> {
     writer.write_record(COLUMNS.split(','))?;
     for grade in grades {
         let cells = [
-            grade.program.into(),
+            as_name_cell(grade.program).into(),
             grade.language.unwrap_or_default().into(),
             grade.verdict.to_string(),
             grade.passed.to_string(),
             grade.cases.to_string(),
             grade.max_time.map(|time| format!("{:.3}", time.as_secs_f64() * 1e3)).unwrap_or_default(),
             grade.max_memory_kb.map(|kb| kb.to_string()).unwrap_or_default(),
-            grade.first_failure.unwrap_or_default().into(),
+            as_name_cell(grade.first_failure.unwrap_or_default()).into(),
             grade.note.clone(),
+            grade.diagnosis.clone(),
         ];
         writer.write_record(cells.iter().map(|cell: &String| as_cell(cell).into_owned()))?;
     }
     writer.flush()
+}
+
+/// Whether `file` is a sheet of grades that gridwave wrote, with nothing added to it.
+pub fn is_sheet_of_grades(file: impl io::Read) -> bool {
+    gridwave_cases::is_table_of(&[COLUMNS, COLUMNS.trim_end_matches(",diagnosis")], file)
 }

@@ -3,11 +3,10 @@
 use std::io;
 use std::sync::{Mutex, OnceLock, PoisonError};
 
-use gridwave_batch::{Batch, Event, Progress, Record, Solver, Suite, Verdict};
+use gridwave_batch::{Batch, Event, Outcome, Progress, Record, Suite, Verdict};
 use gridwave_core::Problem;
 use rayon::prelude::*;
 
-use crate::explain::{Explanation, Line};
 use crate::limits::RunLimits;
 use crate::trial::{Question, Trial};
 use crate::workshop::{Entrant, Unfit, Workshop};
@@ -19,7 +18,7 @@ pub struct Judge<'a> {
     pub workshop: &'a Workshop,
     /// What each run may use.
     pub limits: RunLimits,
-    /// How to read the cases, and to solve those that have no expected answer.
+    /// How to read the cases, and to solve them.
     pub batch: &'a Batch,
     /// Whether a program is spared the cases after its first failure.
     pub fails_fast: bool,
@@ -39,16 +38,16 @@ pub struct Judged {
 pub struct Standing {
     /// Its name.
     pub program: String,
+    /// Whose it is, if it is from a folder or an archive.
+    pub student: Option<String>,
+    /// Which file was run and under which standard, where that is not plain.
+    pub remarks: Vec<String>,
     /// That of its source.
     pub language: Option<&'static str>,
     /// Why it was not run, or could not always be started.
     pub unfit: Option<Unfit>,
     /// In the suite's order.
     pub cases: Vec<Judged>,
-    /// For each problem that it fails, what is known of why.
-    pub explanations: Vec<Explanation>,
-    /// Lines at fault, each with the name of a case that shows it.
-    pub lines: Vec<(String, Line)>,
 }
 
 /// An entrant, with what the threads have learnt of it.
@@ -94,10 +93,10 @@ impl Judge<'_> {
                 .for_each(Judged::undo);
             Standing {
                 program: lane.entrant.name.clone(),
+                student: lane.entrant.student.clone(),
+                remarks: lane.entrant.remarks.clone(),
                 language: lane.entrant.language.map(|language| language.name),
                 unfit: lane.entrant.unfit().cloned().or(lane.cannot_start.into_inner()),
-                explanations: Vec::new(),
-                lines: Vec::new(),
                 cases,
             }
         };
@@ -114,15 +113,10 @@ impl Judge<'_> {
     }
 
     fn judge_case(&self, lanes: &[Lane], mut record: Record, problem: Option<Problem>) -> io::Result<Vec<Judged>> {
-        let problem = problem.filter(|_| record.verdict != Verdict::Invalid);
-        if let Some(problem) = problem.as_ref().filter(|_| record.expected.is_none()) {
-            record.expected =
-                Solver::new(self.batch.settings.within(self.batch.time_limit)).solve(problem).answer().map(u64::from);
-            if record.expected.is_none() && !self.batch.settings.stop.is_cancelled() {
-                let cause = "it has no answer file, and is too large to solve here: run `gridwave search` on it";
-                (record.verdict, record.cause) = (Verdict::Invalid, Some(cause.into()));
-            }
+        if let Some(problem) = problem.as_ref().filter(|_| record.verdict != Verdict::Invalid) {
+            self.settle_the_answer(&mut record, problem);
         }
+        let problem = problem.filter(|_| record.verdict != Verdict::Invalid);
         let question = problem
             .zip(record.expected)
             .map(|(problem, answer)| self.workshop.question(&problem, answer))
@@ -132,6 +126,31 @@ impl Judge<'_> {
             .with_max_len(1)
             .map(|lane| self.judge_one(lane, record.clone(), question.as_ref()))
             .collect())
+    }
+
+    /// Solves the case. It counts for nobody if its own answer is wrong, or if no answer can be had.
+    fn settle_the_answer(&self, record: &mut Record, problem: &Problem) {
+        let outcome = self.batch.solver().solve(problem);
+        let (answer, given) = (outcome.answer().map(u64::from), record.expected);
+        let cause = match (given, answer, &outcome) {
+            (Some(given), Some(answer), _) if given != answer => {
+                Some(format!("its expected answer is {given}, but the right answer is {answer}"))
+            }
+            (Some(given), None, Outcome::Garden(so_far))
+                if !(so_far.flowers().into()..=so_far.upper_bound().into()).contains(&given) =>
+            {
+                let (least, most) = (so_far.flowers(), so_far.upper_bound());
+                Some(format!("its expected answer is {given}, but the right answer is from {least} to {most}"))
+            }
+            (None, None, _) if !self.batch.settings.stop.is_cancelled() => {
+                Some("it has no answer file, and is too large to solve here: run `gridwave search` on it".into())
+            }
+            _ => None,
+        };
+        record.expected = given.or(answer);
+        if cause.is_some() {
+            (record.verdict, record.cause) = (Verdict::Invalid, cause);
+        }
     }
 
     fn judge_one(&self, lane: &Lane, mut record: Record, question: Option<&Question>) -> Judged {
@@ -150,7 +169,7 @@ impl Judge<'_> {
                 let mut failed_at = lane.failed_at.lock().unwrap_or_else(PoisonError::into_inner);
                 *failed_at =
                     failed_at.iter().copied().chain(trial.verdict.is_failure().then(|| record.position())).min();
-                Judged::new(record, trial)
+                Judged::new(record, trial, &lane.entrant.remarks)
             }
             Err(unfit) => {
                 (record.verdict, record.cause) = (unfit.verdict(), Some(unfit.headline()));
@@ -167,7 +186,7 @@ impl Judged {
             (Verdict::Skipped, None, None, None, None, None);
     }
 
-    fn new(mut record: Record, trial: Trial) -> Self {
+    fn new(mut record: Record, trial: Trial, remarks: &[String]) -> Self {
         let has_run = trial.verdict != Verdict::Skipped;
         record.verdict = trial.verdict;
         record.answer = Some(trial.output.clone()).filter(|output| has_run && !output.is_empty());
@@ -177,7 +196,13 @@ impl Judged {
             .lines()
             .next_back()
             .map(|line| format!("standard error: {}", line.chars().take(200).collect::<String>()));
-        record.cause = trial.cause.iter().cloned().chain(last_words).reduce(|cause, more| format!("{cause}; {more}"));
+        record.cause = trial
+            .cause
+            .iter()
+            .cloned()
+            .chain(last_words)
+            .chain(remarks.iter().cloned())
+            .reduce(|cause, more| format!("{cause}; {more}"));
         Self { record, trial: has_run.then_some(trial) }
     }
 }

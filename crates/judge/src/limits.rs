@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use gridwave_core::Kind;
 
-use crate::language::Language;
 use crate::process::Cutoffs;
+use crate::workshop::Program;
 
 pub(crate) const OUTPUT_LIMIT: usize = 8 << 20;
 
@@ -24,16 +24,21 @@ pub struct RunLimits {
 
 /// The limits of one run.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Allowance {
-    pub(crate) time: Option<Duration>,
-    pub(crate) counts_cpu: bool,
-    pub(crate) memory_kb: Option<u64>,
+pub struct Allowance {
+    /// On its time.
+    pub time: Option<Duration>,
+    /// Whether that is CPU time, as for a source.
+    pub counts_cpu: bool,
+    /// On its resident memory.
+    pub memory_kb: Option<u64>,
+    stack_kb: Option<u64>,
     is_prompt: bool,
 }
 
 impl RunLimits {
-    /// For a source in `language`, or else for a command.
-    pub(crate) fn allowance(&self, kind: Kind, language: Option<&Language>) -> Allowance {
+    /// Those of `program` on a case of this `kind`.
+    pub fn allowance(&self, kind: Kind, program: &Program) -> Allowance {
+        let language = program.language();
         let (time, memory_kb) = match kind {
             Kind::Lake => (Duration::from_secs(1), 256 << 10),
             Kind::Garden => (Duration::from_secs(2), 512 << 10),
@@ -44,12 +49,17 @@ impl RunLimits {
             memory_kb: self
                 .memory_kb
                 .unwrap_or(Some(language.map_or(memory_kb, |language| language.allowed_kb(memory_kb)))),
+            stack_kb: None,
             is_prompt: self.is_prompt,
         }
     }
 }
 
 impl Allowance {
+    pub(crate) fn with_stack(self, stack_kb: Option<u64>) -> Self {
+        Self { stack_kb, ..self }
+    }
+
     pub(crate) fn cutoffs(&self) -> Cutoffs {
         let wall = |limit: Duration| match (self.counts_cpu, self.is_prompt) {
             // For a program that sleeps or waits.
@@ -61,7 +71,7 @@ impl Allowance {
             time: self.time.map(wall),
             cpu: self.time.filter(|_| self.counts_cpu),
             memory_kb: self.memory_kb,
-            stack_kb: None,
+            stack_kb: self.stack_kb,
             output: OUTPUT_LIMIT,
         }
     }

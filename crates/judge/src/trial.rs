@@ -9,7 +9,7 @@ use gridwave_core::{Kind, Problem};
 use tempfile::NamedTempFile;
 
 use crate::limits::{Allowance, OUTPUT_LIMIT};
-use crate::process::{Ending, Run};
+use crate::process::{Ending, MOST_DISK, MOST_FILES, MOST_TASKS, Run};
 
 /// Characters of a program's output that are kept for reports.
 const SHOWN: usize = 60;
@@ -24,6 +24,8 @@ pub struct Trial {
     pub verdict: Verdict,
     /// What it printed, on one line and cut short.
     pub output: String,
+    /// The number that ends its output, if other things come before that.
+    pub last_number: Option<u64>,
     /// Its standard error, without the middle if that is long.
     pub stderr: String,
     /// Why the verdict is what it is, where that needs saying.
@@ -32,16 +34,19 @@ pub struct Trial {
     pub time: Duration,
     /// Its peak resident memory.
     pub memory_kb: Option<u64>,
-    pub(crate) cpu: Duration,
-    pub(crate) wall: Duration,
-    pub(crate) time_limit: Option<Duration>,
+    /// Its CPU time.
+    pub cpu: Duration,
+    /// Its time on the wall clock.
+    pub wall: Duration,
+    /// The limit that it ran under.
+    pub time_limit: Option<Duration>,
     /// Whether it was stopped before it ended.
-    pub(crate) was_cut_off: bool,
+    pub was_cut_off: bool,
 }
 
 impl Trial {
     /// The number that it printed, if it ended well and printed nothing else.
-    pub(crate) fn number(&self) -> Option<u64> {
+    pub fn number(&self) -> Option<u64> {
         self.output.parse().ok().filter(|_| matches!(self.verdict, Verdict::Accepted | Verdict::WrongAnswer))
     }
 }
@@ -83,6 +88,16 @@ impl Question {
         let (verdict, cause) = match run.ending {
             Ending::Interrupted => (Verdict::Skipped, None),
             Ending::TooMuchOutput => (Verdict::OutputLimit, Some(format!("printed over {} MB", OUTPUT_LIMIT >> 20))),
+            Ending::TooManyTasks => {
+                (Verdict::RuntimeError, Some(format!("the sandbox stopped it at {MOST_TASKS} processes and threads")))
+            }
+            Ending::TooMuchDisk => (
+                Verdict::RuntimeError,
+                Some(format!(
+                    "the sandbox stopped it: its files may take {} MB, and number {MOST_FILES}",
+                    MOST_DISK >> 20
+                )),
+            ),
             _ if let Some(limit) = memory_limit.filter(|&limit| run.own_memory_kb > limit) => {
                 (Verdict::MemoryLimit, Some(format!("over the limit of {} MB", limit as f64 / 1024.0)))
             }
@@ -109,8 +124,9 @@ impl Question {
             output.pop();
             output.push('…');
         }
+        let last_number = tokens().skip(1).last().and_then(|token| token.parse().ok());
         let Run { stderr, time: wall, memory_kb, cpu, .. } = run;
-        Trial { verdict, output, stderr, cause, time, wall, memory_kb, cpu, time_limit, was_cut_off }
+        Trial { verdict, output, last_number, stderr, cause, time, wall, memory_kb, cpu, time_limit, was_cut_off }
     }
 }
 
@@ -140,6 +156,7 @@ fn signal_in_words(signal: i32) -> String {
     let hint = match name {
         "SIGSEGV" => " (a bad memory access: is an array too short?)",
         "SIGABRT" => " (it aborted)",
+        "SIGXFSZ" => " (a file grew past the limit of the sandbox)",
         "SIGFPE" => " (a division by zero?)",
         _ => "",
     };

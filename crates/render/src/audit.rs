@@ -1,17 +1,14 @@
 //! The page of an audit. It has no script, and all its text is escaped.
 
-use std::fmt::{self, Display, Write as _};
 use std::io::{self, Write};
 
-use gridwave_base::printable;
+use crate::page::{Heading, Text};
 
 /// What an audit found, as plain rows.
 #[derive(Debug)]
 pub struct AuditPage {
-    /// All of it in a line.
-    pub headline: String,
-    /// What was run.
-    pub title: String,
+    /// Its result, and what was run.
+    pub heading: Heading,
     /// Each with its heading, whether it fails the audit, and its lines.
     pub sections: Vec<(String, bool, Vec<String>)>,
     /// The mistakes and solutions.
@@ -20,34 +17,11 @@ pub struct AuditPage {
     pub tests: Vec<(String, Vec<Option<bool>>)>,
 }
 
-/// Text that cannot become markup.
-struct Text<'a>(&'a str);
-
-impl Display for Text<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        printable(self.0).chars().try_for_each(|char| {
-            if "<>&\"".contains(char) { write!(f, "&#{};", char as u32) } else { f.write_char(char) }
-        })
-    }
-}
-
 impl AuditPage {
     /// Writes the page, which needs no network.
     pub fn write(&self, mut out: impl Write) -> io::Result<()> {
-        let (headline, title, style) = (Text(&self.headline), Text(&self.title), include_str!("report/page.css"));
-        writeln!(
-            out,
-            r#"<!doctype html><html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">"#
-        )?;
-        writeln!(
-            out,
-            r#"<meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; style-src 'unsafe-inline'">"#
-        )?;
-        writeln!(out, r#"<title>{headline}</title><link rel="icon" href="data:,"><style>{style}</style>"#)?;
-        writeln!(
-            out,
-            r#"<header><h1>{headline}</h1><p class="faint code">{title}</p></header><main><section class="wide">"#
-        )?;
+        self.heading.write(&mut out, "gridwave audit")?;
+        writeln!(out, r#"<section class="wide">"#)?;
         for (heading, is_grave, lines) in &self.sections {
             write!(
                 out,

@@ -2,6 +2,8 @@
 
 use std::io::{self, Write};
 
+use gridwave_core::Kind;
+
 use crate::canvas::CLEAR;
 use crate::picture::Layout;
 use crate::scene::Scene;
@@ -9,10 +11,14 @@ use crate::scene::Scene;
 /// The longest side of the grid, in pixels.
 const SIDE: usize = 800;
 const MOST_FRAMES: u32 = 60;
+/// Near the start of each file, so that a picture of someone else's is never taken for an earlier one.
+pub(crate) const MAKER: &str = "drawn by gridwave";
 
 /// Writes `scene` at `step`.
 pub fn write_png(out: impl Write, scene: &Scene, step: u32) -> io::Result<()> {
-    encode_png(out, &Layout::new(scene, SIDE), step)
+    // Up to the contest's size, each cell has a pixel of its own.
+    let side = scene.rows.max(scene.cols).clamp(SIDE, *Kind::Lake.contest_sides().end());
+    encode_png(out, &Layout::new(scene, side), step)
 }
 
 pub(crate) fn encode_png(out: impl Write, layout: &Layout, step: u32) -> io::Result<()> {
@@ -22,6 +28,7 @@ pub(crate) fn encode_png(out: impl Write, layout: &Layout, step: u32) -> io::Res
     encoder.set_palette(layout.palette());
     // Filters predict shades, which a palette's numbers are not.
     encoder.set_filter(png::Filter::NoFilter);
+    encoder.add_text_chunk("Comment".into(), MAKER.into())?;
     let mut writer = encoder.write_header()?;
     writer.write_image_data(&canvas.pixels)?;
     Ok(writer.finish()?)
@@ -33,6 +40,7 @@ pub fn write_gif(out: impl Write, scene: &Scene, last: u32) -> io::Result<()> {
     let [width, height] = layout.size.map(|pixels| pixels as u16);
     let mut encoder = gif::Encoder::new(out, width, height, &layout.palette()).map_err(io::Error::other)?;
     encoder.set_repeat(gif::Repeat::Infinite).map_err(io::Error::other)?;
+    encoder.write_raw_extension(gif::Extension::Comment.into(), &[MAKER.as_bytes()]).map_err(io::Error::other)?;
     let hundredths = (500 / last.clamp(1, MOST_FRAMES)).min(60) as u16;
     let mut shown = vec![CLEAR; layout.size[0] * layout.size[1]];
     for step in Scene::steps(last, MOST_FRAMES) {

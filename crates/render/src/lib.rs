@@ -6,15 +6,23 @@
 mod audit;
 mod blend;
 mod canvas;
+mod feedback;
 mod image;
+mod medium;
+mod page;
 mod picture;
 mod report;
 mod scene;
 mod terminal;
 mod tile;
+mod trace;
 
 pub use audit::AuditPage;
+pub use feedback::{Example, Feedback};
 pub use image::{write_gif, write_png};
+pub use medium::Medium;
+pub use page::Heading;
 pub use report::{CaseRow, Column, Drawing, GradeRow, Label, Report, Run};
 pub use scene::Scene;
 pub use terminal::{Window, draw};
+pub use trace::{Moment, Trace};

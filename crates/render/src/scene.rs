@@ -19,6 +19,7 @@ pub struct Scene {
     /// Each with the step that it appears in. Later ones are drawn on top.
     marks: Vec<(Cell, Tile, u32)>,
     last_step: u32,
+    is_unproved: bool,
 }
 
 #[derive(Debug)]
@@ -33,7 +34,14 @@ impl Scene {
         let thaw = Thaw::new(lake);
         let route = thaw.route(day).unwrap_or_default().into_iter().map(|cell| (cell, Tile::Route, day));
         let marks = route.chain(lake.swans().map(|swan| (swan, Tile::Swan, 0))).collect();
-        Self { rows: lake.rows(), cols: lake.cols(), ground: Ground::Lake(thaw), marks, last_step: day }
+        Self {
+            rows: lake.rows(),
+            cols: lake.cols(),
+            ground: Ground::Lake(thaw),
+            marks,
+            last_step: day,
+            is_unproved: false,
+        }
     }
 
     /// The way to `answer`, which for a garden is that of `placement`.
@@ -55,7 +63,25 @@ impl Scene {
         let marks = flowers
             .chain(fluids.into_iter().flat_map(|(cells, tile)| cells.iter().map(move |&cell| (cell, tile, 0))))
             .collect();
-        Self { rows, cols, last_step: bloom.seconds(), ground: Ground::Garden(garden.clone(), bloom), marks }
+        Self {
+            rows,
+            cols,
+            last_step: bloom.seconds(),
+            ground: Ground::Garden(garden.clone(), bloom),
+            marks,
+            is_unproved: false,
+        }
+    }
+
+    /// The same, labelled as only the best placement so far.
+    #[must_use]
+    pub fn unproved(self) -> Self {
+        Self { is_unproved: true, ..self }
+    }
+
+    /// Whether it is labelled so.
+    pub fn is_unproved(&self) -> bool {
+        self.is_unproved
     }
 
     /// The day on which the swans meet, or the last second in which anything spreads.
@@ -77,6 +103,7 @@ impl Scene {
             Ground::Lake(_) if step < last => format!("Day {step}: the swans will meet on day {last}"),
             Ground::Lake(_) => format!("Day {step}: the swans met on day {last}"),
             Ground::Garden(..) if step < last => format!("Second {step} of {last}: {} so far", flowers()),
+            Ground::Garden(..) if self.is_unproved => format!("Best so far, not proved: {}", flowers()),
             Ground::Garden(..) => format!("{} after {}", flowers(), plural(last as usize, "second")),
         }
     }

@@ -1,19 +1,15 @@
 //! What a search has found, finished or not.
 
-use gridwave_core::{Garden, Placement};
+use gridwave_core::{Count, Garden, Placement};
+use gridwave_prover::{Coloured, Goal, Sizes, ceiling};
 
-use crate::best::{Coloured, Goal};
 use crate::effort::Effort;
-use crate::order::Order;
 use crate::partial::Partial;
-use crate::shard::Shard;
-use crate::{ceiling, task};
 
 /// What a search has found. Until [`is_complete`](Self::is_complete), its flowers are only a lower bound.
 #[derive(Clone, Debug)]
 pub struct Findings<'g> {
     pub(crate) garden: &'g Garden,
-    pub(crate) shard: Shard,
     pub(crate) partial: Partial,
     pub(crate) effort: Effort,
 }
@@ -24,9 +20,31 @@ impl<'g> Findings<'g> {
         self.garden
     }
 
-    /// Whether every placement of the garden is decided, so that the maximum is proved.
+    /// Whether the maximum is proved: every placement is decided, or the best has reached the upper bound.
     pub fn is_complete(&self) -> bool {
-        self.partial.left.is_empty() && self.assigned() == self.garden.placements()
+        self.upper_bound() == self.flowers()
+    }
+
+    fn is_all_decided(&self) -> bool {
+        self.is_finished() && self.partial.scope.is_all
+    }
+
+    /// How much of the count of the optima is done, if that was left until the maximum was proved, and is unfinished.
+    pub fn share_counted(&self) -> Option<f64> {
+        let uncounted = self.partial.uncounted.as_ref().filter(|_| self.is_finished())?;
+        Some(self.partial.share_without(&Sizes::of(self.garden), &uncounted.left))
+    }
+
+    /// The share of the placements that are known to grow fewer flowers than `target`.
+    #[doc(hidden)]
+    pub fn share_below(&self, target: u32) -> f64 {
+        let survey = self.partial.survey.as_ref().filter(|survey| survey.aim < target);
+        survey.map_or(self.share_decided(), |survey| self.partial.share_without(&Sizes::of(self.garden), &survey.left))
+    }
+
+    /// Whether nothing is left of the placements that are [`assigned`](Self::assigned) to it.
+    pub fn is_finished(&self) -> bool {
+        self.partial.left.is_empty()
     }
 
     /// The most flowers found.
@@ -36,48 +54,67 @@ impl<'g> Findings<'g> {
 
     /// No placement of the garden grows more flowers than this.
     ///
-    /// A long search of a whole garden with four fluids or more, on the `bits` engine, lowers it as it
+    /// A long search of a whole garden, on the `bits` engine, lowers it as it
     /// runs. Any other knows only what the garden's shape allows.
     pub fn upper_bound(&self) -> u32 {
-        if self.is_complete() {
+        if self.is_all_decided() {
             return self.flowers();
         }
-        self.partial.ceiling.unwrap_or_else(|| ceiling::of_shape(self.garden)).max(self.flowers())
+        self.partial.ceiling.unwrap_or_else(|| ceiling(self.garden)).max(self.flowers())
     }
 
-    /// A placement that grows [`flowers`](Self::flowers). Once the search is complete, it is the first,
+    /// A placement that grows [`flowers`](Self::flowers). Once the whole search is finished, it is the first,
     /// unless the goal was only [`Goal::Flowers`].
     pub fn placement(&self) -> Placement {
         self.best_placements().next().expect("every garden has a placement")
     }
 
     /// The number of placements that reach the maximum, once it is proved, if the goal was to count them.
+    pub fn optimal_count(&self) -> Option<Count> {
+        let count = || if self.flowers() > 0 { self.partial.best.count.into() } else { self.assigned().clone() };
+        (self.is_all_decided() && self.partial.best.goal >= Goal::default()).then(count)
+    }
+
+    /// The same, if it fits. It always does where any flower grows.
     pub fn optimal(&self) -> Option<u128> {
-        let count = if self.flowers() > 0 { self.partial.best.count } else { self.garden.placements() };
-        (self.is_complete() && self.partial.best.goal >= Goal::default()).then_some(count)
+        self.optimal_count()?.to_u128()
     }
 
     /// The first placements that reach the maximum, once it is proved: as many as [`Goal::Optima`] asked for.
     pub fn optima(&self) -> Option<Vec<Placement>> {
-        self.optimal().map(|_| self.best_placements().take(self.partial.best.goal.kept()).collect())
+        self.optimal_count().map(|_| self.best_placements().take(self.partial.best.goal.kept()).collect())
     }
 
     fn best_placements(&self) -> impl Iterator<Item = Placement> {
         // If nothing has bloomed, the first placement has been tried, and is as good as any.
-        let barren = (self.flowers() == 0).then(|| Coloured::all(Order::of(self.garden))).into_iter().flatten();
+        let barren = (self.flowers() == 0).then(|| Coloured::all(Sizes::of(self.garden))).into_iter().flatten();
         let recorded = self.partial.best.firsts.iter().map(|first| first.placement(self.garden));
         recorded.chain(barren.map(|sites| sites.placement(self.garden)))
     }
 
     /// The placements that were simulated or ruled out by a bound, in this run and those it resumed.
-    pub fn decided(&self) -> u128 {
-        self.assigned() - task::count(&self.partial.left) * Order::of(self.garden).placements_per_step()
+    pub fn decided(&self) -> &Count {
+        &self.partial.decided
     }
 
-    /// The placements that this search is to decide: those of its shard.
-    pub fn assigned(&self) -> u128 {
-        let order = Order::of(self.garden);
-        self.shard.len(&order) * order.placements_per_step()
+    /// The placements that this search is to decide: those of its shard. Before a shard has started, that is all of them.
+    pub fn assigned(&self) -> &Count {
+        &self.partial.scope.placements
+    }
+
+    /// How much of those is decided, from 0 to 1.
+    pub fn share_decided(&self) -> f64 {
+        self.partial.share_decided()
+    }
+
+    /// Whether it has come further than `other`, which is of the same search.
+    pub fn is_ahead_of(&self, other: &Findings) -> bool {
+        let progress = |findings: &Findings| {
+            let (counted, surveyed) = (findings.share_counted().unwrap_or(1.0), findings.share_below(u32::MAX));
+            let best = (findings.flowers(), std::cmp::Reverse(findings.partial.ceiling.unwrap_or(u32::MAX)));
+            (findings.is_finished(), findings.decided().clone(), counted, best, surveyed)
+        };
+        progress(self) > progress(other)
     }
 
     /// The work that this run did.

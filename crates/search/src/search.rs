@@ -2,21 +2,18 @@
 
 use std::cell::LazyCell;
 use std::num::NonZeroUsize;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use gridwave_core::{Engine, Garden, Settings};
+use gridwave_prover::{Best, Goal, Plan, Sizes, ceiling};
 
-use crate::best::{Best, Goal};
-use crate::ceiling;
+use crate::climbing::Climbing;
 use crate::effort::Effort;
 use crate::findings::Findings;
-use crate::ledger::Ledger;
-use crate::order::Order;
+use crate::ledger::{Ledger, Wish};
 use crate::partial::Partial;
-use crate::plan::Plan;
 use crate::saved::{Saved, Unusable};
 use crate::shard::Shard;
-use crate::task::Task;
 use crate::team::{self, Assignment};
 
 /// A search of one garden. Nothing that can be set here changes a complete result.
@@ -45,8 +42,9 @@ use crate::team::{self, Assignment};
 #[must_use]
 pub struct Search<'g> {
     pub(crate) garden: &'g Garden,
-    settings: Settings,
-    goal: Goal,
+    pub(crate) settings: Settings,
+    pub(crate) wish: Wish,
+    counts: bool,
     /// What an earlier run had found.
     resumed: Option<Partial>,
     threads: Option<NonZeroUsize>,
@@ -68,7 +66,8 @@ impl<'g> Search<'g> {
         Self {
             garden,
             settings,
-            goal,
+            wish: Wish { goal, ..Wish::default() },
+            counts: false,
             resumed: None,
             threads: None,
             shard: Shard::WHOLE,
@@ -85,8 +84,8 @@ impl<'g> Search<'g> {
 
     /// Sets the number of threads. By default a search inside a rayon pool takes that pool's idle
     /// threads, and any other takes one a core.
-    pub fn threads(self, threads: NonZeroUsize) -> Self {
-        Self { threads: Some(threads), ..self }
+    pub fn threads(self, threads: impl Into<Option<NonZeroUsize>>) -> Self {
+        Self { threads: threads.into(), ..self }
     }
 
     /// Seeds the local search.
@@ -94,12 +93,30 @@ impl<'g> Search<'g> {
         Self { seed, ..self }
     }
 
-    /// Runs only the local search, on the `bits` engine. It proves nothing, and goes on until it is stopped.
+    /// Runs only the local search. It goes on until it is stopped, or has as many flowers as the land allows.
     pub fn heuristic(self) -> Self {
         Self { heuristic: true, ..self }
     }
 
-    /// Lists the pieces of work in the findings' [`Effort`], to see how well they would share out.
+    /// Where counting the optima is most of the work, the maximum is proved first. This limits the time for the count
+    /// after that. By default there is no limit.
+    pub fn count_for(self, time: impl Into<Option<Duration>>) -> Self {
+        Self { wish: Wish { count_for: time.into(), ..self.wish }, ..self }
+    }
+
+    /// Ends as soon as a placement grows so many `flowers`, or the upper bound shows that none does.
+    pub fn target(self, flowers: impl Into<Option<u32>>) -> Self {
+        Self { wish: Wish { target: flowers.into(), ..self.wish }, ..self }
+    }
+
+    /// Ends as soon as the answer is known not to be `expected`.
+    #[doc(hidden)]
+    pub fn expecting(self, expected: Option<u64>) -> Self {
+        Self { wish: Wish { expected, ..self.wish }, ..self }
+    }
+
+    /// For the benchmark: lists the pieces of work in the findings' [`Effort`].
+    #[doc(hidden)]
     pub fn timed(self) -> Self {
         Self { is_timed: true, ..self }
     }
@@ -109,7 +126,7 @@ impl<'g> Search<'g> {
     pub fn shard(self, shard: Shard) -> Self {
         let resumed = self.resumed.map(|known| match shard == self.shard {
             true => known,
-            false => Partial { left: tasks_of(self.garden, shard), best: known.best.uncounted(), ..known },
+            false => Partial { ceiling: known.ceiling, ..Partial::start(self.garden, shard, known.best.uncounted()) },
         });
         Self { shard, resumed, ..self }
     }
@@ -117,13 +134,23 @@ impl<'g> Search<'g> {
     /// Goes on from `saved`, if it is of the same garden and shard, and has kept what the goal needs.
     pub fn resume(self, mut saved: Saved) -> Result<Self, Unusable> {
         saved.check_is_of(self.garden, self.shard)?;
-        saved.raise_goal(self.goal)?;
+        saved.raise_goal(self.wish.goal)?;
         Ok(Self { resumed: Some(saved.partial), ..self })
     }
 
-    /// Whether `saved` is of the same garden and shard.
-    pub fn matches(&self, saved: &Saved) -> bool {
-        saved.check_is_of(self.garden, self.shard).is_ok()
+    /// Starts again, with only the best placement and the upper bound of `saved`.
+    pub(crate) fn starting_from_the_best_of(self, saved: &Saved) -> Self {
+        let mut known = self.known();
+        known.best.merge(&saved.partial.best.uncounted());
+        known.ceiling = saved.partial.ceiling;
+        Self { resumed: Some(known), ..self }
+    }
+
+    /// Counts the optima even if its goal is less, for as long as that costs little. Then a search with any usual goal
+    /// can go on from it.
+    #[doc(hidden)]
+    pub fn counting_while_cheap(self) -> Self {
+        Self { counts: self.settings.engine != Engine::Bits || !Sizes::of(self.garden).is_small(), ..self }
     }
 
     /// Searches until all is decided, or the settings' `stop` says so.
@@ -142,7 +169,7 @@ impl<'g> Search<'g> {
             let elapsed = ledger.effort.finished.unwrap_or(started) - started;
             self.findings(ledger.partial(), ledger.effort.after(elapsed))
         };
-        let shape = LazyCell::new(|| ceiling::of_shape(self.garden));
+        let shape = LazyCell::new(|| ceiling(self.garden));
         let watch = |mut so_far: Findings<'g>| {
             // Worked out once here, and not at each look.
             so_far.partial.ceiling.get_or_insert_with(|| *shape);
@@ -153,22 +180,50 @@ impl<'g> Search<'g> {
 
     /// Does what comes before the exact search, and then that too if it `searches`.
     pub(crate) fn work<T>(&self, searches: bool, look: impl Fn(&Ledger) -> T, watch: impl FnMut(T)) -> Ledger {
-        let (plan, known) = (Plan::new(self.garden, &self.settings), self.known());
-        let is_whole = self.shard == Shard::WHOLE;
-        // There must be a placement to show. A search that starts with the first needs no move for that.
-        let starts_at_first = searches && is_whole && self.resumed.is_none() && plan.is_in_order();
-        let moves = match known.left.is_empty() {
-            _ if self.heuristic => u64::MAX,
-            true => 1,
-            false => plan.warm_up_moves().max(u64::from(!starts_at_first)),
-        };
-        let (seed, threads, spreads) = (self.seed, self.threads, !self.heuristic);
-        // Every shard would make the same surveys.
-        let assignment =
-            Assignment { moves, seed, spreads, surveys: is_whole && !plan.order.is_small(), searches, threads };
-        let mut ledger = Ledger::new(known);
-        ledger.is_timed = self.is_timed;
+        let (plan, mut known) = (Plan::new(self.garden, &self.settings), self.known());
+        if known.is_uncut() {
+            self.cut(&plan, &mut known);
+        }
+        // A shard that was stopped before it knew its tasks has none to do.
+        let (searches, has_bounds) = (searches && !known.is_uncut(), self.settings.engine == Engine::Bits);
+        // There must be a placement to show. A search that starts with the first needs nothing for that.
+        let starts_at_first = searches && self.shard == Shard::WHOLE && self.resumed.is_none() && !plan.wants_tree();
+        let climbing = self.climbing(&known);
+        if known.best.flowers == 0
+            && (!starts_at_first || climbing.as_ref().is_some_and(|climbing| climbing.warm_up > 0))
+        {
+            plan.try_first(&mut known.best);
+        }
+        if self.heuristic || has_bounds && !plan.sizes.is_small() {
+            known.ceiling.get_or_insert_with(|| ceiling(self.garden));
+        }
+        let spreads = !self.heuristic && !known.is_uncut();
+        let mut ledger = Ledger::new(plan.sizes, known);
+        (ledger.is_timed, ledger.climbing) = (self.is_timed, climbing);
+        // An engine without bounds counts for nothing, and the count of a shard is needed for the whole.
+        let may_pass_ties = has_bounds && (self.shard == Shard::WHOLE || self.wish.goal < Goal::default());
+        ledger.wish = Wish { may_pass_ties, ..self.wish };
+        let assignment = Assignment { spreads: spreads && !ledger.is_hopeless(), searches, threads: self.threads };
         team::run(&plan, ledger, assignment, &self.settings.stop, look, watch)
+    }
+
+    /// Each shard, and each run that resumes another, makes choices of its own.
+    fn climbing(&self, known: &Partial) -> Option<Climbing> {
+        let seed = self.seed ^ (self.shard.index as u64) << 44 ^ u64::from(known.best.flowers) << 24;
+        match self.settings.engine {
+            _ if self.heuristic => Some(Climbing::alone(seed)),
+            Engine::Bits => Some(Climbing::beside(self.garden, seed)),
+            _ => None,
+        }
+    }
+
+    /// Finds the tasks of its shard. Whatever engine searches them, `bits` cuts them, so that all shards agree.
+    fn cut(&self, plan: &Plan<'g>, known: &mut Partial) {
+        let for_bits = || Plan::new(self.garden, &self.settings.clone().with_engine(Engine::Bits));
+        let other = (self.settings.engine != Engine::Bits).then(for_bits);
+        if let Some(split) = self.shard.split(other.as_ref().unwrap_or(plan), &self.settings.stop) {
+            known.cut_by(&plan.sizes, split).expect("a plan's split is of its garden");
+        }
     }
 
     /// What is known before this run.
@@ -177,15 +232,12 @@ impl<'g> Search<'g> {
     }
 
     fn known(&self) -> Partial {
-        let best = Best { goal: self.goal, ..Best::default() };
-        self.resumed.clone().unwrap_or_else(|| Partial { left: tasks_of(self.garden, self.shard), best, ceiling: None })
+        let goal = self.wish.goal;
+        let best = Best { goal: if self.counts { goal.max(Goal::default()) } else { goal }, ..Best::default() };
+        self.resumed.clone().unwrap_or_else(|| Partial::start(self.garden, self.shard, best))
     }
 
     fn findings(&self, partial: Partial, effort: Effort) -> Findings<'g> {
-        Findings { garden: self.garden, shard: self.shard, partial, effort }
+        Findings { garden: self.garden, partial, effort }
     }
-}
-
-fn tasks_of(garden: &Garden, shard: Shard) -> Vec<Task> {
-    shard.blocks(&Order::of(garden)).rev().map(Task::of_steps).collect()
 }

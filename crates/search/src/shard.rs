@@ -1,17 +1,12 @@
-//! Dividing a search between independent jobs. Parts are stored in these terms, so they can never change.
+//! Dividing a search between independent jobs.
 //!
-//! Bounds make some stretches of the order far cheaper than others. So the steps are cut into
-//! 1024 * N blocks, and dealt out in turn: block `b` starts at step `steps * b / (1024 * N)`,
-//! rounded down, and belongs to shard `b % N + 1`.
+//! Bounds make some tasks far cheaper than others. So each shard cuts the whole search into the same many
+//! tasks, where the search itself would branch, and takes every Nth of them.
 
 use std::fmt;
-use std::ops::Range;
 
-use gridwave_base::scale;
-
-use crate::order::Order;
-
-const BLOCKS_PER_SHARD: usize = 1024;
+use gridwave_core::Stop;
+use gridwave_prover::{Plan, Sizes, Split, Task};
 
 /// One of N shares of a search, which take about equally long. It displays as `2/8`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,17 +36,17 @@ impl Shard {
         self.count
     }
 
-    /// Its steps, in order.
-    pub(crate) fn blocks(self, order: &Order) -> impl DoubleEndedIterator<Item = Range<u128>> {
-        let (steps, blocks) = (order.steps(), if self == Self::WHOLE { 1 } else { BLOCKS_PER_SHARD * self.count });
-        let start = move |block| scale(steps, block, blocks).expect("a share of the steps fits");
-        let own = (self.index - 1..blocks).step_by(self.count).map(move |block| start(block)..start(block + 1));
-        own.filter(|steps| !steps.is_empty())
+    /// The split that all shards of this count share, unless the work is stopped. `plan` must be new, and for the
+    /// `bits` engine.
+    pub(crate) fn split(self, plan: &Plan, stop: &Stop) -> Option<Split> {
+        plan.split(&Task::whole(&plan.sizes), 256 + 64 * self.count.min(15_000), stop)
     }
 
-    /// The number of its steps.
-    pub(crate) fn len(self, order: &Order) -> u128 {
-        self.blocks(order).map(|steps| steps.end - steps.start).sum()
+    /// The tasks that `split` gives to the shards of this count that are `wanted`, with the next last. Nothing, if it is
+    /// no split of a search of these `sizes`.
+    pub(crate) fn dealt(self, sizes: &Sizes, split: &Split, is_wanted: impl Fn(usize) -> bool) -> Option<Vec<Task>> {
+        let parts = split.parts(sizes, &Task::whole(sizes))?.into_iter().enumerate().rev();
+        Some(parts.filter(|(at, _)| is_wanted(at % self.count + 1)).map(|(_, task)| task).collect())
     }
 }
 

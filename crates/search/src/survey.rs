@@ -5,7 +5,8 @@
 
 use std::time::Duration;
 
-use crate::task::Task;
+use gridwave_prover::Task;
+use serde::{Deserialize, Serialize};
 
 /// A search that ends sooner pays for no survey.
 const DELAY: Duration = Duration::from_millis(500);
@@ -15,47 +16,24 @@ const EAGER_SHARES: [f64; 2] = [0.6, 0.12];
 /// They take this share in any case.
 const STEADY_SHARE: f64 = 0.02;
 
-#[derive(Debug)]
+/// Outside of the tasks that are `left`, nothing grows more than `aim` or the best.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Survey {
-    whole: Task,
-    aim: u32,
+    pub(crate) aim: u32,
     pub(crate) left: Vec<Task>,
-    /// The pieces that are out.
-    pub(crate) out: usize,
-    pub(crate) spent: Duration,
-    /// No placement grows more.
-    pub(crate) ceiling: u32,
 }
 
-impl Survey {
-    pub(crate) fn new(whole: Task, ceiling: u32) -> Self {
-        Self { whole, aim: ceiling, left: Vec::new(), out: 0, spent: Duration::ZERO, ceiling }
-    }
+/// The aims come down to exactly twice the best, and then creep.
+pub(crate) fn next_aim(flowers: u32, ceiling: u32) -> u32 {
+    let aims = std::iter::successors(Some(2 * flowers.max(1)), |aim| aim.checked_add(aim / 2));
+    aims.take_while(|&aim| aim < ceiling).last().unwrap_or(flowers + (ceiling - flowers) * 3 / 4)
+}
 
-    /// The aim, if it is time for a piece of survey. This run has been `busy` for so long, has `done` this
-    /// share of its search, and has found `flowers`.
-    pub(crate) fn due(&mut self, busy: Duration, done: f64, flowers: u32) -> Option<u32> {
-        let twice = 2 * flowers.max(1);
-        let [busy, whole] = [busy.saturating_sub(DELAY), busy - self.spent].map(|time| time.as_secs_f64());
-        let eager =
-            if self.ceiling > twice { (EAGER_SHARES[0] * busy).min(EAGER_SHARES[1] * whole / done) } else { 0.0 };
-        (self.ceiling > flowers && self.spent.as_secs_f64() < eager.max(STEADY_SHARE * busy)).then_some(())?;
-        if self.left.is_empty() && self.out == 0 {
-            // The aims come down to exactly twice the best, and then creep.
-            let aims = std::iter::successors(Some(twice), |aim| aim.checked_add(aim / 2));
-            let creeping = flowers + (self.ceiling - flowers) * 3 / 4;
-            self.aim = aims.take_while(|&aim| aim < self.ceiling).last().unwrap_or(creeping);
-            self.left.push(self.whole.clone());
-        }
-        (!self.left.is_empty()).then_some(self.aim.max(flowers))
-    }
-
-    /// Takes back what is `left` of a piece. The best known is now `flowers`.
-    pub(crate) fn hand_in(&mut self, left: Vec<Task>, flowers: u32) {
-        self.left.extend(left);
-        self.out -= 1;
-        if self.left.is_empty() && self.out == 0 {
-            self.ceiling = self.aim.max(flowers);
-        }
-    }
+/// Whether it is time for a piece of survey. The exact search has been `busy` for so long, has `spent` so much of that on
+/// surveys, and has `done` this share of its work.
+pub(crate) fn is_due([busy, spent]: [Duration; 2], done: f64, flowers: u32, ceiling: u32) -> bool {
+    let [busy, whole] = [busy.saturating_sub(DELAY), busy - spent].map(|time| time.as_secs_f64());
+    let eager =
+        if ceiling > 2 * flowers.max(1) { (EAGER_SHARES[0] * busy).min(EAGER_SHARES[1] * whole / done) } else { 0.0 };
+    ceiling > flowers && spent.as_secs_f64() < eager.max(STEADY_SHARE * busy)
 }

@@ -9,14 +9,9 @@ use std::time::{Duration, Instant};
 
 use gridwave_core::Stop;
 use gridwave_host::{cores, pool};
+use gridwave_prover::{Pace, Plan, Task, Work, Worker};
 
-use crate::best::Best;
-use crate::ceiling;
 use crate::ledger::{Ledger, Piece, Reply, Ticket};
-use crate::pace::Pace;
-use crate::plan::Plan;
-use crate::task::{self, Task};
-use crate::worker::Worker;
 
 /// How often a watcher hears of progress.
 const WATCH_EVERY: Duration = Duration::from_millis(50);
@@ -27,16 +22,11 @@ const ALONE_FOR: Duration = Duration::from_millis(2);
 /// How long a thread of the caller's pool helps before it looks whether it has work of its own.
 const SHIFT: Duration = Duration::from_millis(250);
 
-/// What a team is asked to do, in this order.
+/// What a team is asked to do, after the ledger's warm-up.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Assignment {
-    /// Moves of local search.
-    pub(crate) moves: u64,
-    pub(crate) seed: u64,
-    /// Whether to cut up and shuffle the tasks.
+    /// Whether to cut up and shuffle the tasks, and then start the surveys.
     pub(crate) spreads: bool,
-    /// Whether the ledger is then to start its surveys.
-    pub(crate) surveys: bool,
     /// Whether to search the tasks.
     pub(crate) searches: bool,
     /// By default, the idle threads of the caller's rayon pool, or else one thread a core.
@@ -52,18 +42,18 @@ pub(crate) fn run<T>(
     look: impl Fn(&Ledger) -> T,
     mut watch: impl FnMut(T),
 ) -> Ledger {
-    let Assignment { seed, threads, .. } = assignment;
+    let threads = assignment.threads;
     let board = Board { ledger, to_do: assignment, has_begun: false, busy: 0, idle: 0 };
     let team = Team { plan, stop, board: Mutex::new(board), handed_in: Condvar::new() };
 
-    let mut leader = plan.worker(seed);
-    // Even a search that is stopped at once has a placement to show.
+    let mut leader = plan.worker();
+
     let started = Instant::now();
     while team.do_a_piece(&mut *leader) && started.elapsed() < ALONE_FOR && stop.check().is_ok() {}
     if team.board().has_work() && stop.check().is_ok() {
-        let help = |helper: usize, stop: &Stop| {
+        let help = |stop: &Stop| {
             if team.board().is_unfinished() {
-                let mut worker = plan.worker(seed.wrapping_add(helper as u64));
+                let mut worker = plan.worker();
                 while stop.check().is_ok() && team.do_a_piece(&mut *worker) {}
             }
             team.stop.check().is_ok() && team.board().is_unfinished()
@@ -82,8 +72,8 @@ pub(crate) fn run<T>(
     team.board.into_inner().unwrap_or_else(PoisonError::into_inner).ledger
 }
 
-/// Helps, under this number, until it is stopped. It says whether more help is wanted.
-type Help<'a> = dyn Fn(usize, &Stop) -> bool + Sync + 'a;
+/// Helps until it is stopped. It says whether more help is wanted.
+type Help<'a> = dyn Fn(&Stop) -> bool + Sync + 'a;
 
 /// Runs `lead` on this thread and `help` on the others.
 fn with_helpers(threads: Option<NonZeroUsize>, stop: &Stop, help: &Help, lead: impl FnOnce()) {
@@ -91,31 +81,30 @@ fn with_helpers(threads: Option<NonZeroUsize>, stop: &Stop, help: &Help, lead: i
         // Threads that are busy with other cases never look for these jobs, so no case waits on another.
         let threads = rayon::current_num_threads();
         return rayon::in_place_scope(|scope| {
-            (1..threads).for_each(|helper| work_shifts(scope, helper, stop, help));
+            (1..threads).for_each(|_| work_shifts(scope, stop, help));
             lead();
         });
     }
     // Without more threads the search is slower, not wrong.
     match Some(cores(threads) - 1).filter(|&helpers| helpers > 0).and_then(|helpers| pool(helpers).ok()) {
         Some(pool) => pool.in_place_scope(|scope| {
-            scope.spawn_broadcast(|_, thread| _ = help(thread.index() + 1, stop));
+            scope.spawn_broadcast(|_, _| _ = help(stop));
             lead();
         }),
         None => lead(),
     }
 }
 
-fn work_shifts<'s>(scope: &rayon::Scope<'s>, helper: usize, stop: &'s Stop, help: &'s Help) {
+fn work_shifts<'s>(scope: &rayon::Scope<'s>, stop: &'s Stop, help: &'s Help) {
     scope.spawn(move |scope| {
-        if help(helper, &stop.within(Some(SHIFT))) {
-            // Under a new number, so that its local search does not repeat itself.
-            work_shifts(scope, helper + rayon::current_num_threads(), stop, help);
+        if help(&stop.within(Some(SHIFT))) {
+            work_shifts(scope, stop, help);
         }
     });
 }
 
-struct Team<'a> {
-    plan: &'a Plan<'a>,
+struct Team<'a, 'g> {
+    plan: &'a Plan<'g>,
     stop: &'a Stop,
     board: Mutex<Board>,
     handed_in: Condvar,
@@ -131,33 +120,35 @@ struct Board {
 }
 
 enum Job {
-    Climb(u64),
     Spread,
-    Search,
+    Piece,
 }
 
-impl Team<'_> {
+impl Team<'_, '_> {
     fn board(&self) -> MutexGuard<'_, Board> {
         self.board.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Says whether there was a piece to do.
     fn do_a_piece(&self, worker: &mut dyn Worker) -> bool {
-        let Some((job, (ticket, Piece { mut tasks, mut best }))) = self.take() else { return false };
+        let Some((job, (ticket, Piece { mut tasks, climb, mut best }))) = self.take() else { return false };
         let (started, mut pace) = (Instant::now(), Pace::lasting(self.plan.slice()));
-        let (mut moves_made, mut has_bounds) = (0, false);
-        match job {
-            Job::Climb(moves) => moves_made = worker.climb(moves, &mut best, &mut pace),
-            Job::Spread => has_bounds = self.spread(worker, &mut tasks, &best),
-            Job::Search => tasks = tasks.iter().flat_map(|task| worker.search(task, &mut best, &mut pace)).collect(),
+        let (mut work, mut climbed, mut has_bounds) = (Work::default(), 0, false);
+        match (job, climb) {
+            (Job::Spread, _) => has_bounds = self.spread(&mut tasks),
+            (_, Some(whole @ mut climb)) => {
+                work = self.plan.climbers.climb(&mut climb, &mut best, &mut pace);
+                climbed = whole.work - climb.work;
+            }
+            _ => tasks = tasks.iter().flat_map(|task| worker.search(task, &mut best, &mut pace)).collect(),
         }
-        let (reply, took) = (Reply { left: tasks, best, simulated: worker.take_simulated() }, started.elapsed());
+        work += worker.take_work();
+        let (reply, took) = (Reply { left: tasks, best, work, climbed }, started.elapsed());
 
         let mut board = self.board();
         board.ledger.hand_in(ticket, reply, took);
-        board.to_do.moves = board.to_do.moves.saturating_sub(moves_made);
-        if has_bounds && board.to_do.surveys {
-            board.ledger.start_surveys(Task::of_steps(0..self.plan.order.steps()), ceiling::of_shape(self.plan.garden));
+        if has_bounds {
+            board.ledger.start_surveys();
         }
         board.busy -= 1;
         if board.idle > 0 {
@@ -167,12 +158,21 @@ impl Team<'_> {
     }
 
     /// Bounds make some tasks a million times cheaper than others. Once they are small and shuffled, any
-    /// run of them is a fair sample, so the share of the steps that is done is the share of the time.
-    fn spread(&self, worker: &mut dyn Worker, tasks: &mut Vec<Task>, best: &Best) -> bool {
-        let has_bounds = worker.divide(tasks, best, self.plan.largest_task(task::count(&*tasks)));
-        if has_bounds {
+    /// run of them is a fair sample, so the share of the placements that is decided is the share of the time.
+    /// Says whether the search has bounds.
+    fn spread(&self, tasks: &mut Vec<Task>) -> bool {
+        let (Plan { sizes, .. }, has_bounds) = (self.plan, self.plan.prepare());
+        let all = Task::count(sizes, &*tasks);
+        let parts = self.plan.most_parts(all.to_f64()).min(1000) as f64;
+        let cut = |task: Task| {
+            let own_parts = (parts * Task::count(sizes, [&task]).share_of(&all)) as usize;
+            let split = self.plan.split(&task, own_parts, self.stop);
+            split.and_then(|split| split.parts(sizes, &task)).unwrap_or(vec![task])
+        };
+        if parts > 1.0 {
             // Multiples of the golden ratio take neighbours far apart.
-            let mut keyed: Vec<_> = (0u32..).map(|at| at.wrapping_mul(0x9e37_79b9)).zip(tasks.drain(..)).collect();
+            let mut keyed: Vec<_> =
+                (0u32..).map(|at| at.wrapping_mul(0x9e37_79b9)).zip(tasks.drain(..).flat_map(cut)).collect();
             keyed.sort_unstable_by_key(|&(key, _)| std::cmp::Reverse(key));
             tasks.extend(keyed.into_iter().map(|(_, task)| task));
         }
@@ -187,14 +187,18 @@ impl Team<'_> {
         board = self.handed_in.wait_while(board, must_wait).unwrap_or_else(PoisonError::into_inner);
         board.idle -= 1;
         // Spreading makes the tables, which another thread's climbing need not wait for. A tiny garden ends before it.
-        let may_spread = std::mem::replace(&mut board.has_begun, true) && (board.to_do.moves == 0 || board.busy > 0);
-        let taken = if may_spread && std::mem::take(&mut board.to_do.spreads) && board.ledger.waiting() > 0 {
-            (Job::Spread, board.ledger.lend(1)?)
-        } else if board.to_do.moves > 0 {
-            (Job::Climb(board.to_do.moves), board.ledger.lend_none())
+        let is_warming_up = board.ledger.is_warming_up();
+        let may_spread = std::mem::replace(&mut board.has_begun, true) && (!is_warming_up || board.busy > 0)
+            || !is_warming_up && !board.to_do.searches;
+        board.has_work().then_some(())?;
+        let taken = if may_spread
+            && std::mem::take(&mut board.to_do.spreads)
+            && let Some(all) = board.ledger.lend_all()
+        {
+            (Job::Spread, all)
         } else {
-            board.to_do.searches.then_some(())?;
-            (Job::Search, board.ledger.lend(usize::MAX)?)
+            board.has_work().then_some(())?;
+            (Job::Piece, board.ledger.lend(usize::MAX)?)
         };
         board.busy += 1;
         Some(taken)
@@ -203,7 +207,7 @@ impl Team<'_> {
 
 impl Board {
     fn has_work(&self) -> bool {
-        self.to_do.moves > 0 || (self.to_do.spreads || self.to_do.searches) && self.ledger.waiting() > 0
+        self.ledger.is_warming_up() || (self.to_do.spreads || self.to_do.searches) && self.ledger.has_work()
     }
 
     fn is_unfinished(&self) -> bool {

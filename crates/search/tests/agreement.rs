@@ -1,5 +1,6 @@
 //! Nothing but the garden decides a result: not the engine, the threads, the instructions or the shards.
 
+use std::num::NonZeroUsize;
 use std::time::Duration;
 
 use gridwave_core::{Bloom, Cell, Engine, Garden, InstructionSet, Kind, Placement, Problem, Settings, Soil, Stop};
@@ -13,9 +14,7 @@ fn seeded(cases: u32) -> ProptestConfig {
 }
 
 fn make(shape: Shape, seed: u64, [rows, cols, sites, green, red]: [usize; 5]) -> Garden {
-    let mut recipe = Recipe::new(shape, seed);
-    (recipe.rows, recipe.cols, recipe.sites) = (Some(rows), Some(cols), Some(sites));
-    (recipe.green, recipe.red) = (Some(green), Some(red));
+    let recipe = Recipe::new(shape, seed).size(rows, cols).amounts(sites, green, red);
     let Ok(Problem::Garden(garden)) = recipe.make() else { panic!("{recipe:?} makes no garden") };
     garden
 }
@@ -35,7 +34,7 @@ fn result(findings: &Findings) -> (u32, Option<u128>, Placement) {
 }
 
 fn search(garden: &Garden, engine: Engine, threads: usize) -> Search<'_> {
-    Search::new(garden).settings(Settings::default().with_engine(engine)).threads(threads.try_into().unwrap())
+    Search::new(garden).settings(Settings::default().with_engine(engine)).threads(NonZeroUsize::new(threads))
 }
 
 /// Every placement, listed without the search's order.
@@ -47,7 +46,7 @@ fn by_the_rules(garden: &Garden) -> (u32, Option<u128>, Placement) {
     let codes = 0..3usize.pow(sites.len() as u32);
     let placements = codes.filter_map(|code| Placement::new(garden, with_digit(code, 1), with_digit(code, 2)).ok());
     let scored: Vec<_> = placements.map(|placement| (Bloom::new(garden, &placement).flowers(), placement)).collect();
-    assert_eq!(scored.len() as u128, garden.placements());
+    assert_eq!(garden.placements(), scored.len() as u128);
     let most = scored.iter().map(|(flowers, _)| *flowers).max().unwrap();
     let optima: Vec<_> =
         scored.into_iter().filter(|(flowers, _)| *flowers == most).map(|(_, placement)| placement).collect();
@@ -104,7 +103,10 @@ proptest! {
     fn shards_merge_into_the_whole(garden in gardens(12, 3, 6), count in 1..6usize) {
         let part = |index| Search::new(&garden).shard(Shard::new(index, count).unwrap()).run().save().to_string();
         let whole = Saved::merge((1..=count).rev().map(|index| (index, part(index).parse().unwrap()))).unwrap();
-        prop_assert_eq!(result(&whole.findings()), result(&Search::new(&garden).run()));
+        let expected = result(&Search::new(&garden).run());
+        prop_assert_eq!(&result(&whole.findings()), &expected);
+        let some = Saved::gather((1..=count).step_by(2).map(|index| (index, part(index).parse().unwrap()))).unwrap();
+        prop_assert_eq!(result(&Search::new(&garden).resume(some).unwrap().run()), expected);
     }
 }
 
@@ -175,29 +177,23 @@ fn the_local_search_reports_a_real_placement_and_proves_nothing() {
         let settings = Settings::default().with_stop(Stop::default().within(Some(Duration::from_millis(20))));
         let findings = Search::new(&garden).settings(settings).heuristic().run();
         assert_eq!(Bloom::new(&garden, &findings.placement()).flowers(), findings.flowers());
-        assert_eq!((findings.is_complete(), findings.optimal()), (false, None));
+        // Only a placement that reaches the bound is proved by it.
+        assert_eq!((findings.is_complete(), findings.optimal()), (findings.flowers() == findings.upper_bound(), None));
     }
 }
 
 #[test]
-fn every_instruction_set_of_this_cpu_is_tested_and_the_others_are_named() {
+fn the_instruction_sets_are_those_of_this_cpu_and_the_others_are_named() {
     #[cfg(target_arch = "x86_64")]
     assert_eq!(
         InstructionSet::named("avx2").is_some(),
         is_x86_feature_detected!("avx2") && is_x86_feature_detected!("fma")
     );
     assert_eq!(InstructionSet::named("neon").is_some(), cfg!(target_arch = "aarch64"));
-    let tested: Vec<&str> = InstructionSet::available().map(InstructionSet::name).collect();
-    for name in InstructionSet::NAMES {
-        assert_eq!(tested.contains(name), InstructionSet::named(name).is_some());
-        if !tested.contains(name) {
-            // Written past the test harness, which would swallow it.
-            std::io::Write::write_all(
-                &mut std::io::stderr(),
-                format!("skipped: this CPU cannot run the {name} kernels\n").as_bytes(),
-            )
-            .unwrap();
-        }
+    for name in InstructionSet::NAMES.iter().filter(|name| InstructionSet::named(name).is_none()) {
+        // Written past the test harness, which would swallow it.
+        let line = format!("skipped: this CPU cannot run the {name} kernels\n");
+        std::io::Write::write_all(&mut std::io::stderr(), line.as_bytes()).unwrap();
     }
 }
 

@@ -5,11 +5,13 @@ mod outcome;
 mod row;
 mod table;
 
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufRead, BufWriter, Read, Write};
+
+use gridwave_cases::{Unread, is_table_of};
 
 use crate::record::Record;
 use junit::Junit;
-pub(crate) use row::Row;
+pub(crate) use row::{Row, from_one};
 use table::Table;
 
 /// A form of a run's results. `docs/commands.md` describes each.
@@ -24,6 +26,22 @@ pub enum Format {
     Json,
     /// JUnit's XML. Unlike the others, it keeps every record in memory until the end.
     Junit,
+}
+
+impl Format {
+    /// Whether `file` is one that gridwave wrote in this format, with nothing added to it.
+    pub fn wrote(self, file: impl BufRead) -> bool {
+        match self {
+            Self::Csv | Self::CsvOfPrograms => {
+                is_table_of(&table::headers(self == Self::CsvOfPrograms).each_ref().map(String::as_str), file)
+            }
+            Self::Json => file.lines().all(|line| line.is_ok_and(|line| Row::is_exactly(&line))),
+            Self::Junit => {
+                let mut start = Vec::new();
+                file.take(100).read_to_end(&mut start).is_ok() && junit::is_own(&String::from_utf8_lossy(&start))
+            }
+        }
+    }
 }
 
 /// Writes records in one [`Format`].
@@ -54,10 +72,10 @@ impl<W: Write> RecordWriter<W> {
         self.write_row(&Row::of(record))
     }
 
-    /// Notes the `message` of a path that could not be read. Only JUnit has a place for it: an error.
-    pub fn write_unread(&mut self, message: &str) {
+    /// Notes a path that could not be read. Only JUnit has a place for it: an error.
+    pub fn write_unread(&mut self, unread: &Unread) {
         if let Writer::Junit(junit, _) = &mut self.0 {
-            junit.add_unread(message);
+            junit.add_unread(unread);
         }
     }
 

@@ -60,7 +60,7 @@ fn garden(findings: &Findings, optima: Option<usize>) -> String {
         answer: findings.flowers(),
         complete: findings.is_complete(),
         placements: findings.garden().placements().to_string(),
-        optimal: findings.optimal().map(|count| count.to_string()),
+        optimal: findings.optimal_count().map(|count| count.to_string()),
         best: Sites::of(&findings.placement()),
         upper_bound: (!findings.is_complete()).then(|| findings.upper_bound()),
         optima: optima.map(listed),

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use gridwave_core::Cell;
 use serde::{Deserialize, Serialize};
+use serde_json::Map;
 
 use crate::record::{Record, Verdict};
 
@@ -27,6 +28,11 @@ pub(crate) struct Row<'r> {
     pub(super) program: Option<Cow<'r, str>>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) memory_kb: Option<u64>,
+    pub(super) best: Option<u32>,
+    pub(super) upper_bound: Option<u32>,
+    pub(super) sites: Option<usize>,
+    pub(super) green_fluids: Option<usize>,
+    pub(super) red_fluids: Option<usize>,
 }
 
 /// Another program may print anything.
@@ -38,6 +44,13 @@ pub(super) enum Answer<'r> {
 }
 
 impl<'r> Row<'r> {
+    /// Whether `line` is a row, with no field besides.
+    pub(super) fn is_exactly(line: &str) -> bool {
+        let fields = |row: Row| serde_json::to_value(row).ok();
+        let (own, all) = (serde_json::from_str(line).ok().and_then(fields), serde_json::from_str(line));
+        own.zip(all.ok()).is_some_and(|(own, all): (_, Map<_, _>)| all.keys().all(|name| own.get(name).is_some()))
+    }
+
     pub(crate) fn of(record: &'r Record) -> Self {
         let answer = |text: &'r String| match text.parse() {
             Ok(count) if record.program.is_none() => Answer::Count(count),
@@ -52,12 +65,17 @@ impl<'r> Row<'r> {
             expected: record.expected,
             verdict: record.verdict,
             time_ms: record.time.map(|time| (time.as_secs_f64() * 1e6).round() / 1e3),
-            placements: record.placements.map(|count| count.to_string()),
+            placements: record.placements.as_ref().map(ToString::to_string),
             green: record.placement.as_ref().map(|placement| from_one(placement.green())),
             red: record.placement.as_ref().map(|placement| from_one(placement.red())),
             note: record.note(),
             program: record.program.as_ref().map(Into::into),
             memory_kb: record.memory_kb,
+            best: record.bounds.map(|[best, _]| best),
+            upper_bound: record.bounds.map(|[_, most]| most),
+            sites: record.amounts.map(|[sites, ..]| sites),
+            green_fluids: record.amounts.map(|[_, green, _]| green),
+            red_fluids: record.amounts.map(|[.., red]| red),
         }
     }
 }
@@ -72,7 +90,7 @@ impl std::fmt::Display for Answer<'_> {
 }
 
 /// Rows and columns, from 1.
-pub(super) fn from_one(cells: &[Cell]) -> Vec<[usize; 2]> {
+pub(crate) fn from_one(cells: &[Cell]) -> Vec<[usize; 2]> {
     cells.iter().map(|cell| [cell.row + 1, cell.col + 1]).collect()
 }
 

@@ -3,11 +3,17 @@
 use std::fmt::{Display, Write as _};
 use std::io::{self, Write};
 
-use gridwave_base::{as_cell, listed};
+use gridwave_base::{as_cell, as_name_cell, listed};
 use gridwave_cases::COLUMNS;
 use gridwave_core::Cell;
 
 use super::row::Row;
+
+/// That of release 0.1, and that of this one.
+pub(super) fn headers(has_programs: bool) -> [String; 2] {
+    let first = format!("{COLUMNS}{}", if has_programs { ",program,memory_kb" } else { "" });
+    [first.clone(), first + ",best,upper_bound,sites,green_fluids,red_fluids"]
+}
 
 /// A CSV being written.
 #[derive(Debug)]
@@ -21,8 +27,7 @@ impl<W: Write> Table<W> {
     /// Writes the header, with two more columns if the records are of other programs.
     pub(super) fn new(out: W, has_programs: bool) -> io::Result<Self> {
         let mut writer = csv::WriterBuilder::new().buffer_capacity(1 << 16).from_writer(out);
-        let more = ["program", "memory_kb"].into_iter().filter(|_| has_programs);
-        writer.write_record(COLUMNS.split(',').chain(more)).map_err(to_io)?;
+        writer.write_record(headers(has_programs)[1].split(',')).map_err(to_io)?;
         Ok(Self { writer, has_programs, text: String::new() })
     }
 
@@ -35,7 +40,7 @@ impl<W: Write> Table<W> {
                     .collect::<Vec<_>>(),
             )
         };
-        self.cell(Some(&row.case))?;
+        self.cell(Some(as_name_cell(&row.case)))?;
         self.cell(row.problem.as_ref())?;
         self.cell(row.rows)?;
         self.cell(row.cols)?;
@@ -48,9 +53,12 @@ impl<W: Write> Table<W> {
         self.cell(row.red.as_ref().map(sites))?;
         self.cell(Some(&row.note))?;
         if self.has_programs {
-            self.cell(row.program.as_ref())?;
+            self.cell(row.program.as_deref().map(as_name_cell))?;
             self.cell(row.memory_kb)?;
         }
+        self.cell(row.best)?;
+        self.cell(row.upper_bound)?;
+        [row.sites, row.green_fluids, row.red_fluids].into_iter().try_for_each(|amount| self.cell(amount))?;
         self.writer.write_record(None::<&[u8]>).map_err(to_io)
     }
 

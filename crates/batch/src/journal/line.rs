@@ -4,6 +4,18 @@ use gridwave_host::{seal, unseal};
 
 use crate::attempt::Attempt;
 
+/// Whether a journal goes once its run is whole. The last line that says so counts; with none, it is kept.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum Life {
+    Temporary,
+    Kept,
+}
+
+pub(super) fn read_life(line: &[u8]) -> Option<Life> {
+    line.ends_with(b"\"\n").then(|| unseal(str::from_utf8(line).ok()?))?
+}
+
 pub(super) fn write(case: u128, attempt: &Attempt) -> String {
     seal(&(format_args!("{case:032x}"), attempt))
 }

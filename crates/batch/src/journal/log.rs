@@ -5,12 +5,13 @@ use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::time::{Duration, Instant};
 
-use gridwave_host::{Heading, Output, lines_of};
+use gridwave_host::{Heading, Output, lines_of, seal};
 
-use super::line;
+use super::JournalError;
+use super::line::{self, Life};
 use crate::attempt::Attempt;
 
-const HEADING: Heading = Heading { kind: "journal", version: 1 };
+const HEADING: Heading = Heading { kind: "journal", version: 2 };
 const FLUSH_EVERY: Duration = Duration::from_millis(100);
 const SYNC_EVERY: Duration = Duration::from_secs(1);
 /// Bytes of outdated lines that are never worth a rewrite.
@@ -19,12 +20,13 @@ const SLACK: usize = 4 << 20;
 #[derive(Debug)]
 pub(super) struct Log {
     output: Output,
+    pub(super) life: Life,
     /// After a failure nothing more is added, so only the last line can be torn.
     file: Option<BufWriter<File>>,
     failure: Option<io::Error>,
     /// The last line of each unfinished search.
     searches: HashMap<u128, String>,
-    /// Without the heading.
+    /// Those of its attempts.
     bytes: usize,
     outdated_bytes: usize,
     flushed: Instant,
@@ -33,31 +35,50 @@ pub(super) struct Log {
 }
 
 impl Log {
-    /// Gives `recall` each line that is there.
-    pub(super) fn open(output: Output, mut recall: impl FnMut(u128, Attempt)) -> io::Result<Self> {
+    /// Gives `recall` each line that is there. A journal that was ever opened to be kept stays so.
+    pub(super) fn open(
+        output: Output,
+        wanted: Life,
+        mut recall: impl FnMut(u128, Attempt),
+    ) -> Result<Self, JournalError> {
         let file = File::options().create(true).append(true).read(true).open(output.path())?;
-        let (searches, flushed) = (HashMap::new(), Instant::now());
-        let mut log =
-            Self { output, file: None, failure: None, searches, bytes: 0, outdated_bytes: 0, flushed, unsynced: None };
-        let (heading, mut heading_bytes) = (format!("{HEADING}\n"), 0);
+        let (searches, flushed, life) = (HashMap::new(), Instant::now(), Life::Kept);
+        let mut log = Self {
+            output,
+            life,
+            file: None,
+            failure: None,
+            searches,
+            bytes: 0,
+            outdated_bytes: 0,
+            flushed,
+            unsynced: None,
+        };
+        let (heading, mut other_bytes) = (format!("{HEADING}\n"), 0);
         for (number, text) in (1..).zip(lines_of(&file)) {
             let text = text?;
             let is_torn = !text.ends_with(b"\n");
             if number == 1 && !(is_torn && heading.as_bytes().starts_with(&text)) {
                 let first = if is_torn { "".into() } else { String::from_utf8_lossy(&text) };
-                HEADING.check(&first, "a journal").map_err(io::Error::other)?;
-                heading_bytes = text.len();
+                HEADING.check(&first, "a journal").map_err(JournalError::Foreign)?;
+                other_bytes = text.len();
+            } else if let Some(life) = line::read_life(&text) {
+                (log.life, other_bytes) = (life, other_bytes + text.len());
             } else if !is_torn {
-                let damaged = || io::Error::other(format!("it is damaged: line {number} does not match its checksum"));
-                let (case, attempt) = line::read(&text).ok_or_else(damaged)?;
+                let (case, attempt) = line::read(&text).ok_or(JournalError::Damaged { line: number })?;
                 log.count(case, String::from_utf8_lossy(&text).into_owned(), attempt.answer.is_some());
                 recall(case, attempt);
             }
         }
         // A file that is open for appending cannot be cut on Windows.
-        File::options().write(true).open(log.output.path())?.set_len((heading_bytes + log.bytes) as u64)?;
-        if heading_bytes == 0 {
-            (&file).write_all(heading.as_bytes())?;
+        File::options().write(true).open(log.output.path())?.set_len((other_bytes + log.bytes) as u64)?;
+        if other_bytes == 0 {
+            log.life = wanted;
+            let started = (&file).write_all((heading + &seal(&wanted)).as_bytes());
+            started.inspect_err(|_| _ = fs::remove_file(log.output.path()))?;
+        } else if (log.life, wanted) == (Life::Temporary, Life::Kept) {
+            log.life = wanted;
+            (&file).write_all(seal(&wanted).as_bytes())?;
         }
         Ok(Self { file: Some(BufWriter::with_capacity(1 << 16, file)), ..log })
     }

@@ -36,11 +36,6 @@ impl Parts {
         is_read && Heading::of(&String::from_utf8_lossy(&start)).is_some_and(|heading| heading.kind == HEADING.kind)
     }
 
-    /// The shard that the file at `path` holds, if it is a finished part.
-    pub fn shard_in(path: &Path) -> Option<Shard> {
-        check(path).ok().and_then(|(Ending { shard: [index, count], .. }, _)| Shard::new(index, count))
-    }
-
     /// Checks the parts at `paths`, or names each that is damaged, unfinished, foreign, repeated or missing.
     pub fn open(paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<Self, Vec<String>> {
         let (mut parts, mut faults) = (Vec::new(), Vec::new());
@@ -119,7 +114,7 @@ fn read(text: &[u8]) -> Option<Line<'static>> {
 }
 
 /// The ending of a sound part, and where its rows start.
-fn check(path: &Path) -> io::Result<(Ending, u64)> {
+pub(super) fn check(path: &Path) -> io::Result<(Ending, u64)> {
     if path.exists() && !path.is_file() {
         return Err(io::Error::other("it is not a regular file"));
     }

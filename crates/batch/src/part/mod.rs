@@ -3,12 +3,12 @@
 mod merge;
 
 use std::io::{self, BufWriter, Write};
+use std::path::Path;
 
-use gridwave_host::{Heading, seal};
+use gridwave_host::{Heading, fingerprint, seal};
 use gridwave_search::Shard;
 use serde::{Deserialize, Serialize};
 
-use crate::fingerprint::fingerprint;
 use crate::formats::Row;
 use crate::task::Done;
 pub use merge::Parts;
@@ -25,12 +25,22 @@ enum Line<'r> {
 
 /// The last line, which an interrupted shard lacks.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-struct Ending {
+pub(crate) struct Ending {
     shard: [usize; 2],
     rows: u64,
     /// The number of cases in the whole suite, and its fingerprint.
     cases: u64,
     suite: String,
+}
+
+impl Ending {
+    pub(crate) fn in_file(path: &Path) -> Option<Self> {
+        merge::check(path).ok().map(|(ending, _)| ending)
+    }
+
+    pub(crate) fn is_of(&self, shard: Shard) -> bool {
+        self.shard == [shard.index(), shard.count()]
+    }
 }
 
 pub(crate) struct PartWriter<W: Write> {
@@ -60,6 +70,10 @@ impl<W: Write> PartWriter<W> {
         }
         self.ending.cases += 1;
         Ok(())
+    }
+
+    pub(crate) fn is_of_the_suite_of(&self, other: &Ending) -> bool {
+        other.suite == format!("{:032x}", self.suite)
     }
 
     pub(crate) fn finish(mut self, is_whole: bool) -> io::Result<()> {

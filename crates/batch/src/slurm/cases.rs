@@ -1,43 +1,47 @@
-//! A suite on many workers. Cases travel in bundles. A garden that its worker cannot finish in a
-//! moment comes back as a search, whose pieces any worker may then take.
+//! A suite on many workers. Cases travel in bundles, for their first turns. A garden that needs more comes back as a
+//! search, whose pieces any worker may take once no bundle is waiting.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::io;
 use std::time::{Duration, Instant};
 
-use gridwave_cluster::{Briefing, Cluster, Job, Loan, News, drive};
-use gridwave_core::{Problem, Settings};
-use gridwave_search::{Saved, SharedSearch};
+use gridwave_cluster::{Briefing, Cluster, ClusterError, Job, Loan, News, drive};
+use gridwave_core::Problem;
+use gridwave_search::Shard;
+use gridwave_search::internal::briefing;
 
-use super::garden::hand_in_piece;
-use super::messages::{Reply, Request, briefing};
+use super::turns::Turns;
+use super::{Reply, Request};
 use crate::attempt::Attempt;
+use crate::batch::Batch;
 use crate::event::{Event, Progress};
-use crate::solver::Outcome;
-use crate::task::{Done, Task, Turn};
+use crate::solver::Solver;
+use crate::suite::Suite;
+use crate::task::{Done, Need, Task, Turn};
 
-/// The most cases, and cells, that are read but not handed on.
+/// The most cases, and cells, that are read but have not had their first turn.
 const READ_AHEAD: [usize; 2] = [30_000, 200_000_000];
 /// The most in one bundle.
 const BUNDLE: [usize; 2] = [2000, 4_000_000];
 /// How long the driver reads cases before it looks after its workers again.
 const READING_TIME: Duration = Duration::from_millis(20);
 
-/// Does all that the `turns` of so many `inputs` need. Each comes with its share of its input.
-pub(crate) fn solve_on<'j>(
+pub(crate) fn solve_on(
     cluster: &Cluster,
-    settings: &Settings,
-    time_limit: Option<Duration>,
-    mut turns: impl Iterator<Item = (f64, Turn<'j>)>,
-    inputs: usize,
+    batch: &Batch,
+    suite: &Suite,
+    shard: Option<Shard>,
     mut each: impl FnMut(Event<Done>) -> io::Result<()>,
-) -> io::Result<()> {
+) -> Result<(), ClusterError> {
+    let (inputs, workers) = (suite.0.list.len(), cluster.size());
+    let mut needs =
+        (0..inputs).flat_map(|index| batch.open(suite, index)).map(|case| (case.1.share, batch.begin(case, shard)));
     let mut job = SuiteJob {
-        settings,
-        time_limit,
-        workers: cluster.workers.get(),
-        for_bundles: briefing(settings, None),
-        turns: &mut turns,
+        batch,
+        workers,
+        for_bundles: briefing(&batch.settings, None),
+        first_turn: batch.first_turn(inputs, workers),
+        needs: &mut needs,
         each: &mut each,
         progress: Progress { done: 0.0, total: inputs, workers: Some(0) },
         read: 0,
@@ -46,49 +50,44 @@ pub(crate) fn solve_on<'j>(
         cells: 0,
         open: BTreeMap::new(),
         waiting: BTreeSet::new(),
-        searches: BTreeMap::new(),
         done: BTreeMap::new(),
+        turns: Turns::new(batch, workers),
     };
     let outcome = drive(cluster, &mut job);
-    while let Some(&number) = job.searches.keys().next() {
-        job.end_search(number, true);
+    let ended = job.turns.end_all();
+    if outcome.is_err() {
+        // This saves the searches.
+        let _ = job.turns.backlog.close();
     }
     outcome?;
-    job.done.extend(std::mem::take(&mut job.open).into_iter().map(|(number, open)| (number, open.task.done)));
+    ended?;
     // After an interruption, what is left needs nothing but its rows.
-    job.hear(News::Running(0))
+    job.done
+        .extend(std::mem::take(&mut job.open).into_iter().map(|(number, open)| (number, Turn::Over(open.task.done))));
+    job.hear(News::Running(0))?;
+    job.turns.backlog.close()?;
+    Ok(job.hear(News::Running(0))?)
 }
 
-/// A case that is not solved yet.
+/// A case that has not had its first turn.
 struct Open<'j> {
     task: Task<'j>,
     problem: Problem,
-    share: f64,
-}
-
-struct Search {
-    shared: SharedSearch,
-    briefing: Briefing,
-    pieces_out: usize,
-    /// The time for which any worker has worked on it, up to `counted`. A queue or an outage adds none.
-    spent: Duration,
-    counted: Instant,
-    /// The share of it that is done.
-    decided: f64,
 }
 
 enum Ticket {
     Bundle(Vec<usize>),
-    Piece(usize, gridwave_search::Ticket),
+    Piece(super::turns::Ticket),
 }
 
 /// Cases go by their numbers in the suite.
 struct SuiteJob<'a, 'j> {
-    settings: &'a Settings,
-    time_limit: Option<Duration>,
+    batch: &'j Batch,
     workers: usize,
     for_bundles: Briefing,
-    turns: &'a mut dyn Iterator<Item = (f64, Turn<'j>)>,
+    first_turn: Duration,
+    /// Each with its share of its input.
+    needs: &'a mut dyn Iterator<Item = (f64, Need<'j>)>,
     each: &'a mut dyn FnMut(Event<Done>) -> io::Result<()>,
     progress: Progress,
     read: usize,
@@ -96,81 +95,52 @@ struct SuiteJob<'a, 'j> {
     handed_on: usize,
     cells: usize,
     open: BTreeMap<usize, Open<'j>>,
-    /// The open cases that no worker has tried or is trying.
+    /// The open cases that no worker is trying.
     waiting: BTreeSet<usize>,
-    searches: BTreeMap<usize, Search>,
-    done: BTreeMap<usize, Done>,
+    /// The first turns that wait for an earlier one.
+    done: BTreeMap<usize, Turn<'j>>,
+    turns: Turns<'j>,
 }
 
 fn cells(problem: &Problem) -> usize {
     problem.size().0 * problem.size().1
 }
 
-impl SuiteJob<'_, '_> {
+impl<'j> SuiteJob<'_, 'j> {
     fn read_ahead(&mut self) {
         let started = Instant::now();
         while self.read - self.handed_on < READ_AHEAD[0]
             && self.cells < READ_AHEAD[1]
             && started.elapsed() < READING_TIME
         {
-            let (number, Some((share, turn))) = (self.read, self.turns.next()) else {
+            let (number, Some((share, need))) = (self.read, self.needs.next()) else {
                 self.is_all_read = true;
                 return;
             };
             self.read += 1;
-            match turn {
-                Turn::Nothing(done) => self.keep(number, share, done),
-                Turn::Solving(mut task, problem) => {
-                    match task.resumed.take() {
-                        Some(saved) => self.start_search(number, *saved, Duration::ZERO),
-                        None => _ = self.waiting.insert(number),
+            match need {
+                Need::Nothing(done) => self.keep(number, share, Turn::Over(done)),
+                Need::Solving(mut task, problem, saved) => {
+                    if let Problem::Garden(garden) = &problem {
+                        // One that an earlier run has begun has had its first turn.
+                        let so_far =
+                            task.first_search(&Solver::new(self.batch.settings.clone()), garden, saved).so_far();
+                        if *so_far.decided() > 0 || so_far.flowers() > 0 {
+                            self.keep(number, share, task.end_turn(Duration::ZERO, &so_far));
+                            continue;
+                        }
                     }
                     self.cells += cells(&problem);
-                    self.open.insert(number, Open { task, problem, share });
+                    self.waiting.insert(number);
+                    self.open.insert(number, Open { task, problem });
                 }
             }
         }
     }
 
-    fn keep(&mut self, number: usize, share: f64, done: Done) {
+    fn keep(&mut self, number: usize, share: f64, turn: Turn<'j>) {
         self.progress.done += share;
-        self.done.insert(number, done);
-    }
-
-    fn finish(&mut self, number: usize, attempt: &Attempt, is_interrupted: bool) {
-        let Open { task, problem, share } = self.open.remove(&number).expect("a case is finished once");
-        self.cells -= cells(&problem);
-        self.keep(number, share, task.finish(&problem, attempt, is_interrupted));
-    }
-
-    fn start_search(&mut self, number: usize, saved: Saved, spent: Duration) {
-        let briefing = briefing(self.settings, Some(saved.findings().garden()));
-        self.searches.insert(
-            number,
-            Search { shared: saved.into(), briefing, pieces_out: 0, spent, counted: Instant::now(), decided: 0.0 },
-        );
-    }
-
-    fn end_search(&mut self, number: usize, is_interrupted: bool) {
-        let Search { shared, spent, .. } = self.searches.remove(&number).expect("a search ends once");
-        let attempt = Attempt::of(&Outcome::Garden(shared.findings()), self.open[&number].task.earlier + spent);
-        self.finish(number, &attempt, is_interrupted);
-    }
-
-    fn is_out_of_time(&self, spent: Duration) -> bool {
-        self.time_limit.is_some_and(|limit| spent >= limit)
-    }
-
-    fn lend_piece(&mut self, is_wanted: impl Fn(&Search) -> bool) -> Option<Loan<Self>> {
-        self.searches.iter_mut().filter(|(_, search)| is_wanted(search)).find_map(|(&number, search)| {
-            let (ticket, piece) = search.shared.lend(self.workers)?;
-            search.pieces_out += 1;
-            Some(Loan {
-                ticket: Ticket::Piece(number, ticket),
-                briefing: search.briefing.clone(),
-                request: Request::Piece(piece),
-            })
-        })
+        self.done.insert(number, turn);
     }
 
     fn lend_bundle(&mut self) -> Option<Loan<Self>> {
@@ -181,10 +151,8 @@ impl SuiteJob<'_, '_> {
             size += cells(&self.open[&number].problem);
             numbers.push(number);
         }
-        let request = Request::Bundle(
-            numbers.iter().map(|number| self.open[number].problem.to_string()).collect(),
-            self.time_limit,
-        );
+        let cases = numbers.iter().map(|number| self.open[number].problem.to_string()).collect();
+        let request = Request::Bundle((cases, self.batch.time_limit, self.first_turn));
         (!numbers.is_empty()).then(|| Loan {
             ticket: Ticket::Bundle(numbers),
             briefing: self.for_bundles.clone(),
@@ -201,35 +169,18 @@ impl SuiteJob<'_, '_> {
             return false;
         }
         for (number, attempt) in numbers.into_iter().zip(attempts) {
-            match attempt {
-                None => _ = self.waiting.insert(number),
-                Some(attempt)
-                    if !self.is_out_of_time(attempt.time())
-                        && let Some(saved) = attempt.saved() =>
-                {
-                    self.start_search(number, saved, attempt.time());
-                }
-                Some(attempt) => self.finish(number, &attempt, false),
-            }
-        }
-        true
-    }
-
-    fn take_in_piece(&mut self, number: usize, ticket: gridwave_search::Ticket, reply: Reply, took: Duration) -> bool {
-        // The search may have ended while this piece was out.
-        let (Some(search), Some(open)) = (self.searches.get_mut(&number), self.open.get_mut(&number)) else {
-            return true;
-        };
-        search.pieces_out -= 1;
-        if !hand_in_piece(&mut search.shared, ticket, reply, took) {
-            return false;
-        }
-        search.spent += took.min(std::mem::replace(&mut search.counted, Instant::now()).elapsed());
-        let (so_far, spent) = (search.shared.findings(), search.spent);
-        search.decided = so_far.decided() as f64 / so_far.assigned() as f64;
-        open.task.save_now_and_then(spent, || so_far);
-        if search.shared.is_finished() || self.is_out_of_time(spent) {
-            self.end_search(number, false);
+            let Some(attempt) = attempt else {
+                self.waiting.insert(number);
+                continue;
+            };
+            let Open { task, problem } = self.open.remove(&number).expect("a case has one first turn");
+            self.cells -= cells(&problem);
+            let share = task.share;
+            let turn = match attempt.saved() {
+                Some(saved) => task.end_turn(attempt.time(), &saved.findings()),
+                None => Turn::Over(task.finish(&problem, &attempt)),
+            };
+            self.keep(number, share, turn);
         }
         true
     }
@@ -240,17 +191,16 @@ impl Job for SuiteJob<'_, '_> {
     type Request = Request;
     type Reply = Reply;
 
-    /// Preparing for a garden takes a worker some time, so one helps with another's only when there is nothing else.
     fn lend(&mut self, briefing: Option<&Briefing>) -> Option<Loan<Self>> {
-        (self.lend_piece(|search| Some(&search.briefing) == briefing))
-            .or_else(|| self.lend_piece(|search| search.pieces_out == 0 && search.counted.elapsed() > READING_TIME))
-            .or_else(|| self.lend_bundle())
-            .or_else(|| self.lend_piece(|_| true))
+        self.lend_bundle().or_else(|| {
+            let (ticket, briefing, piece) = self.is_all_read.then(|| self.turns.lend(briefing))??;
+            Some(Loan { ticket: Ticket::Piece(ticket), briefing, request: Request::Piece(piece) })
+        })
     }
 
     fn hand_in(&mut self, ticket: Ticket, reply: Reply, took: Duration) -> bool {
         match (ticket, reply) {
-            (Ticket::Piece(number, ticket), reply) => self.take_in_piece(number, ticket, reply, took),
+            (Ticket::Piece(ticket), reply) => self.turns.hand_in(ticket, reply, took),
             (Ticket::Bundle(numbers), Reply::Bundle(attempts)) => self.take_in_bundle(numbers, attempts),
             (Ticket::Bundle(numbers), _) => self.take_in_bundle(numbers, Vec::new()),
         }
@@ -259,34 +209,37 @@ impl Job for SuiteJob<'_, '_> {
     fn recall(&mut self, ticket: Ticket) {
         match ticket {
             Ticket::Bundle(numbers) => self.waiting.extend(numbers),
-            Ticket::Piece(number, ticket) => {
-                if let Some(search) = self.searches.get_mut(&number) {
-                    search.pieces_out -= 1;
-                    search.shared.recall(ticket);
-                }
-            }
+            Ticket::Piece(ticket) => self.turns.recall(ticket),
         }
     }
 
     fn is_over(&self) -> bool {
-        self.settings.stop.is_cancelled() || self.is_all_read && self.open.is_empty()
+        self.batch.settings.stop.check().is_err()
+            || self.is_all_read && self.handed_on == self.read && self.turns.backlog.unfinished() == 0
     }
 
     /// It reads until there is work, so that no worker is started for a suite that needs none.
     fn hear(&mut self, news: News) -> io::Result<()> {
         match news {
             News::Trouble(words) => return (self.each)(Event::Trouble(words.into())),
+            News::Ready(threads) => return (self.each)(Event::Ready(threads)),
             News::Running(workers) => self.progress.workers = Some(workers),
         }
+        self.turns.failure.take().map_or(Ok(()), Err)?;
         loop {
             self.read_ahead();
-            while let Some(done) = self.done.remove(&self.handed_on) {
+            while let Some(turn) = self.done.remove(&self.handed_on) {
                 self.handed_on += 1;
+                self.turns.backlog.add(turn)?.map_or(Ok(()), |done| (self.each)(Event::Finished(done)))?;
+            }
+            while let Some(done) = self.turns.backlog.next_row()? {
                 (self.each)(Event::Finished(done))?;
             }
-            let in_flight: f64 =
-                self.searches.iter().map(|(number, search)| search.decided * self.open[number].share).sum();
-            (self.each)(Event::Progress(Progress { done: self.progress.done + in_flight, ..self.progress }))?;
+            (self.each)(Event::InHand(self.turns.standings()))?;
+            (self.each)(Event::Progress(Progress {
+                done: self.progress.done - self.turns.backlog.undone(),
+                ..self.progress
+            }))?;
             if self.is_all_read || !self.open.is_empty() {
                 return Ok(());
             }

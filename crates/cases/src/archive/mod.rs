@@ -1,149 +1,161 @@
-//! Archives: those that can be read, and the names of those that cannot.
+//! Archives and compressed files: those that can be read, and the names of those that cannot.
 
+mod gzip;
+mod links;
+mod spool;
 mod tarred;
 mod zipped;
 
-use std::collections::{BTreeMap, HashSet};
-use std::fs::File;
-use std::io::Read;
-use std::path::{Path, PathBuf};
+use std::collections::HashMap;
 
 use crate::error::LoadError;
+use crate::source::Source;
 use crate::text;
-use zipped::Zip;
+pub(crate) use gzip::Gunzip;
+pub(crate) use spool::{Spool, Stretch};
+pub(crate) use zipped::Zip;
 
 /// The limit on a file, in an archive or not.
 pub(crate) const MOST_BYTES: u64 = 1 << 30;
 
-/// Longer ones come first.
-const ENDINGS: [&str; 17] = [
-    ".zip", ".tar.gz", ".tgz", ".tar", ".tar.bz2", ".tar.xz", ".tar.zst", ".tbz2", ".txz", ".gz", ".bz2", ".xz",
-    ".zst", ".7z", ".rar", ".egg", ".alz",
-];
+/// Endings of files that hold many others. Longer ones come first.
+const ARCHIVES: &str = ".zip .tar.gz .tgz .tar .tar.bz2 .tar.xz .tar.zst .tar.lz4 .tar.lz .tar.lzma .tar.z .tbz2 .tbz .txz \
+    .tzst .zipx .7z .rar .egg .alz .cab";
+/// Endings of files that hold one other.
+const COMPRESSIONS: &str = ".gz .bz2 .xz .zst .lz4 .lz .lzma .br";
 /// The formats that cannot be read, by how their files start.
-const OTHERS: [(&[u8], &str); 7] = [
+const OTHERS: [(&[u8], &str); 9] = [
     (b"7z\xbc\xaf", "7z"),
     (b"Rar!\x1a", "RAR"),
     (b"BZh91AY", "bzip2"),
     (b"\xfd7zXZ", "XZ"),
     (b"\x28\xb5\x2f\xfd", "Zstandard"),
+    (b"\x04\x22\x4d\x18", "LZ4"),
+    (b"LZIP\x01", "lzip"),
     (b"EGGA", "EGG"),
     (b"ALZ\x01", "ALZ"),
 ];
 
-/// An archive whose files are known.
-#[derive(Debug)]
-pub(crate) struct Archive {
-    path: PathBuf,
-    content: Content,
-}
-
-#[derive(Debug)]
-enum Content {
-    Zip(Zip),
-    Tar(tarred::Entries),
-}
-
-enum Format {
+/// How a file holds others.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Packing {
     Zip,
-    Tar { is_compressed: bool },
+    Tar,
+    GzippedTar,
+    /// Of a single file.
+    Gzip,
+    /// One that cannot be read, by its name.
     Other(String),
 }
 
-/// `name` without its ending, if that is an archive's.
-pub(crate) fn stem(name: &str) -> Option<&str> {
-    let without = |ending: &&str| {
+/// A file in an archive.
+#[derive(Debug)]
+pub(crate) struct Entry {
+    /// With `/` between its parts.
+    pub(crate) name: String,
+    pub(crate) source: Source,
+    /// Whether a later entry has the same name and other content, and would replace it on unpacking.
+    pub(crate) is_replaced: bool,
+}
+
+/// An entry as its archive lists it.
+struct Listed {
+    name: String,
+    content: Content,
+}
+
+enum Content {
+    /// With the checksum of its bytes.
+    File(Source, u32),
+    /// To this path, from the link's own folder.
+    Link(String),
+}
+
+fn without_ending<'n>(name: &'n str, endings: &str) -> Option<&'n str> {
+    let without = |ending: &str| {
         name.split_at_checked(name.len().checked_sub(ending.len())?).filter(|(_, own)| own.eq_ignore_ascii_case(ending))
     };
-    ENDINGS.iter().find_map(without).map(|(stem, _)| stem)
+    endings.split_whitespace().find_map(without).map(|(stem, _)| stem)
 }
 
-pub(crate) fn starts_like_one(path: &Path) -> bool {
-    format_by_content(path).is_some()
+/// `name` without its ending, if that is an archive's or a compressed file's.
+pub(crate) fn stem(name: &str) -> Option<&str> {
+    // Nearly every name ends otherwise, and there may be millions.
+    name.rsplit_once('.').filter(|(_, last)| !matches!(*last, "in" | "out" | "ans" | "txt"))?;
+    without_ending(name, ARCHIVES).or_else(|| without_ending(name, COMPRESSIONS))
 }
 
-/// Why the archive at `path` cannot be read, if it is of a format that cannot.
-pub(crate) fn refusal(path: &Path) -> Option<LoadError> {
-    let Format::Other(name) = format(path) else { return None };
-    Some(LoadError::Unreadable(format!("{name} archives are not read; unpack it, or make it a zip or a .tar.gz")))
+/// The name of the one file that `name` holds, if it ends as a compressed file does.
+pub(crate) fn compressed_name(name: &str) -> Option<&str> {
+    stem(name).filter(|_| without_ending(name, ARCHIVES).is_none())
 }
 
-fn format(path: &Path) -> Format {
-    format_by_content(path).unwrap_or_else(|| {
-        match path.extension().unwrap_or_default().to_string_lossy().to_lowercase() {
-            ending if ending == "zip" => Format::Zip,
-            ending if matches!(&*ending, "tar" | "tgz" | "gz") => Format::Tar { is_compressed: ending != "tar" },
-            ending => Format::Other(ending),
+impl Packing {
+    /// That of the file called `name`: by its first bytes, or else by its ending.
+    pub(crate) fn of(name: &str, source: &Source) -> Option<Self> {
+        Self::by_content(source).or_else(|| {
+            Some(match name[stem(name)?.len() + 1..].to_lowercase().as_str() {
+                "zip" | "zipx" => Self::Zip,
+                "tar" => Self::Tar,
+                "tgz" | "tar.gz" => Self::GzippedTar,
+                "gz" => Self::Gzip,
+                ending => Self::Other(ending.into()),
+            })
+        })
+    }
+
+    fn by_content(source: &Source) -> Option<Self> {
+        let start_of = |source: &Source| source.start(262).ok();
+        let (start, is_tar) = (start_of(source)?, |start: &[u8]| start.get(257..) == Some(b"ustar"));
+        Some(match start[..] {
+            [b'P', b'K', 3, 4, ..] => Self::Zip,
+            [0x1f, 0x8b, ..] if is_tar(&start_of(&source.clone().gunzipped())?) => Self::GzippedTar,
+            [0x1f, 0x8b, ..] => Self::Gzip,
+            _ if is_tar(&start) => Self::Tar,
+            _ => Self::Other(OTHERS.iter().find(|(magic, _)| start.starts_with(magic))?.1.into()),
+        })
+    }
+
+    /// The files of the archive `source`, with its links followed. What cannot be read in place goes to the `spool`.
+    pub(crate) fn entries(&self, source: &Source, spool: &Spool) -> Result<Vec<Entry>, LoadError> {
+        self.entries_and_folders(source, spool).map(|(entries, _)| entries)
+    }
+
+    /// The same, and the folders that it lists, each with its final slash.
+    pub(crate) fn entries_and_folders(
+        &self,
+        source: &Source,
+        spool: &Spool,
+    ) -> Result<(Vec<Entry>, Vec<String>), LoadError> {
+        let listed = match self {
+            Self::Zip => zipped::list(source, spool)?,
+            Self::Tar => tarred::list(source, spool)?,
+            Self::GzippedTar => tarred::list(&source.clone().gunzipped(), spool)?,
+            Self::Gzip => return Err(LoadError::unsupported("it is one compressed file, not an archive")),
+            Self::Other(name) => {
+                let cause = format!("{name} archives are not read; unpack it, or make it a zip or a .tar.gz");
+                return Err(LoadError::unsupported(cause));
+            }
+        };
+        let (mut latest, mut replaced) = (HashMap::<String, Content>::new(), Vec::new());
+        let (folders, files): (Vec<_>, Vec<_>) = listed.into_iter().partition(|entry| entry.name.ends_with('/'));
+        for Listed { name, content } in files {
+            if let Some(Content::File(source, sum)) = latest.remove(&name)
+                && !matches!(content, Content::File(_, same) if same == sum)
+            {
+                replaced.push(Entry { name: name.clone(), source, is_replaced: true });
+            }
+            latest.insert(name, content);
         }
-    })
-}
-
-fn format_by_content(path: &Path) -> Option<Format> {
-    let start_of = |source: &mut dyn Read| {
-        let mut start = Vec::with_capacity(262);
-        source.take(262).read_to_end(&mut start).ok().map(|_| start)
-    };
-    let (start, is_tar) = (start_of(&mut File::open(path).ok()?)?, |start: &[u8]| start.get(257..) == Some(b"ustar"));
-    Some(match start[..] {
-        [b'P', b'K', 3, 4, ..] => Format::Zip,
-        [0x1f, 0x8b, ..] => match start_of(&mut flate2::read::GzDecoder::new(File::open(path).ok()?)) {
-            Some(start) if !is_tar(&start) => Format::Other("plain gzip".into()),
-            _ => Format::Tar { is_compressed: true },
-        },
-        _ if is_tar(&start) => Format::Tar { is_compressed: false },
-        _ => Format::Other(OTHERS.iter().find(|(magic, _)| start.starts_with(magic))?.1.into()),
-    })
+        let mut entries = links::followed(&latest);
+        entries.extend(replaced);
+        entries.sort_by(|one, other| (&one.name, other.is_replaced).cmp(&(&other.name, one.is_replaced)));
+        Ok((entries, folders.into_iter().map(|folder| folder.name).collect()))
+    }
 }
 
 /// With `/` between its parts. Windows writes names in the machine's own encoding.
 fn name_of(raw: &[u8]) -> String {
-    let name = str::from_utf8(raw).map_or_else(|_| text::guess(raw), str::to_owned).replace('\\', "/");
+    let name = text::encoding_of(raw).decode_without_bom_handling(raw).0.replace('\\', "/");
     name.trim_start_matches("./").into()
-}
-
-impl Archive {
-    pub(crate) fn open(path: &Path) -> Result<Self, LoadError> {
-        refusal(path).map_or(Ok(()), Err)?;
-        let content = match format(path) {
-            Format::Tar { is_compressed } => Content::Tar(tarred::read(path, is_compressed)?),
-            _ => Content::Zip(Zip::open(path)?),
-        };
-        Ok(Self { path: path.into(), content })
-    }
-
-    pub(crate) fn path(&self) -> &Path {
-        &self.path
-    }
-
-    /// Each file's index and name. Of two with one name, the later counts, as on unpacking.
-    pub(crate) fn names(&self) -> impl Iterator<Item = (usize, String)> + use<> {
-        let by_name: BTreeMap<String, usize> = match &self.content {
-            Content::Zip(zip) => zip.names().map(|(index, name)| (name_of(&name), index)).collect(),
-            Content::Tar(entries) => entries.iter().zip(0..).map(|((name, _), index)| (name_of(name), index)).collect(),
-        };
-        by_name.into_iter().filter(|(name, _)| !name.ends_with('/')).map(|(name, index)| (index, name))
-    }
-
-    /// The names that more than one of its files has.
-    pub(crate) fn repeated_names(&self) -> Vec<String> {
-        let mut names: Vec<String> = match &self.content {
-            Content::Zip(zip) => zip.all_names().map(|name| name_of(&name)).collect(),
-            Content::Tar(entries) => entries.iter().map(|(name, _)| name_of(name)).collect(),
-        };
-        let mut seen = HashSet::new();
-        names.retain(|name| !name.ends_with('/') && !seen.insert(name.clone()));
-        names
-    }
-
-    /// Calls `read` with the bytes of a file, and the length that they claim.
-    pub(crate) fn with_entry<T>(
-        &self,
-        index: usize,
-        read: impl FnOnce(&mut dyn Read, u64) -> Result<T, LoadError>,
-    ) -> Result<T, LoadError> {
-        match &self.content {
-            Content::Zip(zip) => zip.with_entry(index, read),
-            Content::Tar(entries) => read(&mut entries[index].1.as_deref().map_err(LoadError::clone)?, 0),
-        }
-    }
 }

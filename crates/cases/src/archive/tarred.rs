@@ -1,55 +1,64 @@
-//! Reading a tar, compressed or not. It has no index, so its files are kept in memory.
+//! Reading a tar. It has no index, so each of its files is copied to the spool, lightly compressed.
 
-use std::fs::File;
-use std::io::{BufReader, Read};
+use std::collections::HashMap;
+use std::io::{self, BufReader, Read};
 use std::path::Path;
+use std::sync::Arc;
 
-use flate2::bufread::MultiGzDecoder;
+use flate2::CrcReader;
+use lz4_flex::frame::{BlockSize, FrameEncoder, FrameInfo};
 use tar::EntryType;
 
-use super::MOST_BYTES;
+use super::{Content, Listed, MOST_BYTES, Spool, name_of};
 use crate::error::LoadError;
+use crate::source::Source;
 
-/// Each file's name, and its bytes.
-pub(super) type Entries = Vec<(Vec<u8>, Result<Vec<u8>, LoadError>)>;
-
-pub(super) fn read(path: &Path, is_compressed: bool) -> Result<Entries, LoadError> {
-    let file = BufReader::new(File::open(path)?);
-    let source: Box<dyn Read> = if is_compressed { Box::new(MultiGzDecoder::new(file)) } else { Box::new(file) };
-    let (mut tar, mut entries, mut room) = (tar::Archive::new(source.take(2 * MOST_BYTES)), Entries::new(), MOST_BYTES);
-    let mut take = |bytes: u64| {
-        room = room
-            .checked_sub(bytes)
-            .ok_or_else(|| LoadError::too_large("a tar's content, unless it is unpacked first,", MOST_BYTES))?;
-        Ok::<_, LoadError>(())
-    };
-    for entry in tar.entries()? {
-        let mut entry = entry?;
-        take(entry.size())?;
-        let content = match entry.header().entry_type() {
-            EntryType::Regular | EntryType::Continuous | EntryType::GNUSparse => {
-                let mut bytes = Vec::new();
-                if (entry.read_to_end(&mut bytes)? as u64) < entry.size() {
-                    return Err(LoadError::Unreadable("it is cut short".into()));
+pub(super) fn list(source: &Source, spool: &Spool) -> Result<Vec<Listed>, LoadError> {
+    let file: Option<Arc<Path>> = source.path().map(Into::into);
+    source.with_reader(|reader, _| {
+        let mut tar = tar::Archive::new(BufReader::with_capacity(1 << 16, reader));
+        let (mut listed, mut places) = (Vec::<Listed>::new(), HashMap::<String, usize>::new());
+        for entry in tar.entries()? {
+            let entry = entry?;
+            let (mut name, target) =
+                (name_of(&entry.path_bytes()), name_of(&entry.link_name_bytes().unwrap_or_default()));
+            let content = match entry.header().entry_type() {
+                EntryType::Regular | EntryType::Continuous | EntryType::GNUSparse if entry.size() > MOST_BYTES => {
+                    Content::File(Source::Kept(Err(LoadError::TooLarge(MOST_BYTES))), 0)
                 }
-                Ok(bytes)
-            }
-            EntryType::Link | EntryType::Symlink => {
-                let is_hard = entry.header().entry_type() == EntryType::Link;
-                let target =
-                    entries.iter().rfind(|(name, _)| is_hard && entry.link_name_bytes().as_deref() == Some(name));
-                let content = target
-                    .map_or(Err(LoadError::Unreadable("it is a link; unpack the tar first".into())), |(_, content)| {
-                        content.clone()
-                    });
-                take(content.as_ref().map_or(0, Vec::len) as u64)?;
-                content
-            }
-            _ => continue,
-        };
-        entries.push((entry.path_bytes().into(), content));
-    }
-    // The checksum of a compressed one comes last.
-    std::io::copy(&mut tar.into_inner(), &mut std::io::sink())?;
-    Ok(entries)
+                EntryType::Regular | EntryType::Continuous | EntryType::GNUSparse => {
+                    copy(entry.size(), entry, spool, file.clone())?
+                }
+                EntryType::Symlink => Content::Link(target),
+                // A hard link names an earlier entry, from the top.
+                EntryType::Link => match places.get(&target).map(|&place| &listed[place].content) {
+                    Some(Content::File(source, sum)) => Content::File(source.clone(), *sum),
+                    _ => Content::Link("../".repeat(name.matches('/').count()) + &target),
+                },
+                EntryType::Directory if !name.is_empty() => {
+                    name = format!("{}/", name.trim_end_matches('/'));
+                    Content::Link(String::new())
+                }
+                _ => continue,
+            };
+            places.insert(name.clone(), listed.len());
+            listed.push(Listed { name, content });
+        }
+        // The checksum of a compressed one comes last.
+        io::copy(&mut tar.into_inner().take(MOST_BYTES), &mut io::sink())?;
+        Ok(listed)
+    })
+}
+
+/// Copies the `size` bytes of an entry of the archive `file`.
+pub(super) fn copy(size: u64, entry: impl Read, spool: &Spool, file: Option<Arc<Path>>) -> io::Result<Content> {
+    let mut entry = CrcReader::new(entry);
+    let stretch = spool.add(|out| {
+        let mut encoder = FrameEncoder::with_frame_info(FrameInfo::new().block_size(BlockSize::Max64KB), out);
+        if io::copy(&mut entry, &mut encoder)? < size {
+            return Err(io::Error::other("it is cut short"));
+        }
+        Ok(encoder.try_finish()?)
+    })?;
+    Ok(Content::File(Source::Spooled(file, stretch), entry.crc().sum()))
 }

@@ -1,48 +1,114 @@
 //! Reading a zip without unpacking it, from many threads at once.
 
+use std::collections::HashMap;
+use std::fmt::Debug;
 use std::fs::File;
 use std::io::{self, BufReader, Read, Seek, SeekFrom};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
+use zip::read::{ZipReadOptions, read_zipfile_from_stream_with_options};
 use zip::{CompressionMethod, SUPPORTED_COMPRESSION_METHODS, ZipArchive};
 
+use super::{Content, Listed, MOST_BYTES, Spool, Stretch, name_of, tarred};
 use crate::error::LoadError;
+use crate::source::Source;
+
+/// The longest path that Linux takes.
+const MOST_LINK_BYTES: u64 = 4096;
 
 /// A zip whose index has been read.
 #[derive(Debug)]
-pub(super) struct Zip {
-    path: Arc<PathBuf>,
+pub(crate) struct Zip {
+    /// The file on the disk that is it, or holds it.
+    pub(crate) file: Option<Arc<Path>>,
     zip: ZipArchive<Reopening>,
 }
 
+pub(super) fn list(source: &Source, spool: &Spool) -> Result<Vec<Listed>, LoadError> {
+    let copy = |reader: &mut dyn Read, _| Ok(spool.add(|out| io::copy(&mut reader.take(MOST_BYTES), out).map(drop))?);
+    let place = match source {
+        Source::Disk(path) => Place::Disk(path.as_path().into()),
+        _ => Place::Spooled(source.with_reader(copy)?),
+    };
+    let opened = ZipArchive::new(Reopening { place: place.clone(), file: None }).map_err(unreadable)?;
+    // The clone holds no open file, so a folder of zips cannot use them all up.
+    let zip = Arc::new(Zip { file: source.path().map(Into::into), zip: opened.clone() });
+
+    let (mut listed, mut shadowed) = (Vec::new(), shadowed(place, opened.central_directory_start()));
+    for index in 0..opened.len() {
+        let (entry, source) = (opened.by_index_data(index).map_err(unreadable)?, Source::Zipped(zip.clone(), index));
+        let content = match entry.is_symlink() {
+            true => Content::Link(name_of(&source.start(MOST_LINK_BYTES)?)),
+            false => Content::File(source, entry.crc32()),
+        };
+        // DOS and the West's Windows write code page 437, which is the format's own, and which no detector knows.
+        let is_western = str::from_utf8(entry.name_raw()).is_err()
+            && entry.name_raw().iter().all(|&byte| byte <= 0xa5 || byte == 0xe1);
+        let name = name_of(
+            if is_western { entry.name().map_err(unreadable)?.as_bytes().into() } else { entry.name_raw().to_vec() }
+                .as_slice(),
+        );
+        for earlier in shadowed.remove(entry.name_raw()).unwrap_or_default() {
+            let copied = earlier.copy(opened.offset(), spool, zip.file.clone());
+            let content = copied.unwrap_or_else(|error| Content::File(Source::Kept(Err(error.into())), earlier.sum));
+            listed.push(Listed { name: name.clone(), content });
+        }
+        listed.push(Listed { name, content });
+    }
+    Ok(listed)
+}
+
+/// An entry that the library does not list, since a later one has its name.
+struct Shadowed {
+    file: Reopening,
+    sum: u32,
+    packed_size: u64,
+    size: u64,
+    start: u64,
+}
+
+/// Those entries, by their names. In the central directory, each header is 46 bytes and then a name, extras and a comment.
+fn shadowed(place: Place, directory: u64) -> HashMap<Vec<u8>, Vec<Shadowed>> {
+    let mut file = Reopening { place, file: None };
+    let is_there = file.seek(SeekFrom::Start(directory)).is_ok();
+    let headers = std::iter::from_fn(|| {
+        let mut header = [0; 46];
+        file.read_exact(&mut header).ok().filter(|()| is_there && header.starts_with(b"PK\x01\x02"))?;
+        let length = |at: usize| usize::from(u16::from_le_bytes([header[at], header[at + 1]]));
+        let [sum, packed_size, size, start] =
+            [16, 20, 24, 42].map(|at| length(at) as u64 | (length(at + 2) as u64) << 16);
+        let mut name = vec![0; length(28) + length(30) + length(32)];
+        file.read_exact(&mut name).ok()?;
+        name.truncate(length(28));
+        Some((name, Shadowed { file: file.clone(), sum: sum as u32, packed_size, size, start }))
+    });
+    let (mut latest, mut shadowed) = (HashMap::new(), HashMap::<_, Vec<_>>::new());
+    for (name, entry) in headers {
+        if let Some(earlier) = latest.insert(name.clone(), entry) {
+            shadowed.entry(name).or_default().push(earlier);
+        }
+    }
+    shadowed
+}
+
+impl Shadowed {
+    /// Unpacks it from a zip that starts at `offset` of its file.
+    fn copy(&self, offset: u64, spool: &Spool, path: Option<Arc<Path>>) -> io::Result<Content> {
+        let mut file = self.file.clone();
+        file.seek(SeekFrom::Start(offset + self.start))?;
+        let options = ZipReadOptions::default()
+            .override_compressed_size(self.packed_size)
+            .override_uncompressed_size(self.size)
+            .override_crc(self.sum);
+        let entry = read_zipfile_from_stream_with_options(&mut file, options)?.ok_or(io::ErrorKind::InvalidData)?;
+        tarred::copy(self.size, entry.take(self.size.min(MOST_BYTES)), spool, path)
+    }
+}
+
 impl Zip {
-    pub(super) fn open(path: &Path) -> Result<Self, LoadError> {
-        let path = Arc::new(path.to_owned());
-        let zip = ZipArchive::new(Reopening { path: path.clone(), file: None }).map_err(unreadable)?;
-        // The clone holds no open file, so a folder of zips cannot use them all up.
-        Ok(Self { path, zip: zip.clone() })
-    }
-
-    /// Each entry's index and name. Of two with one name, the library keeps the later.
-    pub(super) fn names(&self) -> impl Iterator<Item = (usize, Vec<u8>)> {
-        (0..self.zip.len()).filter_map(|index| Some((index, self.zip.by_index_data(index).ok()?.name_raw().into())))
-    }
-
-    /// The names in its central directory, where each header is 46 bytes and then a name, extras and a comment.
-    pub(super) fn all_names(&self) -> impl Iterator<Item = Vec<u8>> {
-        let mut file = Reopening { path: self.path.clone(), file: None };
-        let is_there = file.seek(SeekFrom::Start(self.zip.central_directory_start())).is_ok();
-        std::iter::from_fn(move || {
-            let mut header = [0; 46];
-            file.read_exact(&mut header).ok().filter(|()| is_there && header.starts_with(b"PK\x01\x02"))?;
-            let length = |at: usize| usize::from(u16::from_le_bytes([header[at], header[at + 1]]));
-            let mut rest = vec![0; length(28) + length(30) + length(32)];
-            file.read_exact(&mut rest).ok().map(|()| rest[..length(28)].into())
-        })
-    }
-
-    pub(super) fn with_entry<T>(
+    /// Calls `read` with the bytes of an entry, and the length that they claim.
+    pub(crate) fn with_entry<T>(
         &self,
         index: usize,
         read: impl FnOnce(&mut dyn Read, u64) -> Result<T, LoadError>,
@@ -56,7 +122,7 @@ impl Zip {
 }
 
 fn unreadable(error: zip::result::ZipError) -> LoadError {
-    LoadError::Unreadable(error.to_string())
+    io::Error::from(error).into()
 }
 
 fn check_method(method: CompressionMethod) -> Result<(), LoadError> {
@@ -69,7 +135,7 @@ fn check_method(method: CompressionMethod) -> Result<(), LoadError> {
         CompressionMethod::PPMD => "PPMd",
         _ => "a rare method",
     };
-    Err(LoadError::Unreadable(format!("it is compressed with {name}; unpack the zip first")))
+    Err(LoadError::unsupported(format!("it is compressed with {name}; unpack the zip first")))
 }
 
 /// Fails once an entry has used up a limit of one byte more than it claims.
@@ -82,18 +148,29 @@ impl<R: Read> Read for NoLongerThan<R> {
     }
 }
 
+#[derive(Clone, Debug)]
+enum Place {
+    Disk(Arc<Path>),
+    Spooled(Stretch),
+}
+
+trait Seekable: Read + Seek + Send + Sync + Debug {}
+
+impl<T: Read + Seek + Send + Sync + Debug> Seekable for T {}
+
 /// A file that is opened on first use. Each clone has a position of its own.
 #[derive(Debug)]
 struct Reopening {
-    path: Arc<PathBuf>,
-    file: Option<BufReader<File>>,
+    place: Place,
+    file: Option<Box<dyn Seekable>>,
 }
 
 impl Reopening {
-    fn file(&mut self) -> io::Result<&mut BufReader<File>> {
-        let file = match self.file.take() {
-            Some(file) => file,
-            None => BufReader::new(File::open(&*self.path)?),
+    fn file(&mut self) -> io::Result<&mut Box<dyn Seekable>> {
+        let file = match (self.file.take(), &self.place) {
+            (Some(file), _) => file,
+            (None, Place::Disk(path)) => Box::new(BufReader::new(File::open(path)?)),
+            (None, Place::Spooled(stretch)) => Box::new(BufReader::new(stretch.clone())),
         };
         Ok(self.file.insert(file))
     }
@@ -101,7 +178,7 @@ impl Reopening {
 
 impl Clone for Reopening {
     fn clone(&self) -> Self {
-        Self { path: self.path.clone(), file: None }
+        Self { place: self.place.clone(), file: None }
     }
 }
 

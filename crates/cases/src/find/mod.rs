@@ -1,16 +1,17 @@
 //! Finding the inputs under some paths, and the answer that goes with each.
 
 mod clutter;
-mod guard;
 mod pair;
 mod walk;
 
 use std::path::Path;
 
+use crate::error::Unread;
 use crate::input::Input;
+use crate::order::naturally;
 pub(crate) use clutter::is_hidden;
-pub use guard::{check_replaceable, is_gridwaves};
 use pair::Casting;
+pub(crate) use walk::absolute;
 use walk::{Found, Listing};
 
 /// What some paths lead to.
@@ -22,19 +23,19 @@ pub struct Inputs {
     pub passed_over: usize,
     /// What looked amiss, such as an answer with no input.
     pub warnings: Vec<String>,
-    /// The paths given that could not be read, each with the cause.
-    pub errors: Vec<String>,
+    /// What may hold cases, and could not be read.
+    pub unread: Vec<Unread>,
 }
 
 impl Inputs {
     /// Searches files, folders and zips. What cannot be read is noted, and the search goes on.
     pub fn find(paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Self {
         let paths: Vec<_> = paths.into_iter().collect();
-        let Listing { mut files, mut passed_over, mut warnings, errors, .. } =
+        let Listing { mut files, mut passed_over, mut unread, .. } =
             Listing::of(&paths.iter().map(AsRef::as_ref).collect::<Vec<_>>());
         files.sort_unstable_by(|one, other| (&one.spelling.key, &one.name).cmp(&(&other.spelling.key, &other.name)));
 
-        let mut inputs = Vec::new();
+        let (mut inputs, mut warnings) = (Vec::new(), Vec::new());
         for group in files.chunk_by(|one, next| one.spelling.key == next.spelling.key) {
             if group.iter().all(|file| file.found == Found::Beside) {
                 continue;
@@ -48,16 +49,15 @@ impl Inputs {
                     }),
                     Casting::Answer => {}
                     Casting::AnswerWithoutInput => warnings.push(format!("{}: this answer has no input", file.name)),
-                    Casting::Unreadable => {
-                        let cause = file.source.opening().err().map(|cause| format!(", but {cause}"));
-                        warnings.push(format!("{} may be a case{}", file.name, cause.unwrap_or_default()));
-                    }
+                    Casting::Unreadable(cause) => unread.push(Unread::new(file.name.clone(), cause)),
                     Casting::Other => passed_over += 1,
                 }
             }
         }
-        inputs.sort_by(|one, other| alphanumeric_sort::compare_str(&one.name, &other.name));
-        alphanumeric_sort::sort_str_slice(&mut warnings);
-        Self { list: inputs, passed_over, warnings, errors }
+        inputs.sort_by(|one, other| naturally(&one.name, &other.name));
+        warnings.sort_by(|one, other| naturally(one, other));
+        unread.sort_by(|one, other| naturally(&one.path, &other.path));
+        unread.dedup_by(|one, other| one.path == other.path);
+        Self { list: inputs, passed_over, warnings, unread }
     }
 }

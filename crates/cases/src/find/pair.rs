@@ -4,20 +4,20 @@
 use gridwave_core::Reader;
 
 use super::clutter::is_named_like_a_note;
-use super::guard::is_table;
 use super::walk::{File, Found};
-use crate::answers;
+use crate::archive::compressed_name;
 use crate::error::LoadError;
 use crate::words::{Role, Spelling, Word, without_neutral_extension};
+use crate::{COLUMNS, answers};
 
 /// What a listed file turned out to be.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Debug)]
 pub(super) enum Casting {
     /// With the index of its answer.
     Input(Option<usize>),
     Answer,
     AnswerWithoutInput,
-    Unreadable,
+    Unreadable(LoadError),
     Other,
 }
 
@@ -62,8 +62,9 @@ impl Swap {
         let rank = |word: &&Word| if let Role::Answer { rank } = word.role { Some(rank) } else { None };
         let ranks: Vec<u8> = given.iter().map(rank).collect::<Option<_>>()?;
         // As `1.in` becomes `1.in.a`.
-        let stem = without_neutral_extension(&answer.name).rsplit_once('.').map(|(stem, _)| stem);
-        let is_appended = stem.is_some_and(|stem| stem == input.name || stem == without_neutral_extension(&input.name));
+        let [own, other] = [&input.name, &answer.name].map(|name| compressed_name(name).unwrap_or(name));
+        let stem = without_neutral_extension(other).rsplit_once('.').map(|(stem, _)| stem);
+        let is_appended = stem.is_some_and(|stem| stem == own || stem == without_neutral_extension(own));
         let can_swap = taken.iter().all(|word| word.role == Role::Input)
             && (is_appended || !taken.iter().chain(&given).any(|word| word.is_mere_name));
         can_swap.then_some(Self {
@@ -118,7 +119,7 @@ fn unpaired(file: &File) -> Casting {
     match content(file) {
         Content::Case => Casting::Input(None),
         Content::Numbers if word.is_some() => Casting::AnswerWithoutInput,
-        Content::Unreadable => Casting::Unreadable,
+        Content::Unreadable => file.source.text().err().map_or(Casting::Other, Casting::Unreadable),
         Content::Numbers | Content::Other => Casting::Other,
     }
 }
@@ -132,26 +133,31 @@ enum Content {
 }
 
 fn content(file: &File) -> Content {
-    match file.source.opening() {
-        Ok(text) if Reader::default().finds_a_case(&text) => Content::Case,
-        Ok(text) if answers::parse(&text).is_ok_and(|numbers| !numbers.is_empty()) => Content::Numbers,
-        // Its notes may be long.
-        Ok(_)
-            if file.source.is_long()
-                && file.source.text().map_or_else(
-                    |error| matches!(error, LoadError::Mixed(_)),
-                    |text| Reader::default().finds_a_case(&text),
-                ) =>
-        {
-            Content::Case
-        }
-        Err(LoadError::Mixed(_)) => Content::Case,
-        Err(LoadError::Unreadable(_)) => Content::Unreadable,
+    let of_text = |text: &str| match answers::parse(text) {
+        _ if Reader::default().finds_a_case(text) => Content::Case,
+        Ok(numbers) if !numbers.is_empty() => Content::Numbers,
         _ => Content::Other,
+    };
+    let of = |text| match text {
+        Ok::<String, _>(text) => of_text(&text),
+        // It is to be refused by name, not passed over, if its ASCII shows what it was meant to be.
+        Err(LoadError::NotText { .. }) => {
+            let start = file.source.start(1 << 16).unwrap_or_default().into_iter();
+            of_text(&start.filter(|byte| matches!(byte, 1..=127)).map(char::from).collect::<String>())
+        }
+        Err(LoadError::Unreadable(_)) => Content::Unreadable,
+        Err(_) => Content::Other,
+    };
+    let opening = file.source.opening();
+    match (opening.is_ok(), of(opening)) {
+        // Its notes may be long.
+        (true, Content::Other) if file.source.is_long() => of(file.source.text()),
+        (_, content) => content,
     }
 }
 
 /// The CSV of an earlier run, which may well be called `output.csv`.
 fn is_our_table(file: &File) -> bool {
-    file.name.ends_with(".csv") && file.source.opening().is_ok_and(|text| is_table(&text))
+    file.name.ends_with(".csv")
+        && file.source.opening().is_ok_and(|text| text.trim_start_matches('\u{feff}').starts_with(COLUMNS))
 }

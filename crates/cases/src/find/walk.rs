@@ -4,16 +4,18 @@ use std::collections::{HashMap, HashSet, VecDeque};
 use std::ffi::{OsStr, OsString};
 use std::fs;
 use std::path::{Component, Path, PathBuf};
-use std::sync::Arc;
 
 use gridwave_base::path_name;
 use walkdir::{DirEntry, WalkDir};
 
 use super::clutter::{is_clutter, is_hidden};
-use crate::archive::{self, Archive};
-use crate::error::LoadError;
+use crate::archive::{self, Entry, Packing, Spool};
+use crate::error::{LoadError, Unread};
 use crate::source::Source;
 use crate::words::Spelling;
+
+/// An archive inside an archive is read, as a download of downloads is. Any deeper could go on for ever.
+const MOST_NESTED: usize = 2;
 
 /// How a file was come by.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,13 +40,14 @@ pub(super) struct File {
 pub(super) struct Listing {
     pub(super) files: Vec<File>,
     pub(super) passed_over: usize,
-    pub(super) warnings: Vec<String>,
-    pub(super) errors: Vec<String>,
+    /// What may hold cases and cannot be read.
+    pub(super) unread: Vec<Unread>,
     /// By their real paths, the folders listed, each with a number.
     folders: HashMap<PathBuf, usize>,
     /// The index of each file, by its folder's number and its name.
     indices: HashMap<(usize, OsString), usize>,
     archives: HashSet<PathBuf>,
+    spool: Spool,
 }
 
 /// A folder, as it was reached.
@@ -75,7 +78,7 @@ impl Listing {
         folders.iter().for_each(|folder| listing.add_tree(folder, Found::Within(0)));
         for path in &files {
             if let Err(error) = listing.add_named(path) {
-                listing.errors.push(format!("{}: {error}", path_name(path)));
+                listing.unread.push(Unread::new(path_name(path), error));
             }
         }
         let mut places: Vec<&Path> = folders.into_iter().chain(files.into_iter().filter_map(Path::parent)).collect();
@@ -116,7 +119,7 @@ impl Listing {
             };
             if !kind.is_some_and(|kind| kind.is_dir()) {
                 // A broken link is listed, so that it is INVALID if it is named like an input.
-                self.add_file(folder, *number, entry.file_name(), kind.is_none_or(|kind| kind.is_file()));
+                self.add_on_disk(folder, *number, entry.file_name(), kind.is_none_or(|kind| kind.is_file()));
                 continue;
             }
             let is_passed_over = is_hidden(&path_name(entry.file_name())) || is_link && leads_back(entry.path());
@@ -147,31 +150,53 @@ impl Listing {
     }
 
     fn note_unreadable(&mut self, error: walkdir::Error, found: Found) {
-        let (name, depth) = (path_name(error.path().unwrap_or(Path::new("."))), error.depth());
-        let message = error.into_io_error().map(|error| format!("{name}: {}", LoadError::from(error)));
-        match found {
-            // A folder that cannot be listed only hides an answer.
-            Found::Beside => {}
-            Found::Within(0) if depth == 0 => self.errors.extend(message),
-            _ => self.warnings.extend(message),
+        // A folder beside an argument only hides an answer, and a case without one does not pass.
+        if found != Found::Beside {
+            let name = path_name(error.path().unwrap_or(Path::new(".")));
+            self.unread.extend(error.into_io_error().map(|error| Unread::new(name, error.into())));
         }
     }
 
-    fn add_file(&mut self, folder: &Folder, number: usize, file_name: &OsStr, is_regular: bool) {
-        let (own_name, path, found) = (path_name(file_name), folder.path.join(file_name), folder.found);
-        if !is_regular || is_clutter(&own_name) && !is_archive_name(&own_name) {
-            self.passed_over += usize::from(found != Found::Beside);
+    fn add_on_disk(&mut self, folder: &Folder, number: usize, file_name: &OsStr, is_regular: bool) {
+        if !is_regular {
+            self.passed_over += usize::from(folder.found != Found::Beside);
             return;
         }
-        let (name, spelling) = (path_name(&path), folder.spelling.join(&own_name));
-        if !is_archive_name(&own_name) || found == Found::Beside {
-            self.indices.insert((number, file_name.into()), self.files.len());
-            self.files.push(File { name, spelling, source: Source::Disk(path), found });
-        } else if let Some(refusal) = archive::refusal(&path) {
-            self.warnings.push(format!("{name}: {refusal}"));
-        } else if let Err(error) = self.add_archive(&path, &spelling) {
-            self.files.push(File { name, spelling, source: Source::Kept(Err(error)), found: Found::Named });
+        let path = folder.path.join(file_name);
+        if let Some(index) = self.add(path_name(&path), &folder.spelling, Source::Disk(path), folder.found, 0) {
+            self.indices.insert((number, file_name.into()), index);
         }
+    }
+
+    /// Adds a file that lies in `folder` and inside so many `archives`, or what it holds. Gives its index if it has one.
+    fn add(&mut self, name: String, folder: &Spelling, source: Source, found: Found, archives: usize) -> Option<usize> {
+        let own_name = name.rsplit('/').next().unwrap_or_default();
+        let (inner_name, has_ending) = (archive::compressed_name(own_name), archive::stem(own_name).is_some());
+        let is_named_like_an_archive = has_ending && inner_name.is_none() && !is_hidden(own_name);
+        if found != Found::Named && !is_named_like_an_archive && is_clutter(inner_name.unwrap_or(own_name)) {
+            self.passed_over += usize::from(found != Found::Beside);
+            return None;
+        }
+        let spelling = folder.join(inner_name.unwrap_or(own_name));
+        // Opening every test here would take as long as solving it.
+        let may_be_packed = match found {
+            Found::Named => true,
+            Found::Within(_) => has_ending || !spelling.ends_in_words(),
+            Found::Beside => inner_name.is_some(),
+        };
+        let source = match may_be_packed.then(|| Packing::of(own_name, &source)).flatten() {
+            None => source,
+            Some(Packing::Gzip) => source.gunzipped(),
+            Some(_) if found == Found::Beside => return None,
+            Some(packing) => {
+                if let Err(error) = self.add_archive(&name, &spelling, &source, &packing, archives) {
+                    self.unread.push(Unread::new(name, error));
+                }
+                return None;
+            }
+        };
+        self.files.push(File { name, spelling, source, found });
+        Some(self.files.len() - 1)
     }
 
     fn add_named(&mut self, path: &Path) -> Result<(), LoadError> {
@@ -181,51 +206,58 @@ impl Listing {
             let source = match name.as_str() {
                 "-" => Source::Stdin,
                 _ if path.starts_with("/dev") || path.starts_with("/proc") => Source::Disk(path.into()),
-                _ => Source::Kept(Err(LoadError::Unreadable("it is not a regular file".into()))),
+                _ => Source::Kept(Err(LoadError::unsupported("it is not a regular file"))),
             };
             let name = if name == "-" { "stdin".into() } else { name };
             self.files.push(File { name, spelling, source: Source::Kept(source.bytes()), found: Found::Named });
             return Ok(());
         }
-        if is_archive_name(&name) || archive::starts_like_one(path) {
-            return self.add_archive(path, &spelling);
-        }
         let (folder, file_name) = (path.parent().unwrap_or(path), path.file_name().unwrap_or_default());
+        let source = Source::Disk(path.into());
+        if Packing::of(&name, &source).is_some_and(|packing| packing != Packing::Gzip) {
+            self.add(name, &spelling_of(folder), source, Found::Named, 0);
+            return Ok(());
+        }
         self.walk(Folder::at(folder, Found::Beside), 1);
-        let number = self.number_of(folder);
-        let index = *self.indices.entry((number, file_name.into())).or_insert(self.files.len());
-        match self.files.get_mut(index) {
+        let key = (self.number_of(folder), file_name.into());
+        match self.indices.get(&key).map(|&index| &mut self.files[index]) {
             Some(file) if file.found == Found::Beside => (file.name, file.found) = (name, Found::Named),
             Some(file) => file.found = Found::Named,
-            None => self.files.push(File { name, spelling, source: Source::Disk(path.into()), found: Found::Named }),
+            None => {
+                let added = self.add(name, &spelling_of(folder), source, Found::Named, 0);
+                self.indices.extend(added.map(|index| (key, index)));
+            }
         }
         Ok(())
     }
 
-    fn add_archive(&mut self, path: &Path, spelling: &Spelling) -> Result<(), LoadError> {
-        if !self.archives.insert(fs::canonicalize(path)?) {
+    fn add_archive(
+        &mut self,
+        name: &str,
+        spelling: &Spelling,
+        source: &Source,
+        packing: &Packing,
+        archives: usize,
+    ) -> Result<(), LoadError> {
+        if archives == MOST_NESTED {
+            return Err(LoadError::unsupported("it lies inside two archives; unpack the outer one"));
+        }
+        if let Source::Disk(path) = source
+            && !self.archives.insert(fs::canonicalize(path)?)
+        {
             return Ok(());
         }
-        let archive = Arc::new(Archive::open(path)?);
-        let repeated = archive.repeated_names().into_iter();
-        self.warnings.extend(repeated.map(|entry| {
-            format!("{}/{entry}: two entries have this name, and only the later is read", path_name(path))
-        }));
-        for (index, entry) in archive.names() {
-            let (name, last_part) =
-                (format!("{}/{entry}", path_name(path)), entry.rsplit('/').next().unwrap_or_default());
-            if entry.split('/').any(is_hidden) || is_clutter(last_part) {
+        for Entry { name: entry, source, is_replaced } in packing.entries(source, &self.spool)? {
+            let (name, (folders, own_name)) =
+                (format!("{name}/{entry}"), entry.rsplit_once('/').unwrap_or(("", &entry)));
+            if folders.split('/').any(is_hidden) || is_replaced && is_clutter(own_name) {
                 self.passed_over += 1;
-            } else if is_archive_name(last_part) {
-                self.warnings.push(format!("{name}: an archive inside an archive is not read; unpack the outer one"));
+            } else if is_replaced {
+                self.unread.push(Unread::new(name, LoadError::Repeated));
             } else {
-                let spelling = entry.split('/').fold(spelling.clone(), |spelling, part| spelling.join(part));
-                self.files.push(File {
-                    name,
-                    spelling,
-                    source: Source::Archived(archive.clone(), index),
-                    found: Found::Within(0),
-                });
+                let parts = folders.split('/').filter(|part| !part.is_empty());
+                let folder = parts.fold(spelling.clone(), |spelling, part| spelling.join(part));
+                self.add(name, &folder, source, Found::Within(0), archives + 1);
             }
         }
         Ok(())
@@ -261,7 +293,7 @@ fn or_here(folder: &Path) -> &Path {
 }
 
 /// Without `.` and `..`, and with links as they are: `in` and `out` may be links to anywhere.
-fn absolute(path: &Path) -> PathBuf {
+pub(crate) fn absolute(path: &Path) -> PathBuf {
     let mut plain = PathBuf::new();
     for part in std::path::absolute(or_here(path)).unwrap_or_else(|_| path.into()).components() {
         if part == Component::ParentDir { _ = plain.pop() } else { plain.push(part) }
@@ -269,10 +301,6 @@ fn absolute(path: &Path) -> PathBuf {
     plain
 }
 
-pub(super) fn spelling_of(path: &Path) -> Spelling {
+fn spelling_of(path: &Path) -> Spelling {
     absolute(path).iter().fold(Spelling::default(), |spelling, part| spelling.join(&path_name(part)))
-}
-
-fn is_archive_name(name: &str) -> bool {
-    !is_hidden(name.rsplit('/').next().unwrap_or(name)) && archive::stem(name).is_some()
 }

@@ -6,10 +6,10 @@ use std::path::PathBuf;
 use anyhow::Result;
 use gridwave_base::{path_name, plural, printable};
 use gridwave_batch::Suite;
-use gridwave_judge::{Audit, Catch, Findings, Section};
-use gridwave_render::AuditPage;
+use gridwave_render::{AuditPage, Medium};
+use gridwave_testset::{Audit, Catch, Findings, Section};
 
-use crate::destination::Destination;
+use crate::destination::{Content, Force};
 use crate::exit::Exit;
 use crate::flags::{Paths, Reading, Solving};
 use crate::programs::ProgramFlags;
@@ -35,7 +35,9 @@ pub(crate) struct Args {
     json: bool,
     /// Write them as a page, with the grid of tests against mistakes
     #[arg(long, value_name = "FILE")]
-    html: Option<PathBuf>,
+    pub(super) html: Option<PathBuf>,
+    #[command(flatten)]
+    force: Force,
     #[command(flatten)]
     programs: ProgramFlags,
     #[command(flatten)]
@@ -51,8 +53,9 @@ pub(crate) fn run(args: &Args, session: &Session) -> Result<Exit> {
     if found.max(named) != Exit::Success {
         return Ok(found.max(named));
     }
-    let keep = suite.files().chain(class.paths.iter().map(PathBuf::as_path));
-    let html = args.html.as_deref().map(|path| Destination::check(path, keep)).transpose()?;
+    let keep = suite.files().chain(class.files.iter().map(PathBuf::as_path));
+    let html =
+        args.html.as_deref().map(|path| args.force.check(Content::Rendered(Medium::Audit), path, keep)).transpose()?;
     let batch = args.reading.batch(session, Some(&args.solving));
     let (workshop, solutions) = args.programs.prepare(session, class, suite.files(), batch.jobs)?;
     let audit = Audit { batch: &batch, workshop: &workshop, solutions: &solutions, limits: args.programs.limits() };
@@ -76,18 +79,17 @@ pub(crate) fn run(args: &Args, session: &Session) -> Result<Exit> {
     } else {
         in_words(&findings, &added, args.fix)
     }))?;
-    html.map_or(Ok(()), |html| html.write(session, |out| page(&findings).write(out)))?;
+    html.map_or(Ok(()), |html| html.write(session, |out| page(&findings, &added).write(out)))?;
     Ok(Exit::FoundWrong.when(!findings.passes()))
+}
+
+fn section_of_added(added: &[String]) -> Option<Section> {
+    (!added.is_empty()).then(|| Section { heading: "Added, with their answers", is_grave: true, lines: added.into() })
 }
 
 fn in_words(findings: &Findings, added: &[String], has_fixed: bool) -> String {
     let mut text = String::new();
-    let added = (!added.is_empty()).then(|| Section {
-        heading: "Added, with their answers",
-        is_grave: true,
-        lines: added.into(),
-    });
-    for Section { heading, is_grave, lines } in added.into_iter().chain(findings.sections()) {
+    for Section { heading, is_grave, lines } in section_of_added(added).into_iter().chain(findings.sections()) {
         let shown = if is_grave { lines.len() } else { lines.len().min(MOST_REMARKS) };
         let _ = writeln!(text, "{heading}:");
         lines[..shown].iter().for_each(|line| _ = writeln!(text, "  {}", printable(line)));
@@ -103,7 +105,7 @@ fn in_words(findings: &Findings, added: &[String], has_fixed: bool) -> String {
     format!("{text}{}. {verdict}\n", findings.headline())
 }
 
-fn page(findings: &Findings) -> AuditPage {
+fn page(findings: &Findings, added: &[String]) -> AuditPage {
     let catches = |test: usize| {
         findings
             .rows
@@ -111,14 +113,15 @@ fn page(findings: &Findings) -> AuditPage {
             .map(|row| (row.catches[test] != Catch::NotRun).then_some(row.catches[test] == Catch::Caught))
             .collect()
     };
+    let meanings = Section { heading: "What each mistake is", is_grave: false, lines: findings.meanings() };
+    let sections = section_of_added(added).into_iter().chain(findings.sections()).chain([meanings]);
     AuditPage {
-        headline: findings.headline(),
-        title: report::title(),
-        sections: findings
-            .sections()
-            .into_iter()
-            .map(|section| (section.heading.into(), section.is_grave, section.lines))
-            .collect(),
+        heading: report::heading(format!(
+            "The audit {}. {}",
+            if findings.passes() { "passes" } else { "fails" },
+            findings.headline()
+        )),
+        sections: sections.map(|section| (section.heading.into(), section.is_grave, section.lines)).collect(),
         columns: findings.rows.iter().map(|row| row.label()).collect(),
         tests: findings.tests.iter().enumerate().map(|(test, name)| (name.clone(), catches(test))).collect(),
     }

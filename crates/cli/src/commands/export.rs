@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use gridwave_base::{path_name, plural};
-use gridwave_judge::{Export, Layout};
+use gridwave_testset::{Export, Layout};
 
 use crate::destination::refusal;
 use crate::exit::Exit;
@@ -17,7 +17,7 @@ use crate::{console, input};
 enum LayoutName {
     /// 1.in and 1.out
     Numbered,
-    /// data/sample and data/secret, with .in and .ans
+    /// A whole Kattis problem package. Its folder needs a name of lower-case letters and digits
     Kattis,
 }
 
@@ -46,16 +46,19 @@ pub(crate) fn run(args: &Args, session: &Session) -> Result<Exit> {
         return Ok(exit);
     }
     Export::check(&args.output).map_err(|error| refusal(&args.output, error))?;
-    let (mut batch, mut bar) = (args.reading.batch(session, Some(&args.solving)), Bar::new(session));
-    batch.time_limit = args.time_limit.0;
-    let export = Export::of(&batch, &suite, |progress| bar.files(progress))?;
+    let (batch, mut bar) =
+        (args.reading.batch(session, Some(&args.solving)).time_limit(args.time_limit.0), Bar::new(session));
+    // A long search is saved, and a set that is begun is written whole.
+    session.defer_interrupts();
+    let layout = if matches!(args.layout, LayoutName::Kattis) { Layout::Kattis } else { Layout::Numbered };
+    let export = Export::of(&batch, &suite, layout, |progress| bar.files(progress))?;
     drop(bar);
+    if session.is_interrupted() {
+        return Ok(Exit::Interrupted);
+    }
     export.warnings.iter().for_each(|warning| session.warn(warning));
     export.left_out.iter().for_each(|cause| console::error(format_args!("{cause}; it is left out")));
     if export.count() > 0 {
-        // Once begun, the set is written whole.
-        session.defer_interrupts();
-        let layout = if matches!(args.layout, LayoutName::Kattis) { Layout::Kattis } else { Layout::Numbered };
         export.write(layout, &args.output).map_err(|error| refusal(&args.output, error))?;
         session.say(format_args!("{} written to {}", plural(export.count(), "case"), path_name(&args.output)));
     }

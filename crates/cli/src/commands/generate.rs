@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, bail, ensure};
 use gridwave_base::{path_name, plural};
+use gridwave_batch::Batch;
 use gridwave_core::{Kind, Recipe, Shape};
-use gridwave_judge::{TestSet, Written};
+use gridwave_testset::{TestSet, Written};
 
 use crate::console;
 use crate::destination::Destination;
@@ -107,8 +108,9 @@ pub(crate) fn run(args: &Args, session: &Session) -> Result<Exit> {
 
 fn write_suite(args: &Args, session: &Session, folder: &Path, base: Recipe, shapes: &[Shape]) -> Result<Exit> {
     let count = args.count.unwrap_or(1);
-    let set =
-        TestSet { folder, base, shapes, count, settings: session.settings.clone(), time_limit: args.time_limit.0 };
+    let batch =
+        Batch::default().settings(session.settings.clone()).time_limit(args.time_limit.0).store(session.store.clone());
+    let set = TestSet { folder, base, shapes, count, batch: &batch };
     session.defer_interrupts();
     let (mut bar, mut exit, mut written) = (Bar::new(session), Exit::Success, 0);
     set.write(|Written { input, has_answer }| {

@@ -1,26 +1,32 @@
 //! `gridwave merge`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, bail, ensure};
 use gridwave_base::{path_name, plural};
-use gridwave_batch::{Format, Parts, Verdict};
-use gridwave_search::{Saved, SearchFile};
+use gridwave_batch::Verdict;
+use gridwave_batch::internal::{Format, Parts};
+use gridwave_search::internal::SearchFile;
+use gridwave_search::{PartFault, Saved, Search, Unusable};
 
-use crate::destination::Destination;
+use crate::destination::{Content, Destination, Force, foreign, refusal};
 use crate::exit::Exit;
 use crate::flags::Listing;
 use crate::session::Session;
-use crate::{console, findings, results};
+use crate::{console, findings, results, words};
+
+const GATHER: &str = "; or add -o FILE, to join what is done in a checkpoint";
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct Args {
     /// What `search` or `batch` wrote with --shard I/N -o PART, for every I
     #[arg(required = true, value_name = "PART")]
     parts: Vec<PathBuf>,
-    /// Write a batch's CSV to FILE
+    /// Write a batch's CSV to FILE, or a checkpoint of all that a search's parts have done, even if some are missing
     #[arg(short, long, value_name = "FILE")]
-    output: Option<PathBuf>,
+    pub(super) output: Option<PathBuf>,
+    #[command(flatten)]
+    force: Force,
     /// Start the CSV with the byte-order mark that Excel needs for Korean and other names
     #[arg(long)]
     excel: bool,
@@ -32,7 +38,7 @@ pub(crate) fn run(args: &Args, session: &Session) -> Result<Exit> {
     if let Some(missing) = args.parts.first().filter(|_| !args.parts.iter().any(|path| path.exists())) {
         bail!("{}: there is no such file; check the path", path_name(missing));
     }
-    if args.parts.iter().any(|path| Parts::is_part(path)) { of_batch(args, session) } else { of_search(args) }
+    if args.parts.iter().any(|path| Parts::is_part(path)) { of_batch(args, session) } else { of_search(args, session) }
 }
 
 fn refuse(faults: &[String], what: &str) -> Result<Exit> {
@@ -44,51 +50,71 @@ fn refuse(faults: &[String], what: &str) -> Result<Exit> {
 
 fn of_batch(args: &Args, session: &Session) -> Result<Exit> {
     ensure!(args.listing.optima.is_none(), "these are parts of a batch, which lists no optima: leave out --optima");
-    let check = |path: &PathBuf| Destination::check(path, args.parts.iter().map(PathBuf::as_path));
+    let format = if args.listing.json { Format::Json } else { Format::Csv };
+    let check =
+        |path: &PathBuf| args.force.check(Content::Records(format), path, args.parts.iter().map(PathBuf::as_path));
     let destination = args.output.as_ref().map_or_else(|| Ok(Destination::stdout()), check)?;
     let parts = match Parts::open(&args.parts) {
         Ok(parts) => parts,
         Err(faults) => return refuse(&faults, "batch"),
     };
     let mut tally = None;
-    let format = if args.listing.json { Format::Json } else { Format::Csv };
+
     destination.outcome(results::start(session, &destination, format, args.excel).and_then(|mut writer| {
         tally = Some(parts.write(&mut writer)?);
-        writer.finish()?.commit()
+        destination.commit(session, writer.finish()?)
     }))?;
     let Some(tally) = tally else { return Ok(Exit::Success) };
     session.say(format_args!("{} from {}: {tally}", plural(tally.total(), "case"), plural(args.parts.len(), "part")));
     Ok(Exit::FoundWrong.when(tally.verdicts().any(Verdict::is_failure)))
 }
 
-fn of_search(args: &Args) -> Result<Exit> {
+fn of_search(args: &Args, session: &Session) -> Result<Exit> {
+    ensure!(!args.excel, "these are parts of a search, which has no CSV: leave out --excel");
     let mut faults = Vec::new();
     let read = |path| {
-        SearchFile::read(path)
-            .map_err(|cause| faults.push(format!("{}: {cause}", path_name(path))))
-            .ok()
-            .map(|part| (path_name(path), part))
+        let part = SearchFile::read(path).map_err(|cause| faults.push(format!("{}: {cause}", path_name(path))));
+        Some((path_name(path), part.ok()?))
     };
-    let merged = Saved::merge(args.parts.iter().map(PathBuf::as_path).filter_map(read));
-    match merged {
-        Ok(mut whole) if faults.is_empty() => {
-            ensure!(
-                args.output.is_none() && !args.excel,
-                "these are parts of a search, whose result is printed: -o and --excel are for a batch's"
-            );
-            let refuse =
-                |cause| anyhow!("the search cannot give this: {cause}; run every shard with the same --optima");
-            whole.raise_goal(args.listing.goal()).map_err(refuse)?;
-            findings::print(&whole.findings(), &args.listing, false, "").map(|()| Exit::Success)
+    let parts = args.parts.iter().map(PathBuf::as_path).filter_map(read);
+    let mut whole = match if args.output.is_some() { Saved::gather(parts) } else { Saved::merge(parts) } {
+        Ok(whole) if faults.is_empty() => whole,
+        Err(Unusable::Parts(more)) => {
+            let is_only_incomplete =
+                |fault: &PartFault| matches!(fault, PartFault::Missing { .. } | PartFault::Unfinished { .. });
+            let advice = if faults.is_empty() && more.iter().all(is_only_incomplete) { GATHER } else { "" };
+            faults.extend(more.iter().map(ToString::to_string));
+            return refuse(&faults, "search").map_err(|error| anyhow!("{error}{advice}"));
         }
-        merged => {
-            faults.extend(
-                merged
-                    .err()
-                    .iter()
-                    .flat_map(|unusable| unusable.to_string().lines().map(str::to_owned).collect::<Vec<_>>()),
-            );
-            refuse(&faults, "search")
-        }
+        Err(cause) if faults.is_empty() => bail!("the parts cannot be joined: {cause}"),
+        _ => return refuse(&faults, "search"),
+    };
+    let refuse = |cause| anyhow!("the search cannot give this: {cause}; run every shard with the same --optima");
+    whole.raise_goal(args.listing.goal()).map_err(refuse)?;
+    let mut doubt = String::new();
+    if let Some(path) = &args.output {
+        whole = save(args, session, path, whole)?;
+        let (share, path) = (words::percent(whole.findings().share_decided()), words::quoted(&path_name(path)));
+        doubt = format!("{share} is decided; `gridwave search GARDEN --checkpoint {path}` does the rest");
     }
+    let findings = whole.findings();
+    findings::print(&findings, &args.listing, false, &doubt).map(|()| Exit::Unproved.when(!findings.is_finished()))
+}
+
+/// Saves `whole` at `path`, unless the same search has come further there. Returns what the file then holds.
+fn save(args: &Args, session: &Session, path: &Path, whole: Saved) -> Result<Saved> {
+    let place = args.force.check(Content::Work, path, args.parts.iter().map(PathBuf::as_path))?;
+    ensure!(place.is_file(), "-o needs a regular file for a search's checkpoint");
+    let (file, findings) = (SearchFile::open(path).map_err(|error| refusal(path, error))?, whole.findings());
+    let of_the_same =
+        |stored| Search::with_goal(findings.garden(), args.listing.goal()).resume(stored).map(|search| search.so_far());
+    match file.stored().filter(|_| !args.force.force).map(|stored| stored.and_then(of_the_same)) {
+        Some(Err(cause)) => return Err(foreign(path, cause)),
+        Some(Ok(stored)) if stored.is_ahead_of(&findings) => {
+            session.say(format_args!("{} has come further than these parts, and stays as it is.", path_name(path)));
+            return Ok(stored.save());
+        }
+        _ => file.save(&findings).map_err(|error| refusal(path, error))?,
+    }
+    Ok(whole)
 }

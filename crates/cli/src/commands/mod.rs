@@ -12,6 +12,8 @@ mod solve;
 mod stress;
 mod validate;
 
+use std::path::Path;
+
 use anyhow::Result;
 use clap::{CommandFactory, Subcommand};
 
@@ -39,7 +41,7 @@ pub(crate) enum Command {
     Validate(validate::Args),
     /// Search one large garden: with progress, checkpoints, shards or a Slurm cluster
     #[command(after_help = "Examples:
-  gridwave search big.in --checkpoint big.ckpt
+  gridwave search big.in
   gridwave search big.in --shard 2/8 -o 2.part
   gridwave search big.in --slurm 20 --bcast -- --partition=long --cpus-per-task=16")]
     Search(search::Args),
@@ -89,6 +91,20 @@ A command, unlike a source, is not confined: it runs with your rights.")]
 }
 
 impl Command {
+    /// The files that it replaces with its results.
+    pub(crate) fn outputs(&self) -> Vec<&Path> {
+        let outputs = match self {
+            Self::Batch(batch::BatchArgs { run: args, .. }) | Self::Verify(args) => args.results.paths().to_vec(),
+            Self::Judge(args) => [&args.results.paths()[..], &[&args.grades]].concat(),
+            Self::Merge(args) => vec![&args.output],
+            Self::Audit(args) => vec![&args.html],
+            Self::Show(args) => vec![&args.output],
+            Self::Search(args) => vec![&args.history.trace, &args.history.html],
+            _ => Vec::new(),
+        };
+        outputs.into_iter().filter_map(Option::as_deref).collect()
+    }
+
     pub(crate) fn run(self, session: &Session) -> Result<Exit> {
         match self {
             Self::Solve(args) => solve::run(&args, session),
@@ -110,7 +126,7 @@ impl Command {
                 console::print(String::from_utf8_lossy(&script)).map(|()| Exit::Success)
             }
             Self::Worker => {
-                gridwave_batch::serve(&session.settings)?;
+                gridwave_batch::internal::serve(&session.settings)?;
                 Ok(Exit::Success)
             }
         }

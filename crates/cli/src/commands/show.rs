@@ -1,31 +1,35 @@
 //! `gridwave show`.
 
-use std::io::{self, IsTerminal};
+use std::fs::File;
+use std::io::{self, IsTerminal, Read};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Result, anyhow, bail};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use gridwave_base::{listed, path_name};
-use gridwave_batch::Batch;
-use gridwave_core::{Cell, Garden, Kind, Placement, Problem};
-use gridwave_render::{Scene, draw, write_gif, write_png};
-use gridwave_search::Goal;
+use gridwave_batch::{Batch, Outcome};
+use gridwave_core::{Cell, Garden, Placement, Problem};
+use gridwave_render::{Medium, Scene, draw, write_gif, write_png};
+use gridwave_search::internal::SearchFile;
+use gridwave_search::{Findings, Goal, Saved};
 
-use crate::destination::Destination;
+use crate::destination::{Content, Force};
 use crate::exit::Exit;
 use crate::flags::{self, Reading, Solving, TimeLimit};
 use crate::session::Session;
-use crate::{console, input, progress};
+use crate::{console, findings, input, progress, words};
 
 const MOST_FRAMES: u32 = 100;
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct Args {
-    /// The input; - is standard input, and FILE#2 is the second case of several
+    /// The input, or a search's checkpoint; - is standard input, and FILE#2 is the second case of several
     file: PathBuf,
     /// Write a still to FILE.png, or the whole process to FILE.gif
     #[arg(short, long, value_name = "FILE")]
-    output: Option<PathBuf>,
+    pub(super) output: Option<PathBuf>,
+    #[command(flatten)]
+    force: Force,
     /// The day or second to draw, or to animate up to [default: the last]
     #[arg(long, value_name = "N")]
     step: Option<u32>,
@@ -61,64 +65,102 @@ fn cells(text: &str) -> Result<Cells, &'static str> {
     }
 }
 
-#[derive(Clone, Copy)]
-enum Format {
-    Png,
-    Gif,
-}
-
-fn format_of(path: &Path) -> Result<Format> {
+fn format_of(path: &Path) -> Result<Medium> {
     match path.extension().and_then(|extension| extension.to_str()).map(str::to_ascii_lowercase).as_deref() {
-        Some("png") => Ok(Format::Png),
-        Some("gif") => Ok(Format::Gif),
+        Some("png") => Ok(Medium::Png),
+        Some("gif") => Ok(Medium::Gif),
         _ => bail!("cannot tell what to write to {}: end its name in .png or .gif", path_name(path)),
     }
 }
 
 pub(crate) fn run(args: &Args, session: &Session) -> Result<Exit> {
-    let check = |path| anyhow::Ok((format_of(path)?, Destination::check(path, [input::file_of(&args.file).0])?));
+    let check = |path| {
+        let medium = format_of(path)?;
+        anyhow::Ok((medium, args.force.check(Content::Rendered(medium), path, [input::file_of(&args.file).0])?))
+    };
     let image = args.output.as_deref().map(check).transpose()?;
     let batch = args.reading.batch(session, Some(&args.solving));
-    let Some(problem) = input::one_case(session, &args.file, &batch)? else { return Ok(Exit::FoundWrong) };
-    let (scene, footnote) = scene(args, session, &batch, &problem)?;
+    let (scene, footnote, exit) = match checkpoint(&args.file)? {
+        Some(saved) if args.green.is_empty() => {
+            let (scene, footnote) = best_of(&saved.findings());
+            (scene, footnote, Exit::Success)
+        }
+        Some(saved) => scene(args, session, &batch, &Problem::Garden(saved.findings().garden().clone()))?,
+        None => match input::one_case(session, &args.file, &batch)? {
+            Some(problem) => scene(args, session, &batch, &problem)?,
+            None => return Ok(Exit::FoundWrong),
+        },
+    };
     let step = args.step.unwrap_or(scene.last_step());
 
     if let Some((format, file)) = image {
         let mut bytes = Vec::new();
         match format {
-            Format::Png => write_png(&mut bytes, &scene, step)?,
-            Format::Gif => write_gif(&mut bytes, &scene, step)?,
+            Medium::Png => write_png(&mut bytes, &scene, step)?,
+            _ => write_gif(&mut bytes, &scene, step)?,
         }
         session.defer_interrupts();
-        return file.write(session, |out| out.write_all(&bytes)).map(|()| Exit::Success);
+        if scene.is_unproved() {
+            session.say(footnote.trim_end());
+        }
+        return file.write(session, |out| out.write_all(&bytes)).map(|()| exit);
     }
     let mut window = console::window();
     window.height = window.height.saturating_sub(footnote.len().div_ceil(window.width.max(1)));
     let steps: Vec<u32> = if args.play { Scene::steps(step, MOST_FRAMES).collect() } else { vec![step] };
     play(steps.iter().map(|&step| draw(&scene, step, window)), Duration::from_secs(5) / steps.len().max(10) as u32)?;
-    console::print(footnote).map(|()| Exit::Success)
+    console::print(footnote).map(|()| exit)
 }
 
-/// The scene, and a line that says whose placement it shows.
-fn scene(args: &Args, session: &Session, batch: &Batch, problem: &Problem) -> Result<(Scene, String)> {
-    let footnote = |whose: &str, placement: &Placement| {
-        format!("{whose} placement: green {}, red {}\n", listed(placement.green()), listed(placement.red()))
-    };
+/// The search that `path` holds, if it is a checkpoint or a part. It is only read, so its search may be running.
+fn checkpoint(path: &Path) -> Result<Option<Saved>> {
+    let mut start = [0; 15];
+    let is_search = path.is_file()
+        && File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
+        && start == *b"gridwave search";
+    is_search.then(|| SearchFile::read(path).map_err(|cause| anyhow!("{}: {cause}", path_name(path)))).transpose()
+}
+
+fn footnote(whose: &str, placement: &Placement) -> String {
+    format!("{whose}: green {}, red {}\n", listed(placement.green()), listed(placement.red()))
+}
+
+fn best_of(findings: &Findings) -> (Scene, String) {
+    let (best, share) = (
+        findings.placement(),
+        if findings.is_finished() { "100%".into() } else { words::percent(findings.share_decided()) },
+    );
+    let scene = Scene::of_garden(findings.garden(), &best);
+    match findings.is_complete() {
+        true => (scene, footnote("Best placement", &best)),
+        false => (
+            scene.unproved(),
+            footnote(&format!("Best so far, not proved ({}; {share} decided)", findings::bounds(findings)), &best),
+        ),
+    }
+}
+
+/// The scene, a line that says whose placement it shows, and the exit code.
+fn scene(args: &Args, session: &Session, batch: &Batch, problem: &Problem) -> Result<(Scene, String, Exit)> {
     if !args.green.is_empty() {
         let Problem::Garden(garden) = problem else {
             bail!("{} is a lake, which has no fluids: leave out --green and --red", path_name(&args.file))
         };
         let placement = own_placement(args, garden)?;
-        return Ok((Scene::of_garden(garden, &placement), footnote("Your", &placement)));
+        return Ok((Scene::of_garden(garden, &placement), footnote("Your placement", &placement), Exit::Success));
     }
-    let outcome = progress::solve(session, batch, problem, Goal::FirstPlacement, args.time_limit.0);
-    let (answer, best) = (outcome.answer(), outcome.placement());
-    match answer.and_then(|answer| Scene::of(problem, answer, best.as_ref())) {
-        Some(scene) => Ok((scene, best.map(|best| footnote("Best", &best)).unwrap_or_default())),
-        None if problem.kind() == Kind::Lake => bail!("out of time: raise --time-limit"),
-        None => bail!(
-            "out of time before the best placement was proved: find one with `gridwave search`, and draw it with --green and --red"
-        ),
+    let outcome = session
+        .saving_on_interrupt(|| progress::solve(session, batch, problem, Goal::FirstPlacement, args.time_limit.0));
+    ensure!(!session.is_interrupted(), "interrupted before it was drawn");
+    match outcome {
+        Outcome::Garden(findings) => {
+            let (scene, footnote) = best_of(&findings);
+            Ok((scene, footnote, Exit::Unproved.when(!findings.is_complete())))
+        }
+        Outcome::Lake(day, _) => {
+            let scene = day.and_then(|day| Scene::of(problem, day, None)).context("out of time: raise --time-limit")?;
+            Ok((scene, String::new(), Exit::Success))
+        }
     }
 }
 

@@ -55,7 +55,7 @@ pub(crate) fn run(args: &Args, session: &Session) -> Result<Exit> {
         if answer.is_none() && !session.is_interrupted() {
             let advice = match outcome {
                 Outcome::Lake(..) => "",
-                Outcome::Garden(_) => ", or use `gridwave search`, which shows the best so far and can resume",
+                Outcome::Garden(_) => ", or use `gridwave search`, which shows the best so far",
             };
             console::error(format_args!(
                 "{name}: out of time before the answer was proved: raise --time-limit{advice}"

@@ -25,8 +25,7 @@ pub(crate) fn run(args: &Args, session: &Session) -> Result<Exit> {
     if suite.is_empty() {
         return Ok(exit);
     }
-    let (mut batch, mut bar) = (args.reading.batch(session, None), Bar::new(session));
-    batch.jobs = args.threads.jobs;
+    let (batch, mut bar) = (args.reading.batch(session, None).jobs(args.threads.jobs), Bar::new(session));
     let (mut text, mut inputs, mut invalid) = (String::new(), 0, 0);
     batch.validate(&suite, |event| {
         match event {
@@ -46,7 +45,7 @@ pub(crate) fn run(args: &Args, session: &Session) -> Result<Exit> {
         "{}: {} valid, {invalid} invalid{}",
         plural(inputs, "input"),
         inputs - invalid,
-        words::passed_over(&suite)
+        words::left_out(&suite)
     );
     console::unless_unread(console::print(format_args!("{text}{summary}\n")))?;
     Ok(exit.max(Exit::FoundWrong.when(invalid > 0)))

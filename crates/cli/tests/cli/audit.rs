@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::Shell;
+use crate::support::{Shell, lacks};
 
 fn audit(shell: &Shell, code: i32, arguments: &str) -> Value {
     serde_json::from_str(&shell.out(code, &format!("gridwave audit {arguments} --json"))).unwrap()
@@ -38,7 +38,7 @@ fn it_reports_survivors_extremes_and_faulty_files() {
     assert!(has("caught_once", "melts-before-looking") && has("caught_once", "echo 1"), "{found:#}");
     assert!(has("missed", "largest-size") && !has("missed", "answer-0") && !has("missed", "one-row"), "{found:#}");
     assert!(has("wrong_answers", "it has 9, but the answer is 1") && has("invalid", "carriage return"), "{found:#}");
-    assert_eq!([&found["duplicates"][0], &found["redundant"]], [&json!(["t/2.in", "t/<b>.in"]); 2]);
+    assert_eq!([&found["duplicates"][0], &found["redundant"]], [&json!(["t/2.in", "t/<b>.in"]), &json!(["t/<b>.in"])]);
     assert!(shell.text("audit.html").contains("t/&#60;b&#62;.in") && !shell.text("audit.html").contains("<b>"));
 }
 
@@ -84,7 +84,7 @@ fn export_writes_the_exact_format_and_never_overwrites() {
     assert_eq!(shell.out(0, "cd n; cat 1.in 1.out 2.out 3.out"), "1 4\nLXXL\n1\n0\n2\n");
     assert_eq!(
         shell.out(0, "gridwave batch k.zip | tail -n +2 | cut -d, -f1,6"),
-        "k.zip/data/sample/1.in,2\nk.zip/data/secret/1.in,1\nk.zip/data/secret/2.in,0\n"
+        "k.zip/data/sample/sample.in,2\nk.zip/data/secret/pasted-1.in,1\nk.zip/data/secret/pasted-2.in,0\n"
     );
     shell.says(2, "gridwave export t -o k.zip", "exists");
     shell.says(2, "rm n/1.*; gridwave export t -o n", "exists");
@@ -101,4 +101,60 @@ fn gen_adds_fresh_cases_and_refuses_what_it_cannot_do() {
     shell.says(2, "gridwave gen lake --shape row --rows 5", "leave out --rows");
     shell.says(2, "gridwave gen lake --count 100001 -o many", "limit of 100000");
     shell.says(2, "gridwave gen lake --count 9 -o t/garden-1-lakes.in/below", "cannot write in");
+}
+
+#[test]
+fn a_kattis_package_has_a_right_solution_and_a_strict_validator() {
+    if lacks("g++") || lacks("python3") {
+        return;
+    }
+    let shell = Shell::new();
+    for problem in ["lake", "garden"] {
+        shell.out(
+            0,
+            &format!("gridwave export datasets/{problem} --layout kattis -o {problem}; test -s {problem}/problem.yaml"),
+        );
+        shell.out(0, &format!("gridwave judge {problem}/data --run {problem}/submissions/accepted --time-limit 30s"));
+        let validate = format!("python3 {problem}/input_validators/validate.py");
+        shell.out(42, &format!("cat {problem}/data/sample/*.in | {validate}"));
+        shell.out(43, &format!("sed 's/$/ /' {problem}/data/sample/*.in | {validate}"));
+    }
+    shell.says(2, "gridwave export datasets/examples --layout kattis -o both", "export them apart");
+}
+
+#[test]
+fn the_redundant_tests_can_all_go_together() {
+    let shell = Shell::new();
+    shell.out(0, "gridwave gen garden --count 30 --rows 6 --cols 7 -o t");
+    let before = audit(&shell, 1, "t");
+    let redundant = before["redundant"].as_array().unwrap();
+    assert!(redundant.len() > 10);
+    redundant.iter().for_each(|name| _ = shell.out(0, &format!("rm {name}")));
+    let after = audit(&shell, 1, "t");
+    assert_eq!([&after["survivors"], &after["missed"]], [&before["survivors"], &before["missed"]]);
+}
+
+#[test]
+fn a_solver_that_skips_its_first_or_last_placement_fails_the_fixed_tests() {
+    if lacks("python3") {
+        return;
+    }
+    let shell = Shell::new();
+    shell.out(
+        0,
+        "mkdir t; cp datasets/examples/garden.* t; gridwave audit t --fix; rm $(find t -size +1k -name '*.in')",
+    );
+    let edits = [("first", "[1:]"), ("last", "[:-1]")];
+    for (name, slice) in edits {
+        let all =
+            "[(some, chosen) for chosen in combinations(sites, green + red) for some in combinations(chosen, green)]";
+        let edit = format!(
+            "s/^for chosen in.*/for some, chosen in {all}{slice}:/; s/^    for some in.*/    if green != red and len(sites) > green + red:/"
+        );
+        // It is right by other means where skipping would show at once.
+        let right = "if green == red or len(sites) == green + red:\n    best = max(flowers(sum(s), sum(c) - sum(s)) for c in combinations(sites, green + red) for s in combinations(c, green))\nprint(best)\n";
+        let source = shell.out(0, &format!("sed '{edit}; /^print/d' scripts/solvers/garden_queue_each.py"));
+        shell.write(&format!("{name}.py"), source + right);
+        shell.says(1, &format!("gridwave judge t --run {name}.py --fail-fast --time-limit 60s"), " 1 WA");
+    }
 }

@@ -30,7 +30,7 @@ fn the_examples_print_what_they_show() {
     let mut examples = 0;
     for page in pages
         .filter(|path| path.extension().is_some_and(|extension| extension == "md"))
-        .chain([checkout().join("README.md")])
+        .chain(["README.md", "README.ko.md"].map(|name| checkout().join(name)))
     {
         let (shell, text) = (Shell::new(), std::fs::read_to_string(&page).unwrap());
         for block in text.split("```console").skip(1).map(|rest| rest.split_once("```").unwrap().0) {

@@ -50,8 +50,8 @@ fn json_has_the_columns_of_the_csv() {
     let lines = shell.out(0, r#"gridwave batch t --json -o r.csv | sed 's/"time_ms":[0-9.]*/T/'"#);
     assert_eq!(
         lines,
-        r#"{"case":"t/1.in","problem":"lake","rows":1,"cols":6,"answer":2,"expected":null,"verdict":"UNCHECKED",T,"placements":null,"green":null,"red":null,"note":""}
-{"case":"t/가,<b>.in","problem":"garden","rows":2,"cols":2,"answer":2,"expected":null,"verdict":"UNCHECKED",T,"placements":"2","green":[[1,1]],"red":[[2,2]],"note":""}
+        r#"{"case":"t/1.in","problem":"lake","rows":1,"cols":6,"answer":2,"expected":null,"verdict":"UNCHECKED",T,"placements":null,"green":null,"red":null,"note":"","best":null,"upper_bound":null,"sites":null,"green_fluids":null,"red_fluids":null}
+{"case":"t/가,<b>.in","problem":"garden","rows":2,"cols":2,"answer":2,"expected":null,"verdict":"UNCHECKED",T,"placements":"2","green":[[1,1]],"red":[[2,2]],"note":"","best":2,"upper_bound":2,"sites":2,"green_fluids":1,"red_fluids":1}
 "#
     );
     assert!(shell.text("r.csv").starts_with("case,"));
@@ -76,6 +76,7 @@ fn junit_is_xml_with_a_suite_for_each_program() {
     );
     let with_a_typo = "gridwave verify datasets/examples typo.zip --junit j.xml > /dev/null; python3 read.py";
     assert!(shell.out(0, with_a_typo).ends_with("ok error\n"));
+    shell.write("t/2.in", "1 2\nLL\n");
     let judge = "gridwave judge t --run 'echo 2' --run 'echo \"<\"' --time-limit 20s --junit j.xml > /dev/null; python3 read.py";
-    assert_eq!(shell.out(0, judge), "echo 2 error failure ok\necho \"<\" error failure failure\n");
+    assert_eq!(shell.out(0, judge), "echo 2 error error failure ok\necho \"<\" error error failure failure\n");
 }

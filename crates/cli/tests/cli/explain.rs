@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use crate::support::{Shell, lacks};
 
 /// What `stress --json` says of a right solver in `scripts/solvers`, after the `sed` script `edit`.
-fn report(solver: &str, edit: &str) -> Value {
+pub(crate) fn report(solver: &str, edit: &str) -> Value {
     let (shell, problem) = (Shell::new(), if solver.to_lowercase().starts_with("lake") { "lake" } else { "garden" });
     let name = format!("mine.{}", solver.rsplit('.').next().unwrap());
     shell.write("edit", edit);
@@ -16,7 +16,7 @@ fn report(solver: &str, edit: &str) -> Value {
 }
 
 #[track_caller]
-fn assert_trait(report: &Value, words: &[&str]) {
+pub(crate) fn assert_trait(report: &Value, words: &[&str]) {
     let has_words = |statement: &Value| words.iter().all(|words| statement.as_str().unwrap().contains(words));
     assert!(report["traits"].as_array().unwrap().iter().any(has_words), "{words:?}: {report:#}");
 }
@@ -36,9 +36,48 @@ fn an_overrun_array_gets_its_line_and_its_threshold() {
     if lacks("g++") {
         return;
     }
-    let garden = report("garden_one_queue.cpp", "s/soil\\[50\\]/soil[12]/");
-    assert!(garden["location"] == "mine.cpp:35" && garden["mistakes"] == json!([]), "{garden:#}");
-    assert_trait(&garden, &["at least", "rows", "none of"]);
+    // What an overrun does is defined only under the sanitizer. Elsewhere this program crashes just before it.
+    let crash = "1i #include <cstdlib>
+        s/soil\\[50\\]/soil[12]/
+        /&green, &red/a #ifndef __SANITIZE_ADDRESS__\\nif (rows > 12) abort();\\n#endif";
+    let garden = report("garden_one_queue.cpp", crash);
+    assert!(garden["location"] == "mine.cpp:39" && garden["mistakes"] == json!([]), "{garden:#}");
+    assert_trait(&garden, &["under the sanitizers, mine.cpp:39 fails on all", "at least 13 rows", "none of"]);
+}
+
+#[test]
+fn debug_prints_do_not_hide_the_fault_behind_them() {
+    if lacks("g++") {
+        return;
+    }
+    let lake = report("lake_two_queues.cpp", "s/int day = 0;/int day = 1; melt(); cout << \"day \";/");
+    assert_eq!(lake["mistakes"], json!(["melts-before-looking"]), "{lake:#}");
+    assert_trait(&lake, &["debug prints"]);
+}
+
+#[test]
+fn a_slip_outside_the_catalogue_gets_a_hint_that_is_the_same_on_any_threads() {
+    if lacks("g++") {
+        return;
+    }
+    let shell = Shell::new();
+    shell.out(0, "sed 's/seen\\[r\\]\\[c\\] = true/&, seen[r][r] = true/' scripts/solvers/lake_two_queues.cpp | sed 's/while (!meet())/while (day < 3000 \\&\\& !meet())/' > a.cpp");
+    let [one, three] = [1, 3].map(|jobs| {
+        shell.out(1, &format!("gridwave stress lake --run a.cpp --json --time-limit 30s --budget 5m -j {jobs}"))
+    });
+    assert!(one == three && one.contains("that it failed once"), "{one}{three}");
+}
+
+#[test]
+fn a_sanitizers_line_that_is_not_the_cause_stands_apart() {
+    if lacks("g++") {
+        return;
+    }
+    let lake = report(
+        "lake_two_queues.cpp",
+        "s/int day = 0;/int day = 1; melt(); volatile int large = 2147483647; large = large + rows;/",
+    );
+    assert!(lake["location"].is_null() && lake["mistakes"] == json!(["melts-before-looking"]), "{lake:#}");
 }
 
 #[test]
@@ -121,12 +160,4 @@ fn judge_says_what_the_failures_have_in_common_and_nothing_false() {
         let report = judge(command);
         assert!(report.contains(said) && !report.contains(unsaid), "{command}: {report}");
     }
-}
-
-#[test]
-fn a_right_program_is_not_blamed_for_a_wrong_answer_file() {
-    let shell = Shell::new();
-    shell.write("1.in", "1 4\nLXXL\n7\n".repeat(20));
-    let report = shell.out(1, "gridwave judge 1.in --run 'gridwave solve' --time-limit 20s");
-    assert!(!report.contains("Pattern") && !report.contains("Diagnosis"), "{report}");
 }

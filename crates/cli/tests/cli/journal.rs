@@ -71,10 +71,14 @@ fn a_kept_journal_serves_only_what_is_unchanged_and_carries_on() {
 const STORED: &str = "gridwave batch datasets/examples fixtures/format-2.in";
 
 #[test]
-fn a_journal_of_format_1_resumes() {
-    let shell = Shell::new();
-    shell.says(0, &format!("cp fixtures/format-1.journal j; {STORED} --checkpoint j -o out.csv"), "2 from the journal");
-    assert_eq!(shell.rows("cat out.csv"), shell.rows(STORED));
+fn a_journal_of_each_format_resumes() {
+    for (format, is_temporary) in [(1, false), (2, true)] {
+        let shell = Shell::new();
+        let ran = shell.run(&format!("cp fixtures/format-{format}.journal out.csv.journal; {STORED} -o out.csv"));
+        assert!(ran.err.contains("1 in mid-search") && ran.err.contains("2 from the journal"), "{ran:?}");
+        assert_eq!(shell.rows("cat out.csv"), shell.rows(STORED));
+        assert_eq!(shell.text("out.csv.journal").is_empty(), is_temporary);
+    }
 }
 
 #[test]
@@ -88,9 +92,9 @@ fn a_torn_last_line_is_dropped_and_other_damage_is_refused() {
     }
     let table = [
         (good.replacen("\"answer\":", "\"answer\":1", 1), "line 2 does not match its checksum"),
-        (good.replacen("format 1", "format 2", 1), "newer gridwave"),
+        (good.replacen("format 1", "format 99", 1), "newer gridwave"),
         ("my notes".into(), "not a journal"),
-        (shell.text("fixtures/format-2.part"), "holds a gridwave search"),
+        (shell.text("fixtures/format-2.part"), "not a journal"),
     ];
     for (content, words) in table {
         shell.write("j", &content);
@@ -109,4 +113,15 @@ fn memory_does_not_grow_with_the_cases() {
     shell.write("1.in", LAKE);
     shell.says(0, "gridwave judge 1.in --run 'sh program.sh' --time-limit 0 --memory-limit 60", "1 AC");
     assert_eq!(shell.text("out.csv").lines().count(), 200_001);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn memory_does_not_grow_with_the_archives() {
+    let shell = Shell::new();
+    shell.write("1.in", LAKE);
+    shell.write("t/1.in", format!("{LAKE}2\n{}", " ".repeat(4 << 20)));
+    shell.write("program.sh", "gridwave verify tars -j 1 | grep -q '24 AC' && echo 2");
+    shell.out(0, "mkdir tars; tar cf a.tar t; for i in $(seq 24); do ln a.tar tars/$i.tar; done");
+    shell.says(0, "gridwave judge 1.in --run 'sh program.sh' --time-limit 0 --memory-limit 60", "1 AC");
 }

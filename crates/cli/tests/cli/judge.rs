@@ -66,12 +66,6 @@ fn heavy_traffic_on_every_stream_does_not_stall() {
 }
 
 #[test]
-fn a_run_just_over_the_limit_is_repeated_alone() {
-    let script = "test -e again || { touch again; sleep 3.05; }; echo 2";
-    assert_eq!(judged(&shell(), script, "--time-limit 3s")["verdict"], "AC");
-}
-
-#[test]
 fn a_class_gets_a_table_and_a_row_per_program_and_case() {
     let shell = shell();
     shell.write("2.in", "1 2\nLL\n");

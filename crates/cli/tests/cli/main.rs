@@ -2,11 +2,14 @@
 #![cfg(unix)]
 
 mod audit;
+mod budget;
+mod classes;
 mod docs;
 mod exchange;
 mod explain;
 mod journal;
 mod judge;
+mod outputs;
 mod pictures;
 #[cfg(target_os = "linux")]
 mod processes;
@@ -17,7 +20,10 @@ mod results;
 mod sandbox;
 mod search;
 mod shards;
+mod slow;
 mod slurm;
 mod sources;
+mod store;
 mod stress;
 mod support;
+mod unread;

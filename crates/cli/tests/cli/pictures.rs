@@ -74,7 +74,7 @@ fn images_are_of_a_sensible_size() {
         shell.out(0, &format!("gridwave gen lake --shape most-days --rows {rows} --cols {cols} > l.in; gridwave show l.in -o l.png && gridwave show l.in -o l.gif"));
         let (png, gif) = (shell.read("l.png"), shell.read("l.gif"));
         let (width, height) = png::Decoder::new(std::io::Cursor::new(png)).read_info().unwrap().info().size();
-        assert!((100..1000).contains(&width) && (80..1000).contains(&height) && gif.len() < 1 << 20);
+        assert!((100..1600).contains(&width) && (80..1600).contains(&height) && gif.len() < 1 << 20);
         assert_eq!(gif::Decoder::new(&gif[..]).unwrap().into_iter().map(Result::unwrap).count(), frames);
     }
 }
@@ -99,9 +99,9 @@ fn a_shrunk_lake_looks_as_icy_as_it_is() {
         let mut reader = decoder.read_info().unwrap();
         let mut pixels = vec![0; reader.output_buffer_size().unwrap()];
         let line = reader.next_frame(&mut pixels).unwrap().line_size;
-        // The grid is 500 pixels each way. Water has 16 of red, and ice 228.
-        let reds = pixels.chunks(line).skip(40).take(490).flat_map(|row| row.iter().step_by(3).skip(19).take(490));
-        let drawn = reds.map(|&red| (f64::from(red) - 16.0) / 212.0).sum::<f64>() / (490.0 * 490.0);
+        // The grid is 1000 pixels each way. Water has 16 of red, and ice 228.
+        let reds = pixels.chunks(line).skip(40).take(990).flat_map(|row| row.iter().step_by(3).skip(19).take(990));
+        let drawn = reds.map(|&red| (f64::from(red) - 16.0) / 212.0).sum::<f64>() / (990.0 * 990.0);
         assert!((drawn - ice).abs() < 0.03, "{shape} is {ice} ice, and looks {drawn}");
     }
 }

@@ -13,11 +13,14 @@ fn the_csv_keeps_its_columns() {
     let without_times = "cut -d, -f1-7,9-";
     assert_eq!(
         shell.out(0, &format!("gridwave batch t | tail -n +2 | {without_times}")),
-        "t/1.in,garden,2,2,2,2,AC,2,r1c1,r2c2,\nt/2.in,,,,,,INVALID,,,,\"line 2 has 1 column, not 2\"\n"
+        "t/1.in,garden,2,2,2,2,AC,2,r1c1,r2c2,,2,2,2,1,1\nt/2.in,,,,,,INVALID,,,,\"line 2 has 1 column, not 2\",,,,,\n"
     );
-    assert_eq!(shell.out(2, "mkdir empty; gridwave batch empty"), format!("{HEADER}\n"));
+    assert_eq!(
+        shell.out(2, "mkdir empty; gridwave batch empty"),
+        format!("{HEADER},best,upper_bound,sites,green_fluids,red_fluids\n")
+    );
     assert!(
-        shell.out(0, "gridwave judge t/1.in --run 'echo 2' -o -").starts_with(&format!("{HEADER},program,memory_kb\n"))
+        shell.out(0, "gridwave judge t/1.in --run 'echo 2' -o -").starts_with(&format!("{HEADER},program,memory_kb,"))
     );
     assert_eq!(
         shell.out(0, "gridwave batch datasets/examples | cut -d, -f1-7,9-12"),
@@ -41,7 +44,7 @@ fn exit_codes_keep_their_meanings() {
     shell.write("unchecked.in", "1 2\nLL\n");
     shell.write("wrong.in", "1 2\nLL\n1\n");
     shell.write("broken.in", "1 2\nLX\n");
-    shell.garden("huge.in", 60);
+    shell.endless_garden("huge.in");
     let table = [
         (0, "verify datasets"),
         (0, "verify datasets --engine naive -j 8"),
@@ -81,9 +84,21 @@ fn a_checkpoint_of_format_1_resumes() {
 }
 
 #[test]
-fn parts_of_format_1_merge_with_new_ones() {
-    let script = "gridwave search fixtures/garden.in --shard 2/2 -o 2.part > /dev/null && gridwave merge fixtures/format-1.part 2.part --json";
-    assert_eq!(Shell::new().out(0, script).trim_end(), STORED_RESULT);
+fn a_part_of_format_1_becomes_a_checkpoint_that_resumes() {
+    let shell = Shell::new();
+    shell.says(3, "gridwave merge fixtures/format-1.part -o saved", "--checkpoint saved` does the rest");
+    assert_eq!(shell.out(0, "gridwave search fixtures/garden.in --checkpoint saved --json").trim_end(), STORED_RESULT);
+}
+
+#[test]
+fn a_checkpoint_and_parts_of_format_3_resume_and_merge() {
+    let shell = Shell::new();
+    let ran = shell
+        .run("cp fixtures/format-3.checkpoint saved && gridwave search fixtures/garden.in --checkpoint saved --json");
+    assert!(ran.err.contains("resuming from saved at"), "{ran:?}");
+    assert_eq!(ran.out.trim_end(), STORED_RESULT);
+    shell.out(3, "gridwave merge fixtures/format-3.part -o rest");
+    assert_eq!(shell.out(0, "gridwave search fixtures/garden.in --checkpoint rest --json").trim_end(), STORED_RESULT);
 }
 
 #[test]

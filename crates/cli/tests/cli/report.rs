@@ -67,7 +67,7 @@ fn the_headline_says_what_was_not_read_run_or_checked() {
     let runs = [
         (0, "verify right.in", "3 cases, all accepted"),
         (2, "verify right.in cut.zip", "3 cases: 3 accepted; 1 path not read"),
-        (1, "verify bare.in bad.in", "2 cases: 1 not read, 1 not checked"),
+        (1, "verify bare.in bad.in", "2 cases: 1 failed (1 invalid), 1 not checked"),
         (1, "judge right.in --run 'echo 0' --fail-fast", "3 cases: 1 failed, 2 not run"),
         (2, "verify empty", "Nothing was run"),
         (2, "judge right.in --run empty", "Nothing was run; 1 path not read"),
@@ -99,7 +99,8 @@ fn a_class_can_be_read_by_keyboard_and_on_a_phone() {
     let steps = r##"
         const isFocusSeen = () => see("isSeen(document.activeElement)");
         const seen = { lastHeading: await see("texts('#grid thead th').pop()"), tabs: 0, isFocusSeen: [] };
-        await press("Tab");
+        // The ten grades are links, and the whole grid is one stop.
+        await press("Tab", 11);
         await press("ArrowRight", 8);
         await press("Enter");
         seen.firstTraceback = await see("texts('dialog dd').pop().slice(0, 8)");
@@ -120,7 +121,7 @@ fn a_class_can_be_read_by_keyboard_and_on_a_phone() {
         seen.phone = await see(`one('.frame').scrollLeft = 999; [
             document.documentElement.scrollWidth <= innerWidth,
             ...['#totals .passed', '#grid tbody tr:nth-child(30) th', '#cases .open'].map(one).map(part => (part.scrollIntoView({ block: 'center' }), isSeen(part))),
-            all('#plot text').length > 3 && all('#plot text').every(label => label.getBoundingClientRect().height >= 12),
+            all('#lake-plot text').length > 3 && all('#lake-plot text').every(label => label.getBoundingClientRect().height >= 12),
         ]`);
         return { ...seen, isFocusSeen: seen.isFocusSeen.every(Boolean) };"##;
     assert_eq!(
@@ -140,4 +141,75 @@ fn ten_thousand_failures_make_a_small_page_that_loads_nothing() {
     shell.out(1, "gridwave verify many.in --html report.html");
     let page = String::from_utf8(shell.read("report.html")).unwrap();
     assert!(page.len() < 5_000_000 && page.contains("many.in#10000") && !page.contains("://"));
+}
+
+#[test]
+fn back_and_reload_keep_the_view_and_a_pasted_path_is_found() {
+    if lacks_a_browser() {
+        return;
+    }
+    let shell = Shell::new();
+    shell.write("t/a-rather-short-name.in", "1 4\nLXXL\n1\n".repeat(450));
+    shell.write("t/g.in", "2 2 1 1\n2 1\n1 2\n2\n");
+    shell.write("e.csv", "case,answer\nt/g.in,2\nt/lost.in,1\n");
+    shell.out(1, "gridwave verify t --expected e.csv --html report.html");
+    let steps = r##"
+        const seen = { headline: await see("texts('h1')[0]"), made: await see("/^Made on 2/.test(texts('#made')[0])") };
+        seen.plots = await see("['lake', 'garden'].map(problem => all(`#${problem}-plot text`).pop().textContent.split(' ')[0])");
+        await see("one('#more').click()");
+        await loading(() => send("Page.reload"));
+        seen.rows = await see("all('#cases .open').length");
+        await see("one('#cases .open').click()");
+        await see("new Promise(done => { addEventListener('popstate', done); history.back(); })");
+        seen.afterBack = await see("[one('#detail').open, all('#cases .open').length]");
+        await resize(1280);
+        seen.isOnOneLine = await see("one('#cases .open').offsetHeight < 30");
+        await resize(375);
+        seen.fits = await see("document.documentElement.scrollWidth <= innerWidth");
+        seen.found = [await filter("./t/g.in"), await filter("/home/me/t/g.in")];
+        return seen;"##;
+    assert_eq!(
+        browse(&shell, steps),
+        json!({
+            "headline": "451 cases: 451 accepted; 1 expected case missing", "made": true, "plots": ["cells", "placements"], "rows": 400,
+            "afterBack": [false, 400], "isOnOneLine": true, "fits": true, "found": [["g.in"], ["g.in"]],
+        })
+    );
+}
+
+#[test]
+fn a_classs_page_counts_students_and_leads_to_their_runs() {
+    if lacks_a_browser() || lacks("python3") {
+        return;
+    }
+    let shell = Shell::new();
+    shell.write("t.in", "1 4\nLXXL\n1\n".repeat(59) + "1 2\nLL\n0\n");
+    shell.write("class/broken.py", "print(");
+    shell.write("class/essay.pdf", "");
+    shell.write("class/wrong.py", "print(1)");
+    shell.out(2, "gridwave judge t.in --run class --html report.html --time-limit 20s");
+    let steps = r##"
+        const seen = { headline: await see("texts('h1')[0]"), first: await see("texts('#cases .open')[0]") };
+        await see("one('#cases .open').click()");
+        seen.isDrawn = await see("all('dialog img').length");
+        await press("Escape");
+        seen.hidden = await see("/^3 of 3 programs and \\d+ of 60 cases/.test(texts('#grid-shown')[0])");
+        await see("all('#grades .open')[1].click()");
+        return { ...seen, shown: await see("[...new Set(texts('#cases .name'))]") };"##;
+    assert_eq!(
+        browse(&shell, steps),
+        json!({ "headline": "3 students: 2 failed, 1 not judged", "first": "t.in#60", "isDrawn": 1, "hidden": true, "shown": ["essay.pdf"] })
+    );
+}
+
+#[test]
+fn the_audits_page_says_whether_it_passed_and_what_was_added() {
+    let shell = Shell::new();
+    shell.out(0, "mkdir t; cp datasets/examples/lake.* t; gridwave audit t --fix --html a.html");
+    let page = shell.text("a.html");
+    assert!(
+        ["The audit passes", "Added, with their answers", "moves-diagonally: it lets", "Made on"]
+            .iter()
+            .all(|words| page.contains(words))
+    );
 }

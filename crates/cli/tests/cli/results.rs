@@ -26,8 +26,8 @@ fn output_never_harms_what_is_there() {
     }
     shell.says(2, "gridwave batch t -o nowhere/a.csv", "cannot write to nowhere/a.csv");
     shell.says(2, "gridwave judge t --run 'sh old.csv' -o old.csv", "cannot write to old.csv");
-    shell.says(2, "gridwave batch typo -o old.csv", "typo");
-    shell.says(2, "gridwave batch t -o old.csv --html old.csv", "the same file");
+    shell.says(2, "gridwave batch typo -o old.csv --force", "typo");
+    shell.says(2, "gridwave batch t -o old.csv --html old.csv --force", "the same file");
     assert_eq!(
         [shell.read("t/1.in"), shell.read("t/1.out"), shell.read("old.csv")],
         [LAKE, "2\n", "old"].map(str::as_bytes)
@@ -108,7 +108,7 @@ fn an_error_marks_its_place_even_in_a_wide_row() {
 #[test]
 fn a_time_limit_holds_for_every_engine_and_yields_no_answer() {
     let shell = Shell::new();
-    shell.garden("huge.in", 60);
+    shell.endless_garden("huge.in");
     for engine in ["bits", "queue", "naive"] {
         shell.says(1, &format!("gridwave batch huge.in --engine {engine} --time-limit 50ms"), "50,50,,,TLE");
         assert_eq!(shell.out(3, &format!("gridwave solve huge.in --engine {engine} --time-limit 50ms")), "");
@@ -121,12 +121,13 @@ fn ctrl_c_saves_the_finished_rows() {
     use crate::support::{interrupt, wait_until};
     let shell = Shell::new();
     shell.write("t/1.in", LAKE);
-    shell.garden("t/2.in", 60);
+    shell.endless_garden("t/2.in");
     shell.write("t/3.in", LAKE);
     let batch = shell.start("exec gridwave batch t -j 1 -o out.csv");
     let cpu_ticks =
         || shell.out(0, &format!("cut -d ' ' -f 14 /proc/{}/stat", batch.id())).trim().parse::<u32>().unwrap();
-    wait_until(|| cpu_ticks() > 20);
+    // By then the garden's first turn is long over, and so the second lake has had its own.
+    wait_until(|| cpu_ticks() > 150);
     assert_eq!(interrupt(batch).code, 130);
-    assert_eq!(shell.out(0, "cut -d, -f7 out.csv"), "verdict\nUNCHECKED\nSKIPPED\nSKIPPED\n");
+    assert_eq!(shell.out(0, "cut -d, -f7 out.csv"), "verdict\nUNCHECKED\nSKIPPED\nUNCHECKED\n");
 }

@@ -24,7 +24,7 @@ fn a_search_killed_again_and_again_ends_the_same() {
 #[test]
 fn ctrl_c_reports_the_best_so_far_as_unproved() {
     let shell = Shell::new();
-    shell.garden("g.in", 60);
+    shell.endless_garden("g.in");
     let search = shell.start("exec gridwave search g.in --checkpoint c --json");
     wait_until(|| !shell.read("c").is_empty());
     let ran = interrupt(search);
@@ -90,7 +90,7 @@ fn a_damaged_or_foreign_checkpoint_is_refused_and_left_alone() {
         (good.replace("\"count\":", "\"count\":1"), "fixtures/garden.in", "damaged"),
         (good[..good.len() / 2].into(), "fixtures/garden.in", "damaged"),
         (good.replace("format 1", "format 99"), "fixtures/garden.in", "newer gridwave"),
-        (String::new(), "fixtures/garden.in", "not a checkpoint"),
+        ("my notes".into(), "fixtures/garden.in", "not a checkpoint"),
         (good.clone(), "datasets/examples/garden.in", "another garden"),
         (good.clone(), "fixtures/garden.in --shard 1/2 -o part", "not of shard 1/2"),
     ];
@@ -124,24 +124,43 @@ fn merge_takes_exactly_the_finished_shards_of_one_garden() {
 }
 
 #[test]
+fn some_parts_make_a_checkpoint_of_all_that_they_did() {
+    let shell = Shell::new();
+    shell.garden("g.in", 20);
+    shell.out(0, "set -e; for i in 1 3; do gridwave search g.in --shard $i/4 -o $i; done");
+    let fourth = shell.start("exec gridwave search g.in --shard 4/4 -o 4 --engine naive --checkpoint-every 1ms");
+    wait_until(|| shell.text("4").contains(r#""cut":["#));
+    assert_eq!(interrupt(fourth).code, 130);
+    shell.says(2, "gridwave merge 1 3 4", "add -o FILE");
+    shell.says(2, "gridwave merge 1 3 3 -o c", "repeats shard 3/4");
+    shell.says(2, "cp g.in notes; gridwave merge 1 3 -o notes", "not a checkpoint");
+    shell.says(3, "gridwave merge 1 3 4 -o c", "not proved");
+    let (resumed, whole) =
+        (shell.run("gridwave search g.in --checkpoint c --json"), shell.out(0, "gridwave solve g.in --json"));
+    assert!(resumed.err.contains("resuming from c at") && resumed.out == whole, "{resumed:?}");
+    assert_eq!(shell.out(0, "gridwave merge 1 -o c --json"), whole, "a checkpoint is never set back");
+    shell.says(
+        2,
+        "gridwave search fixtures/garden.in --shard 2/2 -o new; gridwave merge fixtures/format-1.part new",
+        "cuts the shards otherwise",
+    );
+}
+
+#[test]
 fn a_part_is_resumed_and_never_set_back() {
     let (shell, search) = (Shell::new(), "gridwave search fixtures/garden.in --shard 1/2 -o p");
     shell.out(0, search);
     let finished = shell.read("p");
     shell.says(0, &format!("{search} --engine naive --time-limit 1ms"), "resuming from p at 100%");
-    shell.says(3, &format!("{search} --engine naive --time-limit 1ms --optima 5"), "once this search has come as far");
+    shell.says(2, &format!("{search} --optima 5"), "keeps only the first 1");
     assert_eq!(shell.read("p"), finished);
-    shell.says(
-        0,
-        "gridwave search datasets/examples/garden.in --shard 1/2 -o p",
-        "p will be replaced: it is of another garden",
-    );
+    shell.out(0, &format!("{search} --optima 5 --fresh"));
 }
 
 #[test]
 fn two_searches_cannot_share_a_checkpoint() {
     let shell = Shell::new();
-    shell.garden("g.in", 60);
+    shell.endless_garden("g.in");
     let first = shell.start("exec gridwave search g.in --checkpoint c --checkpoint-every 1ms -j 1");
     wait_until(|| !shell.read("c").is_empty());
     shell.says(2, "ln -s c link; gridwave search g.in --checkpoint link", "another gridwave is using it");

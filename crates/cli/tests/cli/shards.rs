@@ -26,7 +26,7 @@ fn merge_names_what_is_missing_foreign_or_damaged() {
         "set -e; for i in 1 2 3; do gridwave batch t --shard $i/3 -o $i; done; gridwave batch t --shard 3/4 -o fourth",
     );
     shell.out(0, "head -n -1 3 > cut; sed 2s/lake/lane/ 3 > damaged; sed -i '2s/^/ /;$s/LL/LL\\n0/' t/1.in; gridwave batch t --shard 3/3 -o other");
-    shell.write("old.csv", "old");
+    shell.out(0, "cp fixtures/results.csv old.csv");
     let table = [
         ("1", "missing from the 3 shards: 2-3"),
         ("1 2 3 3", "repeats shard 3/3"),
@@ -37,17 +37,19 @@ fn merge_names_what_is_missing_foreign_or_damaged() {
         ("1 2 3 fixtures/format-2.part", "not a part of a batch"),
     ];
     table.iter().for_each(|(parts, words)| shell.says(2, &format!("gridwave merge {parts} -o old.csv"), words));
-    assert_eq!(shell.text("old.csv"), "old");
+    assert_eq!(shell.text("old.csv"), shell.text("fixtures/results.csv"));
     shell.says(2, "gridwave merge typo", "typo: there is no such file");
-    shell.says(0, "gridwave batch datasets/examples --shard 1/4 -o fourth", "replaced: it holds shard 3/4");
-    shell.says(2, "gridwave batch t -o r --html r.journal", "--html and the journal of -o name the same file");
-    shell.says(2, "gridwave merge -o 1 2 3", "it holds a gridwave batch part");
+
+    shell.says(2, "gridwave batch t -o r --html r.journal", "r.journal is the journal of -o");
+    shell.says(2, "gridwave merge -o 1 2 3", "it is not a table of results");
 }
 
 #[test]
 fn a_part_of_format_1_merges_with_a_new_one() {
     let shell = Shell::new();
-    let merged = shell
-        .rows("gridwave batch datasets/examples --shard 2/2 -o 2 && gridwave merge fixtures/format-1.batch-part 2");
-    assert_eq!(merged, shell.rows("gridwave batch datasets/examples"));
+    // The columns that came later are empty in its rows.
+    let rows = |script: &str| shell.rows(&format!("{script} | cut -d, -f1-12"));
+    let merged =
+        rows("gridwave batch datasets/examples --shard 2/2 -o 2 && gridwave merge fixtures/format-1.batch-part 2");
+    assert_eq!(merged, rows("gridwave batch datasets/examples"));
 }

@@ -17,7 +17,7 @@ fn with_srun(script: &str) -> (Shell, String) {
 fn lost_and_garbled_work_is_done_again() {
     let (shell, search) = with_srun(
         r#"case $((n)) in
-        1) echo 'gridwave worker, protocol 2'; read -r garden; read -r piece ;;
+        1) echo 'gridwave worker, protocol 3'; read -r garden; read -r piece ;;
         2) gridwave worker | while read -r line; do echo "$line" | sed 's/"count":/"count":1/'; done ;;
         *) echo 'Welcome to the cluster'; exec gridwave worker ;;
         esac"#,
@@ -67,15 +67,13 @@ fn an_outage_is_ridden_out() {
 fn a_slow_start_is_explained_and_a_late_reply_is_not_counted_twice() {
     let (shell, search) = with_srun(
         r#"test $(flock calls sh -c 'echo >> turns; wc -l < turns') = 1 || { echo 'srun: job 7 queued' >&2; exec sleep 100; }
-        gridwave worker | { read -r greeting; echo "$greeting"; sleep 11; cat; }"#,
+        gridwave worker | { read -r greeting; echo "$greeting"; read -r _ < overdue; cat; }"#,
     );
-    let ran = shell.run(&format!("{search} --slurm 2"));
-    assert!(
-        ran.err.contains("waiting for 1 of 2 workers to start: srun: job 7 queued")
-            && ran.err.contains("silent for 10 s"),
-        "{ran:?}"
-    );
-    assert_eq!(ran.out, shell.out(0, SEARCH));
+    let driver = shell.start(&format!("mkfifo overdue; {search} --slurm 2 2> said"));
+    let is_said = |words| shell.text("said").contains(words);
+    wait_until(|| is_said("waiting for 1 of 2 workers to start: srun: job 7 queued") && is_said("silent for 10 s"));
+    shell.out(0, "echo > overdue");
+    assert_eq!(finish(driver).out, shell.out(0, SEARCH));
     shell.says(2, &format!("{search} --slurm 1 -- --output=log"), "leave out srun's `--output=log`");
 }
 
@@ -120,9 +118,7 @@ fn jobs(shell: &Shell, flags: &str) -> Vec<String> {
 
 fn wait_for_two_workers(shell: &Shell) {
     // Only a worker's reply cuts the work that is left into more than one task.
-    wait_until(|| {
-        jobs(shell, "-t running").len() == 2 && String::from_utf8_lossy(&shell.read("c")).contains(r#"],[""#)
-    });
+    wait_until(|| jobs(shell, "-t running").len() == 2 && shell.text("c").matches('+').count() > 1);
 }
 
 #[test]

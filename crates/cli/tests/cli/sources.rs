@@ -61,7 +61,7 @@ fn names_that_mean_two_things_are_read_as_they_were_meant() {
     shell.write("test/rows.h", "int rows;");
     assert_eq!(grades(&shell, 0, "--run ./test")["kim.C"]["language"], "C++");
     shell.says(1, "gridwave judge t --run test --fail-fast", "for the folder, write ./test");
-    shell.says(2, "gridwave judge t --run ./test --grades test/rows.h", "it is a program's source");
+    shell.says(2, "gridwave judge t --run ./test --grades test/rows.h", "one of this run's inputs");
 }
 
 #[test]
@@ -118,7 +118,7 @@ fn a_download_is_graded_by_name() {
         "gridwave judge t --run class.zip --run ./missing --fail-fast --time-limit 500ms --grades g.csv -o all.csv",
     );
     assert!(
-        ran.code == 2 && ran.err.contains("park is not judged") && ran.err.contains("cannot start `./missing`"),
+        ran.code == 2 && ran.err.contains("park could not be judged") && ran.err.contains("cannot start `./missing`"),
         "{ran:?}"
     );
     assert!(
@@ -130,7 +130,7 @@ fn a_download_is_graded_by_name() {
     assert_eq!(
         shell.out(0, "cut -d, -f1-5,8 g.csv"),
         "program,language,verdict,passed,cases,first_failure\nchoi.py,Python,TLE,0,2,t/1.in\nkim,Python,AC,2,2,\n\
-         lee/first.py,Python,WA,1,2,t/2.in\nlee/second.py,Python,WA,0,2,t/1.in\n./missing,,SKIPPED,0,2,\n"
+         lee/first.py,Python,WA,1,2,t/2.in\nlee/second.py,Python,WA,0,2,t/1.in\npark,,SKIPPED,0,2,\n./missing,,SKIPPED,0,2,\n"
     );
     assert_eq!(shell.out(0, "grep second all.csv | cut -d, -f7"), "WA\nSKIPPED\nINVALID\n");
 }

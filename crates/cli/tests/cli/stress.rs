@@ -96,6 +96,6 @@ fn a_hang_is_told_from_slowness() {
     shell.says(
         1,
         "gridwave stress lake --run 'sh slow.sh' --time-limit 2s",
-        "too slow on a large input. 47 x 47 takes",
+        "It is too slow on this input.\nWith the shape",
     );
 }

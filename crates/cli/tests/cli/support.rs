@@ -7,7 +7,8 @@ use std::time::{Duration, Instant};
 
 use tempfile::TempDir;
 
-pub(crate) struct Shell(TempDir);
+/// Its folder, and a state folder of its own.
+pub(crate) struct Shell(TempDir, TempDir);
 
 #[derive(Debug)]
 pub(crate) struct Ran {
@@ -23,7 +24,7 @@ pub(crate) fn checkout() -> PathBuf {
 impl Shell {
     /// Its folder has links to `datasets`, `scripts` and `fixtures`.
     pub(crate) fn new() -> Self {
-        let shell = Self(tempfile::tempdir().unwrap());
+        let shell = Self(tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
         for folder in ["datasets", "scripts", "crates/cli/tests/fixtures"].map(|folder| checkout().join(folder)) {
             std::os::unix::fs::symlink(&folder, shell.0.path().join(folder.file_name().unwrap())).unwrap();
         }
@@ -45,6 +46,14 @@ impl Shell {
         String::from_utf8_lossy(&self.read(name)).into_owned()
     }
 
+    /// The searches in its store.
+    pub(crate) fn stored(&self) -> Vec<String> {
+        let files =
+            std::fs::read_dir(self.1.path().join("gridwave")).into_iter().flatten().map(|file| file.unwrap().path());
+        let searches = files.filter(|path| path.extension().is_some_and(|extension| extension == "search"));
+        searches.flat_map(std::fs::read_to_string).collect()
+    }
+
     /// The CSV that `script` prints, without the times.
     #[track_caller]
     pub(crate) fn rows(&self, script: &str) -> String {
@@ -58,6 +67,7 @@ impl Shell {
         shell
             .args(["-c", script])
             .current_dir(&self.0)
+            .env("XDG_STATE_HOME", self.1.path())
             .env("PATH", format!("{}:{}", programs.display(), std::env::var("PATH").unwrap()));
         for name in ["COLUMNS", "LINES", "CLICOLOR_FORCE", "NO_COLOR"] {
             shell.env_remove(name);
@@ -85,6 +95,11 @@ impl Shell {
             ran.code == code && (ran.out.contains(words) || ran.err.contains(words)),
             "{script} should say {words:?}: {ran:#?}"
         );
+    }
+
+    /// Writes a garden that no search will ever finish.
+    pub(crate) fn endless_garden(&self, name: &str) {
+        self.out(0, &format!("gridwave gen garden --shape open --sites 200 --green 12 --red 12 > {name}"));
     }
 
     /// Writes a garden of open land with 5 green and 5 red.

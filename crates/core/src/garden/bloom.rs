@@ -19,9 +19,9 @@ pub enum Growth {
 /// The whole course of one placement.
 ///
 /// ```
-/// use gridwave_core::{Bloom, Cell, Placement, Problem};
+/// use gridwave_core::{Bloom, Cell, Garden, Placement};
 ///
-/// let Problem::Garden(garden) = "2 2 1 1\n2 1\n1 2\n".parse()? else { unreachable!() };
+/// let garden: Garden = "2 2 1 1\n2 1\n1 2\n".parse()?;
 /// let placement = Placement::new(&garden, vec![Cell::new(0, 0)], vec![Cell::new(1, 1)])?;
 /// assert_eq!(Bloom::new(&garden, &placement).flowers(), 2);
 /// # Ok::<(), Box<dyn std::error::Error>>(())

@@ -8,7 +8,7 @@ use std::fmt;
 
 use crate::{Cell, Invalid, Kind};
 pub use bloom::{Bloom, Growth};
-use gridwave_base::{binomial, plural};
+use gridwave_base::{Choice, Count};
 pub use placement::Placement;
 pub use queue::QueueEngine;
 
@@ -23,7 +23,7 @@ pub enum Soil {
     Site = 2,
 }
 
-/// A garden with enough sites for its fluids, and a count of placements that fits in a `u128`.
+/// A garden with enough sites for its fluids.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Garden {
     rows: usize,
@@ -32,10 +32,12 @@ pub struct Garden {
     red: usize,
     soil: Vec<Soil>,
     sites: Vec<Cell>,
-    placements: u128,
 }
 
 impl Garden {
+    /// The most fluids that gridwave accepts, of both colours together.
+    pub const MAX_FLUIDS: usize = 20_000;
+
     pub(crate) const CONTEST_FLUIDS: usize = 5;
     pub(crate) const CONTEST_SITES: usize = 10;
 
@@ -43,23 +45,21 @@ impl Garden {
     pub fn new(rows: usize, cols: usize, green: usize, red: usize, soil: Vec<Soil>) -> Result<Self, Invalid> {
         Kind::Garden.check_size(rows, cols)?;
         if soil.len() != rows * cols {
-            return Err(Invalid(format!("{} do not fill {rows} x {cols}", plural(soil.len(), "cell"))));
+            return Err(Invalid::CellCount { cells: soil.len(), rows, cols });
         }
         if green == 0 || red == 0 {
-            return Err(Invalid("a garden needs at least one green and one red fluid".into()));
+            return Err(Invalid::NoFluid);
         }
         let at_sites = soil.iter().enumerate().filter(|&(_, &soil)| soil == Soil::Site);
         let sites: Vec<Cell> = at_sites.map(|(index, _)| Cell::new(index / cols, index % cols)).collect();
         let fluids = green.saturating_add(red);
         if fluids > sites.len() {
-            return Err(Invalid(format!("{fluids} fluids but {}", plural(sites.len(), "site"))));
+            return Err(Invalid::TooFewSites { fluids, sites: sites.len() });
         }
-        let count = || binomial(sites.len(), fluids)?.checked_mul(binomial(fluids, green)?);
-        let placements = count().ok_or_else(|| {
-            let sites = sites.len();
-            Invalid(format!("{fluids} fluids on {sites} sites are over the limit of 2^128 - 1 placements"))
-        })?;
-        Ok(Self { rows, cols, green, red, soil, sites, placements })
+        if fluids > Self::MAX_FLUIDS {
+            return Err(Invalid::TooManyFluids(fluids));
+        }
+        Ok(Self { rows, cols, green, red, soil, sites })
     }
 
     /// The number of rows.
@@ -94,8 +94,9 @@ impl Garden {
     }
 
     /// The number of ways to place the fluids.
-    pub fn placements(&self) -> u128 {
-        self.placements
+    pub fn placements(&self) -> Count {
+        let fluids = self.green + self.red;
+        Choice::sum([Choice { sites: [fluids, self.sites.len() - fluids], colours: [self.green, self.red] }])
     }
 }
 

@@ -1,7 +1,6 @@
 //! Where the fluids go.
 
 use crate::{Cell, Garden, Invalid, Soil};
-use gridwave_base::plural;
 
 /// All of a garden's fluids, on distinct sites.
 ///
@@ -17,8 +16,7 @@ impl Placement {
     pub fn new(garden: &Garden, mut green: Vec<Cell>, mut red: Vec<Cell>) -> Result<Self, Invalid> {
         for (colour, cells, wanted) in [("green", &green, garden.green()), ("red", &red, garden.red())] {
             if cells.len() != wanted {
-                let fluids = plural(wanted, &format!("{colour} fluid"));
-                return Err(Invalid(format!("the garden has {fluids}, not {}", cells.len())));
+                return Err(Invalid::FluidCount { colour, wanted, given: cells.len() });
             }
         }
         let is_site =
@@ -26,14 +24,20 @@ impl Placement {
         let mut all = [green.as_slice(), &red].concat();
         all.sort_unstable();
         if let Some(cell) = all.iter().find(|&&cell| !is_site(cell)) {
-            return Err(Invalid(format!("{cell} is not a site")));
+            return Err(Invalid::NotASite(*cell));
         }
         if let Some(pair) = all.windows(2).find(|pair| pair[0] == pair[1]) {
-            return Err(Invalid(format!("{} is used twice", pair[0])));
+            return Err(Invalid::SiteUsedTwice(pair[0]));
         }
         green.sort_unstable();
         red.sort_unstable();
         Ok(Self { green, red })
+    }
+
+    /// One that has been checked before, and is in order.
+    #[doc(hidden)]
+    pub fn unchecked(green: Vec<Cell>, red: Vec<Cell>) -> Self {
+        Self { green, red }
     }
 
     /// The sites of the green fluids, in reading order.

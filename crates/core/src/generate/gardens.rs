@@ -3,7 +3,6 @@
 use super::maze::{maze, spiral};
 use super::{Canvas, Recipe, Shape};
 use crate::{Cell, Garden, Invalid, Soil};
-use gridwave_base::plural;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Maker {
@@ -45,7 +44,7 @@ impl Maker {
         let (rows, cols) = (canvas.rows, canvas.cols);
         let (sites, green, red) = self.amounts(canvas, recipe);
         if sites > rows * cols {
-            return Err(Invalid(format!("{rows} x {cols} has no room for {}", plural(sites, "site"))));
+            return Err(Invalid::TooManySites { sites, rows, cols });
         }
         let land = (self.land)(canvas);
         let mut cells: Vec<Cell> = Cell::all(rows, cols).collect();

@@ -59,8 +59,7 @@ impl Shape {
 /// ```
 /// use gridwave_core::{Kind, Recipe, Shape};
 ///
-/// let mut recipe = Recipe::new(Shape::named(Kind::Lake, "most-days").unwrap(), 1);
-/// (recipe.rows, recipe.cols) = (Some(1), Some(4));
+/// let recipe = Recipe::new(Shape::named(Kind::Lake, "most-days").unwrap(), 1).size(1, 4);
 /// assert_eq!(recipe.make()?.to_string(), "1 4\nLXXL\n");
 /// # Ok::<(), gridwave_core::Invalid>(())
 /// ```
@@ -87,6 +86,18 @@ impl Recipe {
     /// A case of `shape` at the contest's full size.
     pub fn new(shape: Shape, seed: u64) -> Self {
         Self { shape, seed, rows: None, cols: None, sites: None, green: None, red: None }
+    }
+
+    /// Sets the rows and the columns.
+    #[must_use]
+    pub fn size(self, rows: usize, cols: usize) -> Self {
+        Self { rows: Some(rows), cols: Some(cols), ..self }
+    }
+
+    /// Sets a garden's numbers of sites, green fluids and red fluids.
+    #[must_use]
+    pub fn amounts(self, sites: usize, green: usize, red: usize) -> Self {
+        Self { sites: Some(sites), green: Some(green), red: Some(red), ..self }
     }
 
     /// The `index`th recipe of a suite that takes turns among `shapes`. Sides that this recipe leaves
@@ -129,7 +140,7 @@ impl Recipe {
         let (rows, cols) = (self.rows.unwrap_or(longest), self.cols.unwrap_or(longest));
         kind.check_size(rows, cols)?;
         if rows * cols < 2 {
-            return Err(Invalid(format!("a {kind} needs at least two cells")));
+            return Err(Invalid::OneCell(kind));
         }
         let mut canvas = Canvas { rows, cols, random: Random::new(self.seed) };
         match self.shape.maker {

@@ -1,6 +1,7 @@
 //! Turning rows of text into rows of bits, checking them with the same vector compares.
 
-use fearless_simd::{dispatch, prelude::*, u8x64};
+use fearless_simd::{prelude::*, u8x64};
+use gridwave_base::dispatch;
 
 use super::{BitGrid, Lake, bit_grid::VECTOR_WORDS};
 use crate::{Cell, InstructionSet};

@@ -33,7 +33,7 @@ impl Lake {
     ) -> Result<Self, Invalid> {
         Kind::Lake.check_size(rows, cols)?;
         if swans[0] == swans[1] || swans.iter().any(|swan| swan.row >= rows || swan.col >= cols) {
-            return Err(Invalid("the swans need two different cells of the lake".into()));
+            return Err(Invalid::Swans);
         }
         swans.sort();
         let mut builder = LakeBuilder::new(rows, cols);

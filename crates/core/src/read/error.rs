@@ -138,7 +138,12 @@ pub(super) fn bad_cell(kind: Kind, line: Line, offset: usize) -> ReadError {
         Kind::Garden if matches!(found, '0'..='2') => ("runs into the cell before it", "put a space between cells"),
         Kind::Garden => ("is not a garden cell", "write `0` for lake, `1` for land and `2` for a site"),
     };
-    ReadError::new(line, offset, format!("line {}, character {column}: {found:?} {cause}", line.number), advice)
+    // A lone sign of Windows-1252, such as a curly quote, reads as Korean or as nothing.
+    let doubt = match found {
+        '가'..='힣' | char::REPLACEMENT_CHARACTER => "; if your editor shows something else, save the file as UTF-8",
+        _ => "",
+    };
+    ReadError::new(line, offset, format!("line {}, character {column}: {found:?} {cause}{doubt}", line.number), advice)
 }
 
 pub(super) fn swan_count(size: &Size, count: usize, first: &[Cell]) -> ReadError {
@@ -148,10 +153,6 @@ pub(super) fn swan_count(size: &Size, count: usize, first: &[Cell]) -> ReadError
 
 pub(super) fn no_grid(line: Line) -> String {
     format!("line {} has no grid below it, so it was taken for a note", line.number)
-}
-
-pub(super) fn left_out(size: &Size, line: Line) -> String {
-    format!("line {} looks like a row, but is beyond the {} declared, and was left out", line.number, size.rows)
 }
 
 pub(super) fn cut_rows(size: &Size, lines: &[usize]) -> String {

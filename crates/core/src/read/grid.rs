@@ -18,10 +18,7 @@ pub(super) fn read(
     let start = *lines;
     let problem = read_rows(reader, size, lines).and_then(|finish| match lines.peek() {
         Some(line) if is_extra_row(reader, size, start, line, *lines) => Err(error::extra_row(size, line)),
-        Some(line) if size.kind == Kind::Lake && is_stray_row(line, *lines) => {
-            warnings.push(error::left_out(size, line));
-            finish.finish(warnings)
-        }
+        Some(line) if size.kind == Kind::Lake && is_stray_row(line, *lines) => Err(error::extra_row(size, line)),
         _ => finish.finish(warnings),
     });
     problem.map_err(|error| {
@@ -169,7 +166,7 @@ fn starts_a_case(reader: &Reader, mut lines: Lines) -> bool {
 }
 
 /// Whether nothing like a grid follows `size`, which is then only a note, such as a date. At the end of the
-/// text, one that the contest allows is more likely a case that was cut off.
+/// text, one with sides that a lake of the contest may have is more likely a case that was cut off.
 pub(super) fn is_absent(size: &Size, mut lines: Lines) -> bool {
     while lines.peek().is_some_and(|line| line.is_decoration() && line.width() != size.cols) {
         lines.next();
@@ -177,7 +174,7 @@ pub(super) fn is_absent(size: &Size, mut lines: Lines) -> bool {
     let is_like_a_row = |line: Line| {
         could_be_row(size, line) || line.starts_like_a_lake() || line.is_row_of(Kind::Garden) && line.width() > 1
     };
-    let is_allowed = || [size.rows, size.cols].iter().all(|side| size.kind.contest_sides().contains(side));
+    let is_allowed = || [size.rows, size.cols].iter().all(|side| Kind::Lake.contest_sides().contains(side));
     let is_other =
         |line: Line| if Size::parse(line).is_some() { !could_be_row(size, line) } else { !is_like_a_row(line) };
     !size.cells_follow() && lines.peek().map_or_else(|| !is_allowed(), is_other)

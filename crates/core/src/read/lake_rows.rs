@@ -23,10 +23,11 @@ impl<'a> LakeRows<'a> {
         Self { size, instructions, builder, rows_taken: 0, plain: Vec::new(), cut_lines: Vec::new() }
     }
 
-    /// Takes `line`, from byte `start` on, as `rows` rows. Spare cells are cut, as `scanf` solutions cut them.
+    /// Takes `line`, from byte `start` on, as `rows` rows. A single row may repeat its last cell, as one of the contest's
+    /// own tests does: such cells change no answer, and are cut.
     fn add_cells(&mut self, line: Line, start: usize, rows: usize) -> Result<(), ReadError> {
         let wanted = rows * self.size.cols;
-        let (mut found, mut swan_beyond) = (0, None);
+        let (mut found, mut last, mut swan_beyond, mut only_repeats) = (0, 0, None, rows == 1);
         self.plain.clear();
         for symbol in line.tail(start).symbols() {
             if !symbol.is_cell_of(Kind::Lake) {
@@ -36,8 +37,10 @@ impl<'a> LakeRows<'a> {
             found += 1;
             if found > wanted {
                 swan_beyond = swan_beyond.or((cell == b'L').then_some(symbol.offset));
+                only_repeats &= cell == last;
                 continue;
             }
+            last = cell;
             self.plain.push(cell);
             if self.plain.len() == self.size.cols {
                 if let Some(builder) = &mut self.builder {
@@ -47,7 +50,7 @@ impl<'a> LakeRows<'a> {
                 self.plain.clear();
             }
         }
-        if found < wanted || swan_beyond.is_some() {
+        if found < wanted || found > wanted && !only_repeats || swan_beyond.is_some() {
             return Err(error::row_width(self.size, line, found, swan_beyond));
         }
         if found > wanted {

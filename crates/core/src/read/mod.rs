@@ -19,7 +19,7 @@ use std::io::{self, Read};
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
-use crate::{InstructionSet, Kind, Lake, Problem};
+use crate::{Garden, InstructionSet, Kind, Lake, Problem};
 use answer::Heading;
 pub use error::ReadError;
 use line::{Line, Lines};
@@ -36,12 +36,10 @@ use size::Size;
 /// assert_eq!(cases[1].problem.as_ref().unwrap_err().line(), 7);
 /// ```
 #[derive(Clone, Copy, Debug, Default)]
-#[non_exhaustive]
+#[must_use]
 pub struct Reader {
-    /// The problem that every case must be of. By default its size line decides.
-    pub kind: Option<Kind>,
-    /// The vector instructions that check and pack a lake's rows.
-    pub instructions: InstructionSet,
+    kind: Option<Kind>,
+    instructions: InstructionSet,
 }
 
 /// One case of a text, valid or not.
@@ -58,6 +56,16 @@ pub struct Entry {
 }
 
 impl Reader {
+    /// Sets the problem that every case must be of. By default its size line decides.
+    pub fn kind(self, kind: impl Into<Option<Kind>>) -> Self {
+        Self { kind: kind.into(), ..self }
+    }
+
+    /// Sets the vector instructions that check and pack a lake's rows.
+    pub fn instructions(self, instructions: InstructionSet) -> Self {
+        Self { instructions, ..self }
+    }
+
     /// Every case in `text`, in order. A text without any gives one entry that says so.
     ///
     /// Time and memory are linear in the text, whatever its size lines claim.
@@ -66,6 +74,7 @@ impl Reader {
     }
 
     /// Like [`read`](Self::read), but one case at a time.
+    #[doc(hidden)]
     pub fn entries<T: AsRef<str>>(&self, text: T) -> Entries<T> {
         Entries { reader: *self, text, bytes_read: 0, lines_read: 0, was_bare: false }
     }
@@ -83,6 +92,7 @@ impl Reader {
     }
 
     /// Refuses a text by its `head`, if its first line declares more cells than the limit.
+    #[doc(hidden)]
     pub fn check_size(&self, head: &str) -> Result<(), ReadError> {
         let size = Lines::new(head).next().and_then(Size::parse).filter(|size| size.cells() > 0);
         size.map_or(Ok(()), |size| {
@@ -91,6 +101,7 @@ impl Reader {
     }
 
     /// Whether `text` has a size line with a row of its grid, or a grid that only lacks its size line.
+    #[doc(hidden)]
     pub fn finds_a_case(&self, text: &str) -> bool {
         let mut lines = Lines::new(text);
         while let Some(line) = lines.next() {
@@ -107,6 +118,7 @@ impl Reader {
 
     /// Reads a lake in the contest's format from `source`, which holds `len` bytes, without keeping
     /// the text. For anything else it gives `None`: start again with [`read`](Self::read).
+    #[doc(hidden)]
     pub fn stream_lake(&self, source: impl Read, len: u64) -> io::Result<Option<Lake>> {
         if self.kind == Some(Kind::Garden) { Ok(None) } else { clean_lake::read(source, len, self.instructions) }
     }
@@ -201,15 +213,42 @@ impl<T: AsRef<str>> Iterator for Entries<T> {
     }
 }
 
+/// Reads a text that holds exactly one case, of this `kind` if one is given.
+fn only_case(text: &str, kind: Option<Kind>) -> Result<Problem, ReadError> {
+    let mut entries = Reader { kind, ..Reader::default() }.read(text);
+    match entries.get(1) {
+        Some(second) if entries[0].problem.is_ok() => Err(error::second_case(*second.lines.start())),
+        _ => entries.swap_remove(0).problem,
+    }
+}
+
 impl FromStr for Problem {
     type Err = ReadError;
 
     /// Reads a text that holds exactly one case.
     fn from_str(text: &str) -> Result<Self, ReadError> {
-        let mut entries = Reader::default().read(text);
-        match entries.get(1) {
-            Some(second) if entries[0].problem.is_ok() => Err(error::second_case(*second.lines.start())),
-            _ => entries.swap_remove(0).problem,
-        }
+        only_case(text, None)
+    }
+}
+
+impl FromStr for Lake {
+    type Err = ReadError;
+
+    /// Reads a text that holds exactly one case, which is a lake.
+    fn from_str(text: &str) -> Result<Self, ReadError> {
+        let Problem::Lake(lake) = only_case(text, Some(Kind::Lake))? else { unreachable!("only a lake is read") };
+        Ok(lake)
+    }
+}
+
+impl FromStr for Garden {
+    type Err = ReadError;
+
+    /// Reads a text that holds exactly one case, which is a garden.
+    fn from_str(text: &str) -> Result<Self, ReadError> {
+        let Problem::Garden(garden) = only_case(text, Some(Kind::Garden))? else {
+            unreachable!("only a garden is read")
+        };
+        Ok(garden)
     }
 }

@@ -6,11 +6,9 @@ use std::process::Command;
 
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
-use super::Confinement;
+use super::{Confinement, MOST_DISK};
 
 const LARGEST_STACK: u64 = 1 << 30;
-/// For a confined program, which could otherwise fill the disk at a stroke.
-const LARGEST_FILE: u64 = 256 << 20;
 
 /// Makes `command` start in a group of its own, with no core dumps, and with a large stack, as judges give.
 pub(super) fn prepare(command: &mut Command, stack_kb: Option<u64>, mut confinement: Option<Confinement>) {
@@ -28,10 +26,29 @@ pub(super) fn prepare(command: &mut Command, stack_kb: Option<u64>, mut confinem
             let _ = rustix::process::set_child_subreaper(Some(rustix::process::getpid()));
         }
         confinement.take().map_or(Ok(()), |confinement| {
-            let _ = setrlimit(Resource::Fsize, Rlimit { current: Some(LARGEST_FILE), maximum: Some(LARGEST_FILE) });
+            let _ = setrlimit(Resource::Fsize, Rlimit { current: Some(MOST_DISK), maximum: Some(MOST_DISK) });
             confinement.enter()
         })
     };
     // SAFETY: between fork and exec, the closure only makes system calls: it neither allocates nor locks.
     unsafe { command.process_group(0).pre_exec(in_child) };
+}
+
+/// Ends a group of processes when it is dropped, and also if gridwave is killed outright.
+///
+/// It is both ends of a pipe. Whichever the kernel closes first, the other sends its owner, the group, a signal for that.
+#[cfg(target_os = "linux")]
+pub(super) fn end_with_this_process(group: u32) -> Option<impl Sized> {
+    use std::os::fd::AsRawFd;
+    const SET_SIGNAL: i32 = 10;
+    let (reader, writer) = std::io::pipe().ok()?;
+    for end in [reader.as_raw_fd(), writer.as_raw_fd()] {
+        for (request, value) in
+            [(libc::F_SETOWN, -(group as i32)), (SET_SIGNAL, libc::SIGKILL), (libc::F_SETFL, libc::O_ASYNC)]
+        {
+            // SAFETY: the descriptor is open, and these requests take an integer and touch no memory.
+            unsafe { libc::fcntl(end, request, value) };
+        }
+    }
+    Some((reader, writer))
 }

@@ -8,15 +8,19 @@ mod job;
 mod launch;
 #[cfg(unix)]
 mod reaper;
+#[cfg_attr(not(target_os = "linux"), path = "no_sandbox.rs")]
 mod sandbox;
+mod scratch;
 #[cfg(unix)]
 mod unix;
 #[cfg(windows)]
 mod windows;
 
+use std::path::PathBuf;
 use std::time::Duration;
 
 pub(crate) use sandbox::{Confinement, Sandbox};
+pub(crate) use scratch::{Scratch, open_to_owner};
 #[cfg(windows)]
 pub(crate) use windows::{Reaper, run};
 #[cfg(unix)]
@@ -35,6 +39,15 @@ pub(crate) const SHORTCOMINGS: Option<&str> = if cfg!(any(target_os = "linux", w
 const STDERR_KEPT: usize = 4000;
 /// How often a running program is looked at.
 const LOOK_EVERY: Duration = Duration::from_millis(10);
+
+/// What a confined program may have at once: processes and threads, and in its folder, files and their bytes.
+pub(crate) const MOST_TASKS: usize = 256;
+pub(crate) const MOST_FILES: usize = 1000;
+pub(crate) const MOST_DISK: u64 = 256 << 20;
+
+/// The rules for a confined program, and the folder in which it may write.
+#[cfg_attr(windows, expect(dead_code, reason = "nothing is confined there"))]
+pub(crate) struct Confined(pub(crate) Confinement, pub(crate) PathBuf);
 
 /// When a program is stopped.
 #[derive(Clone, Copy, Debug)]
@@ -57,6 +70,10 @@ pub(crate) enum Ending {
     /// At the cap on time or on memory.
     Stopped,
     TooMuchOutput,
+    #[cfg_attr(not(target_os = "linux"), expect(dead_code))]
+    TooManyTasks,
+    #[cfg_attr(not(target_os = "linux"), expect(dead_code))]
+    TooMuchDisk,
     Interrupted,
 }
 

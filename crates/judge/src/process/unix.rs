@@ -16,22 +16,25 @@ use rustix::process::{Pid, Signal, WaitId, WaitIdOptions, kill_process_group, wa
 use wait4::Wait4;
 
 use super::reaper::Reaper;
-use super::{Confinement, Cutoffs, Ending, LOOK_EVERY, Run, Usage, family, launch, shorten};
+use super::{Confined, Cutoffs, Ending, LOOK_EVERY, Run, Usage, family, launch, shorten};
 
 pub(crate) fn run(
     reaper: &Reaper,
     mut command: Command,
-    confinement: Option<Confinement>,
+    confined: Option<Confined>,
     input: File,
     cutoffs: &Cutoffs,
     stop: &Stop,
 ) -> io::Result<Run> {
+    let (confinement, folder) = confined.map(|Confined(rules, folder)| (rules, folder)).unzip();
     launch::prepare(&mut command, cutoffs.stack_kb.or(cutoffs.memory_kb.map(|kb| kb.saturating_mul(2))), confinement);
     // Until it starts its program, a child is a copy of this process, and that counts towards its peak.
     let inherited_kb = family::own_resident_kb();
     let started = Instant::now();
     let mut child = reaper.spawn(command.stdin(input).stdout(Stdio::piped()).stderr(Stdio::piped()))?;
     let (number, pid) = (child.id(), Pid::from_child(&child));
+    #[cfg(target_os = "linux")]
+    let _ending = launch::end_with_this_process(number);
     let pipes = [child.stdout.take().map(OwnedFd::from), child.stderr.take().map(OwnedFd::from)];
     let mut output = Output { pipes: pipes.map(|pipe| pipe.map(File::from)), bytes: Default::default() };
 
@@ -46,7 +49,10 @@ pub(crate) fn run(
             std::thread::sleep((started.elapsed() / 50).min(LOOK_EVERY));
         }
         if looked.elapsed() >= LOOK_EVERY {
-            let now = family::usage(number);
+            let now = match family::usage(number, folder.as_deref()) {
+                Ok(now) => now,
+                Err(ending) => break Some(ending),
+            };
             seen = Usage {
                 cpu: now.cpu.max(seen.cpu),
                 held_up: now.held_up.max(seen.held_up),

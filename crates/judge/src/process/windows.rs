@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use gridwave_core::Stop;
 
 use super::job::Job;
-use super::{Confinement, Cutoffs, Ending, LOOK_EVERY, Run, shorten};
+use super::{Confined, Cutoffs, Ending, LOOK_EVERY, Run, shorten};
 
 /// A job leaves nothing behind.
 #[derive(Debug)]
@@ -24,7 +24,7 @@ impl Reaper {
 pub(crate) fn run(
     _: &Reaper,
     mut command: Command,
-    _: Option<Confinement>,
+    _: Option<Confined>,
     input: File,
     cutoffs: &Cutoffs,
     stop: &Stop,

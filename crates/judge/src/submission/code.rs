@@ -1,9 +1,43 @@
 //! The little that is read from a source's text before it is built.
 
-use crate::language::Style;
+use crate::language::{Language, Style};
+
+/// How programs read their standard input.
+const READING: [&str; 14] = [
+    "input",
+    "stdin",
+    "STDIN",
+    "open(0",
+    "read(0",
+    "readFileSync",
+    "readline",
+    "scanf",
+    "cin",
+    "getc",
+    "gets",
+    "fread",
+    "mmap",
+    "System.in",
+];
+/// What tests and checkers use, and a solution does not.
+const TESTING: [&str; 13] = [
+    "unittest",
+    "pytest",
+    "subprocess",
+    "org.junit",
+    "ProcessBuilder",
+    "gtest",
+    "catch2",
+    "doctest",
+    "popen",
+    "child_process",
+    "node:test",
+    "setuptools",
+    "testlib.h",
+];
 
 /// The words and marks of a source with C's comments and strings, without those.
-fn tokens(text: &str) -> impl Iterator<Item = &str> {
+pub(crate) fn tokens(text: &str) -> impl Iterator<Item = &str> {
     let mut rest = text;
     std::iter::from_fn(move || {
         loop {
@@ -15,7 +49,8 @@ fn tokens(text: &str) -> impl Iterator<Item = &str> {
             let (length, is_token) = match rest.as_bytes() {
                 [b'/', b'/', ..] => (through("\n", 2), false),
                 [b'/', b'*', ..] => (through("*/", 2), false),
-                [b'\'', b'"', b'\'', ..] | [b'\'', b'{' | b'}', b'\'', ..] => (3, false),
+                [b'\'', b'\\', _, b'\'', ..] => (4, false),
+                [b'\'', _, b'\'', ..] => (3, false),
                 [b'\\', b'"', ..] => (2, false),
                 [b'"', inside @ ..] => {
                     let mut is_escaped = false;
@@ -43,12 +78,40 @@ pub(super) fn has_main(text: &str) -> bool {
     tokens(text).zip(tokens(text).skip(1)).any(|pair| pair == ("main", "("))
 }
 
-/// Whether `text` may draw on the file with this `stem`.
-pub(super) fn uses(style: Style, text: &str, stem: &str) -> bool {
-    let is_import = |line: &&str| style != Style::Script || line.contains("import") || line.contains("require");
-    let mut words =
-        text.lines().filter(is_import).flat_map(|line| line.split(|char: char| !char.is_alphanumeric() && char != '_'));
-    words.any(|word| word == stem)
+/// Whether a Java source starts at a `main()` without arguments.
+pub(crate) fn has_bare_main(text: &str) -> bool {
+    let tokens: Vec<&str> = tokens(text).collect();
+    tokens.windows(4).any(|four| four == ["void", "main", "(", ")"])
+}
+
+pub(super) fn reads_input(text: &str) -> bool {
+    READING.iter().any(|sign| text.contains(sign))
+}
+
+pub(super) fn is_for_testing(text: &str) -> bool {
+    TESTING.iter().any(|sign| text.contains(sign))
+}
+
+/// The words by which `text` names the files and folders that it draws on.
+pub(super) fn names_used<'t>(language: &Language, text: &'t str) -> Vec<&'t str> {
+    if language.style == Style::Classes {
+        let declared: Vec<&str> =
+            tokens(text).zip(tokens(text).skip(1)).filter(|(word, _)| *word == "class").map(|(_, name)| name).collect();
+        return tokens(text).filter(|token| !declared.contains(token)).collect();
+    }
+    let words = |line: &'t str| line.split(|char: char| !char.is_alphanumeric() && !matches!(char, '_' | '-'));
+    let is_import = |line: &&'t str| {
+        let is_comment = line.trim_start().starts_with(if language.is_python() { "#" } else { "//" });
+        !is_comment && words(line).any(|word| matches!(word, "import" | "from" | "require" | "include" | "mod"))
+    };
+    text.lines().filter(is_import).flat_map(words).collect()
+}
+
+/// The names, without their folders, of the files that a C or C++ source includes.
+pub(super) fn included(text: &str) -> impl Iterator<Item = &str> {
+    let directives =
+        text.lines().filter_map(|line| line.trim_start().strip_prefix('#')?.trim_start().strip_prefix("include"));
+    directives.filter_map(|rest| rest.split(['"', '<', '>']).nth(1)?.rsplit(['/', '\\']).next())
 }
 
 /// The public class of a Java source, after which its file must be named.

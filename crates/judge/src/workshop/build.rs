@@ -2,118 +2,118 @@
 
 use std::fs;
 use std::io;
-use std::path::{MAIN_SEPARATOR, Path};
-use std::sync::{Arc, OnceLock};
+use std::path::Path;
+use std::sync::Arc;
 use std::time::Duration;
 
-use tempfile::TempDir;
-
-use super::toolchain::{Marks, Toolchain};
+use super::built::{Built, Plan};
+use super::supplied::supplied;
+use super::toolchain::Toolchain;
 use super::{Unfit, Workshop};
 use crate::language::{Language, Style};
 use crate::limits::OUTPUT_LIMIT;
-use crate::process::{Cutoffs, Ending};
-use crate::submission::SourceFile;
+use crate::process::{Cutoffs, Ending, Scratch, open_to_owner};
+use crate::submission::{SourceFile, code};
 
 const BUILD_SECONDS: u64 = 30;
 const BUILD_MEMORY_KB: u64 = 2 << 20;
 const LINES_OF_ERRORS: usize = 10;
-/// What a virtual machine needs beside its heap.
-const OVERHEAD_MB: u64 = 56;
+/// The first JDK that runs a `main()` without arguments.
+const BARE_MAIN_RELEASE: u32 = 21;
 
-/// A source that is ready to run.
-#[derive(Debug)]
-pub(crate) struct Built {
-    pub(crate) language: &'static Language,
-    pub(super) toolchain: Arc<Toolchain>,
-    pub(super) folder: TempDir,
-    pub(crate) files: Vec<SourceFile>,
-    class: String,
-    /// The same under the sanitizers, once that has been wanted.
-    pub(super) checked: OnceLock<Option<Box<Built>>>,
+/// A build that failed.
+struct Failure {
+    unfit: Unfit,
+    /// All that the compiler said, if it came to an end.
+    errors: Option<String>,
 }
 
-impl Built {
-    pub(super) fn command(&self, template: &str, memory_kb: Option<u64>) -> std::process::Command {
-        let is_compiled = |file: &&SourceFile| Language::of(&file.name).is_some();
-        let sources: Vec<String> = self.files.iter().filter(is_compiled).map(|file| file.name.clone()).collect();
-        // A heap that fits in the limit is collected before its garbage counts against it.
-        let heap_mb = memory_kb.map_or(1920, |kb| (kb >> 10).saturating_sub(OVERHEAD_MB).clamp(16, 16 << 10));
-        self.toolchain
-            .command(template, &Marks { folder: self.folder.path(), sources: &sources, class: &self.class, heap_mb })
-    }
-
-    /// `message`, with the files called as their author calls them.
-    pub(super) fn in_own_terms(&self, message: &str) -> String {
-        let message = message.replace(&format!("{}{MAIN_SEPARATOR}", self.folder.path().display()), "");
-        self.files.iter().fold(message, |message, file| {
-            // Only at the start of a name: `domain.py` is not `main.py`.
-            let starts_a_name = |before: &str| {
-                !before.ends_with(|char: char| char.is_alphanumeric() || matches!(char, '/' | '\\' | '_'))
-            };
-            let mut parts = message.split(&file.name);
-            let first = parts.next().unwrap_or_default().to_owned();
-            parts.fold(first, |before, part| {
-                let name = if starts_a_name(&before) { &file.own_name } else { &file.name };
-                before + name + part
-            })
-        })
+impl From<Unfit> for Failure {
+    fn from(unfit: Unfit) -> Self {
+        Self { unfit, errors: None }
     }
 }
 
 impl Workshop {
-    /// Builds `files` with the command `template`. A failure is the author's only if the toolchain works.
+    /// Builds `files`. A failure is the author's only if the toolchain works.
     pub(super) fn build(
         &self,
         language: &'static Language,
-        toolchain: &Arc<Toolchain>,
-        files: &[SourceFile],
-        template: &str,
+        toolchain: Arc<Toolchain>,
+        mut files: Vec<SourceFile>,
     ) -> Result<Built, Unfit> {
-        let attempt = |files: &[SourceFile]| match self.try_to_build(language, toolchain, files, template) {
-            Ok(outcome) => outcome,
-            Err(error) => Err(Unfit::Unavailable(format!("cannot run `{}`: {error}", language.tool))),
-        };
-        let mut built = attempt(files).map_err(|unfit| {
-            let name = format!("main.{}", language.extensions[0]);
-            let sample = [SourceFile { own_name: name.clone(), name, text: language.sample.into() }];
-            match toolchain.defect.get_or_init(|| attempt(&sample).err().map(|unfit| unfit.to_string())) {
-                Some(defect) if matches!(unfit, Unfit::NotBuilt(_)) => {
+        files.extend(supplied(language, &files, self.sandbox.is_some()));
+        let plan = Plan { language, toolchain, files, standard: &language.standards[0] };
+        self.build_in_any_way(&plan).map_err(|unfit| {
+            let sample =
+                SourceFile::supplied(&format!("Main.{}", language.extensions[0]), language.sample.into(), true);
+            let try_sample = || self.try_to_build(Plan { files: vec![sample], ..plan.clone() }, language.build).err();
+            let is_too_new = |release: &u32| *release < BARE_MAIN_RELEASE && code::has_bare_main(&plan.files[0].text);
+            match plan.toolchain.defect.get_or_init(|| try_sample()?.errors.map(|errors| first_errors(&errors))) {
+                _ if !matches!(unfit, Unfit::NotBuilt(_)) => unfit,
+                Some(defect) => {
                     let or = if self.sandbox.is_some() { ", or try --no-sandbox" } else { "" };
                     Unfit::Unavailable(format!(
                         "`{}` cannot build even an empty program: {defect}; repair it{or}",
                         language.tool
                     ))
                 }
-                _ => unfit,
+                None => plan.toolchain.release.filter(is_too_new).map_or(unfit, |release| {
+                    Unfit::Unavailable(format!(
+                        "its `void main()` needs JDK {BARE_MAIN_RELEASE} or newer, and this is JDK {release}"
+                    ))
+                }),
             }
-        })?;
-        if language.style == Style::Classes {
-            let none = || Unfit::NotBuilt("no class has `public static void main(String[] args)`".into());
-            built.class = main_class(built.folder.path(), &files[0].name).ok_or_else(none)?;
-        }
-        Ok(built)
+        })
     }
 
-    fn try_to_build(
-        &self,
-        language: &'static Language,
-        toolchain: &Arc<Toolchain>,
-        files: &[SourceFile],
-        template: &str,
-    ) -> io::Result<Result<Built, Unfit>> {
-        let folder = tempfile::tempdir_in(self.scratch.path())?;
-        if let Err(error) = files.iter().try_for_each(|file| fs::write(folder.path().join(&file.name), &file.text)) {
-            return Ok(Err(Unfit::NotBuilt(format!("its files cannot be saved for building: {error}"))));
+    /// Tries `plan` under each standard, and without the sources that its main one may not need.
+    fn build_in_any_way(&self, plan: &Plan) -> Result<Built, Unfit> {
+        let (language, mut failures) = (plan.language, Vec::<Failure>::new());
+        for standard in language.standards {
+            let is_hinted = |errors: &String| standard.signs.iter().any(|sign| errors.contains(sign));
+            if failures.is_empty() || failures.iter().flat_map(|failure| &failure.errors).any(is_hinted) {
+                match self.try_to_build(Plan { standard, ..plan.clone() }, language.build) {
+                    Ok(built) => return Ok(built),
+                    Err(Failure { unfit, errors: None }) => return Err(unfit),
+                    Err(failure) => failures.push(failure),
+                }
+                let alone = Plan { standard, ..plan.clone() }.main_alone();
+                if let Some(built) = alone.and_then(|alone| self.try_to_build(alone, language.build).ok()) {
+                    return Ok(built);
+                }
+            }
         }
-        let built = Built {
-            language,
-            toolchain: toolchain.clone(),
-            folder,
-            files: files.into(),
-            class: String::new(),
-            checked: OnceLock::new(),
+        // The standard with the fewest errors is the likeliest to be the author's. One that the compiler lacks names no source.
+        let count = |failure: &Failure| {
+            let errors = failure.errors.as_deref().unwrap_or_default();
+            (
+                !plan.files.iter().any(|file| !file.own_name.is_empty() && errors.contains(&file.own_name)),
+                errors.matches("error").count(),
+            )
         };
+        let is_about_a_source = !count(&failures[0]).0;
+        let shown = failures.into_iter().take(if is_about_a_source { usize::MAX } else { 1 }).min_by_key(count);
+        Err(shown.expect("the usual standard was tried").unfit)
+    }
+
+    /// Builds `plan` with the command `template`, if that works.
+    pub(super) fn build_again(&self, plan: Plan, template: &str) -> Option<Built> {
+        self.try_to_build(plan, template).ok()
+    }
+
+    fn try_to_build(&self, plan: Plan, template: &str) -> Result<Built, Failure> {
+        let tool = plan.language.tool;
+        let cannot = |error: io::Error| Unfit::Unavailable(format!("cannot run `{tool}`: {error}"));
+        let folder = Scratch::new_in(self.scratch.path()).map_err(cannot)?;
+        let save = |file: &SourceFile| {
+            let path = folder.path().join(&file.name);
+            fs::create_dir_all(path.parent().unwrap_or(&path)).and_then(|()| fs::write(path, &file.text))
+        };
+        // Of two files with one name, the earlier counts.
+        let saved = plan.files.iter().rev().try_for_each(save);
+        saved.map_err(|error| Unfit::Unavailable(format!("its files cannot be saved for building: {error}")))?;
+        let mut built = Built::new(plan, folder);
         let cpu = Duration::from_secs(BUILD_SECONDS);
         let cutoffs = Cutoffs {
             time: Some(2 * cpu),
@@ -122,23 +122,33 @@ impl Workshop {
             stack_kb: None,
             output: OUTPUT_LIMIT,
         };
-        let run = self.run_confined(
-            &built,
-            built.command(template, None),
-            built.folder.path(),
-            None,
-            tempfile::tempfile()?,
-            &cutoffs,
-        )?;
-        Ok(match run.ending {
-            Ending::Exited(0) => Ok(built),
-            Ending::Interrupted => Err(Unfit::Interrupted),
-            Ending::Stopped if run.own_memory_kb > BUILD_MEMORY_KB => {
-                Err(Unfit::NotBuilt(format!("building it took over {} GB", BUILD_MEMORY_KB >> 20)))
+        let (command, input) = (built.command(template, None), tempfile::tempfile().map_err(cannot)?);
+        let run = self.run_confined(&built, command, built.folder.path(), None, input, &cutoffs).map_err(cannot)?;
+        let too_much = |what: String| Err(Unfit::NotBuilt(format!("building it took {what}")).into());
+        match run.ending {
+            Ending::Exited(0) if built.plan.language.style == Style::Classes => {
+                let none = || Unfit::NotBuilt("no class has `public static void main(String[] args)`".into());
+                built.class = main_class(built.folder.path(), &built.plan).ok_or_else(none)?;
+                Ok(built)
             }
-            Ending::Stopped => Err(Unfit::NotBuilt(format!("building it took over {BUILD_SECONDS} s"))),
-            _ => Err(Unfit::NotBuilt(first_errors(&built.in_own_terms(&run.stderr)))),
-        })
+            Ending::Exited(0) => {
+                // A confined linker cannot mark its own output as a program.
+                let _ = open_to_owner(&built.folder.path().join("program"));
+                Ok(built)
+            }
+            Ending::Interrupted => Err(Unfit::Interrupted.into()),
+            Ending::Stopped if run.own_memory_kb > BUILD_MEMORY_KB => {
+                too_much(format!("over {} GB", BUILD_MEMORY_KB >> 20))
+            }
+            Ending::Stopped => too_much(format!("over {BUILD_SECONDS} s")),
+            Ending::TooManyTasks | Ending::TooMuchDisk => {
+                too_much("more processes or disk than the sandbox allows".into())
+            }
+            _ => {
+                let errors = built.in_own_terms(&run.stderr);
+                Err(Failure { unfit: Unfit::NotBuilt(first_errors(&errors)), errors: Some(errors) })
+            }
+        }
     }
 }
 
@@ -151,10 +161,13 @@ fn first_errors(stderr: &str) -> String {
     if lines.is_empty() { "the compiler failed, and did not say why".into() } else { lines.join("\n") }
 }
 
-/// The class with a `main`, in any package: `Main` if there is a choice, and then that of the `main_file`.
-fn main_class(folder: &Path, main_file: &str) -> Option<String> {
+/// The class with a `main`, in any package: one that the main source declares, and `Main` if there is a choice.
+fn main_class(folder: &Path, plan: &Plan) -> Option<String> {
+    let main = &plan.files[0];
+    let may_be_bare =
+        code::has_bare_main(&main.text) && plan.toolchain.release.is_none_or(|release| release >= BARE_MAIN_RELEASE);
     // Constants of a class file: the name, after its tag and length, and the signature.
-    let marks: [&[u8]; 2] = [b"\x01\x00\x04main", b"([Ljava/lang/String;)V"];
+    let marks: [&[u8]; 2] = [b"\x01\x00\x04main", if may_be_bare { b"()V" } else { b"([Ljava/lang/String;)V" }];
     let has_main = |bytes: &[u8]| marks.iter().all(|mark| bytes.windows(mark.len()).any(|window| window == *mark));
     let files = gridwave_cases::files_under(folder).ok()?;
     let classes = files
@@ -163,6 +176,8 @@ fn main_class(folder: &Path, main_file: &str) -> Option<String> {
     let classes = classes.filter_map(|file| Some(file.name.strip_suffix(".class")?.replace('/', ".")));
     classes.min_by_key(|class| {
         let own = class.rsplit('.').next().unwrap_or_default();
-        (own != "Main", main_file.strip_suffix(".java") != Some(own), class.contains('$'), class.clone())
+        let is_named_after_it = Path::new(&main.name).file_stem().is_some_and(|stem| stem == own);
+        let is_declared = is_named_after_it || main.text.contains(&format!("class {own}"));
+        (!is_declared, own != "Main", !is_named_after_it, class.contains('$'), class.clone())
     })
 }

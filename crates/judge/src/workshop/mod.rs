@@ -1,8 +1,12 @@
 //! Where programs are built and run: `Submission -> Entrant -> Run -> Trial`.
 
 mod build;
+mod built;
+mod counters;
+mod counts;
 mod probe;
 mod rerun;
+mod supplied;
 mod toolchain;
 
 use std::collections::{BTreeSet, HashMap};
@@ -17,31 +21,34 @@ use gridwave_batch::Verdict;
 use gridwave_core::{Problem, Stop};
 use gridwave_host::{cores, pool};
 use rayon::prelude::*;
-use tempfile::TempDir;
 
-use crate::language::Language;
+use crate::language::{Language, PYPY};
 use crate::limits::{Allowance, RunLimits};
-use crate::process::{self, Cutoffs, Reaper, Run, SHORTCOMINGS, Sandbox};
+use crate::process::{self, Confined, Cutoffs, Reaper, Run, SHORTCOMINGS, Sandbox, Scratch};
 use crate::submission::{Class, CommandLine, Form, Submission};
 use crate::trial::{Question, Trial};
-pub(crate) use build::Built;
-pub(crate) use probe::Reading;
+use built::Built;
+pub use counts::Counts;
+pub use probe::Reading;
 use rerun::Referee;
 use toolchain::Toolchain;
 
 /// What a source keeps of the user's environment.
 const KEPT_VARIABLES: [&str; 5] = ["PATH", "LD_LIBRARY_PATH", "JAVA_HOME", "SDKROOT", "DEVELOPER_DIR"];
 
+/// What the system says when the sandbox refuses something.
+const REFUSALS: [&str; 5] = ["Permission denied", "Operation not permitted", "EACCES", "EPERM", "AccessDenied"];
+
 /// A scratch folder, and the means to run programs. There must be only one at a time.
 #[derive(Debug)]
 pub struct Workshop {
-    scratch: TempDir,
+    scratch: Scratch,
     reaper: Reaper,
     referee: Referee,
     sandbox: Option<Sandbox>,
     stop: Stop,
     /// What cannot be done on this machine.
-    pub warnings: Vec<&'static str>,
+    pub warnings: Vec<String>,
 }
 
 /// A submission after its build.
@@ -49,16 +56,25 @@ pub struct Workshop {
 pub struct Entrant {
     /// The submission's.
     pub name: String,
+    /// Whose it is, if it is from a folder or an archive.
+    pub student: Option<String>,
+    /// Which file is run and under which standard, where that is not plain.
+    pub remarks: Vec<String>,
     /// What `--run` takes to mean it alone, if anything does.
     pub argument: Option<String>,
     pub(crate) language: Option<&'static Language>,
-    pub(crate) program: Result<Program, Unfit>,
+    /// What can be run, or why nothing can.
+    pub program: Result<Program, Unfit>,
 }
 
+/// A command, or a source that is built.
 #[derive(Debug)]
-pub(crate) enum Program {
+pub struct Program(Runnable);
+
+#[derive(Debug)]
+enum Runnable {
     Command(CommandLine),
-    Built(Built),
+    Built(Box<Built>),
 }
 
 /// Why a submission is not run.
@@ -99,13 +115,24 @@ impl Unfit {
 }
 
 impl Program {
-    pub(crate) fn language(&self) -> Option<&'static Language> {
-        if let Self::Built(built) = self { Some(built.language) } else { None }
+    fn built(&self) -> Option<&Built> {
+        if let Runnable::Built(built) = &self.0 { Some(built) } else { None }
     }
 
-    /// Whether its author has a source called `name`.
-    pub(crate) fn has_file(&self, name: &str) -> bool {
-        matches!(self, Self::Built(built) if built.files.iter().any(|file| file.own_name == name))
+    pub(crate) fn language(&self) -> Option<&'static Language> {
+        self.built().map(|built| built.plan.language)
+    }
+
+    /// The name of its source's language.
+    pub fn language_name(&self) -> Option<&'static str> {
+        self.language().map(|language| language.name)
+    }
+
+    /// The text of its author's line at `location`, which is `file:line`.
+    pub fn line(&self, location: &str) -> Option<&str> {
+        let (name, line) = location.rsplit_once(':')?;
+        let file = self.built()?.plan.files.iter().find(|file| file.own_name == name)?;
+        file.text.lines().nth(line.parse::<usize>().ok()?.checked_sub(1)?)
     }
 }
 
@@ -117,7 +144,8 @@ impl Entrant {
 }
 
 impl Workshop {
-    /// If it `confines`, no source of `class` can read another, or any of the `tests`.
+    /// If it `confines`, no source of `class` can read another, or any of the `tests`. Where that cannot be done, it fails for
+    /// the sources of a folder or an archive, which are other people's.
     pub fn new<'t>(
         class: &Class,
         tests: impl IntoIterator<Item = &'t Path>,
@@ -126,16 +154,24 @@ impl Workshop {
     ) -> io::Result<Self> {
         let scratch =
             std::env::temp_dir().canonicalize().ok().filter(|_| cfg!(unix)).unwrap_or_else(std::env::temp_dir);
-        let scratch = TempDir::with_prefix_in("gridwave-", scratch)
+        let scratch = Scratch::new_in(&scratch)
             .map_err(|error| io::Error::other(format!("cannot make a temporary folder: {error}")))?;
-        let (mut sandbox, mut warnings) = (None, Vec::from_iter(SHORTCOMINGS));
+        let (mut sandbox, mut warnings) = (None, Vec::from_iter(SHORTCOMINGS.map(String::from)));
         if confines && class.submissions.iter().any(|submission| submission.language().is_some()) {
             let folders: BTreeSet<PathBuf> =
                 tests.into_iter().filter_map(Path::parent).map(|folder| Path::new(".").join(folder)).collect();
             let secrets = folders.iter().chain(&class.paths).map(PathBuf::as_path).chain([scratch.path()]);
-            let lack;
-            (sandbox, lack) = Sandbox::new(secrets.flat_map(Path::canonicalize).collect());
-            warnings.extend(lack);
+            match Sandbox::new(secrets.flat_map(Path::canonicalize).collect()) {
+                Ok(made) => sandbox = Some(made),
+                Err(cause) if class.submissions.iter().any(|submission| submission.student.is_some()) => {
+                    return Err(io::Error::other(format!(
+                        "these sources cannot be confined, because {cause}; if you trust them all, add --no-sandbox"
+                    )));
+                }
+                Err(cause) => {
+                    warnings.push(format!("the source is not confined, because {cause}: run only code that you trust"))
+                }
+            }
         }
         Ok(Self { scratch, reaper: Reaper::start(), referee: Referee::default(), sandbox, stop, warnings })
     }
@@ -154,45 +190,89 @@ impl Workshop {
                 .or_insert_with(|| Toolchain::find(language, self.sandbox.as_ref()).map(Arc::new));
         }
         let prepare = |submission: Submission| {
-            let language = submission.language();
-            let program = match submission.form {
-                Form::Command(command) => Ok(Program::Command(command)),
+            let (language, Submission { name, student, main_file, argument, form }) =
+                (submission.language(), submission);
+            let program = match form {
+                Form::Command(command) => Ok(Runnable::Command(command)),
+                Form::Other(cause) => Err(Unfit::Unavailable(cause)),
                 Form::Source(_) if self.stop.is_cancelled() => Err(Unfit::Interrupted),
                 Form::Source(source) => {
-                    toolchains[source.language.name].clone().map_err(Unfit::Unavailable).and_then(|toolchain| {
-                        let files = source.files.map_err(Unfit::NotBuilt)?;
-                        self.build(source.language, &toolchain, &files, source.language.build).map(Program::Built)
-                    })
+                    let parts = source.files.and_then(|files| Ok((toolchains[source.language.name].clone()?, files)));
+                    let built = parts
+                        .map_err(Unfit::Unavailable)
+                        .and_then(|(toolchain, files)| self.build(source.language, toolchain, files));
+                    built.map(|built| Runnable::Built(built.into()))
                 }
             };
             built();
-            Entrant { name: submission.name, argument: submission.argument, language, program }
+            let program = program.map(Program);
+            let plan = program.as_ref().ok().and_then(Program::built).map(|built| &built.plan);
+            let standard = plan
+                .filter(|plan| plan.standard.name != plan.language.standards[0].name)
+                .map(|plan| format!("built as {}", plan.standard.name));
+            let remarks = main_file.map(|file| format!("the program is {file}")).into_iter().chain(standard).collect();
+            Entrant { name, student, remarks, argument, language, program }
         };
         Ok(pool(cores(jobs))?.install(|| submissions.into_par_iter().with_max_len(1).map(prepare).collect()))
+    }
+
+    /// The Python source `program` under PyPy, if that is installed.
+    pub fn under_pypy(&self, program: &Program) -> Option<Program> {
+        let plan = &program
+            .built()
+            .filter(|built| built.plan.language.is_python() && built.plan.language.name != PYPY.name)?
+            .plan;
+        let built =
+            self.build(&PYPY, Toolchain::find(&PYPY, self.sandbox.as_ref()).ok()?.into(), plan.files.clone()).ok()?;
+        Some(Program(Runnable::Built(built.into())))
     }
 
     pub(crate) fn question(&self, problem: &Problem, answer: u64) -> io::Result<Question> {
         Question::new(self.scratch.path(), problem, answer)
     }
 
+    /// Runs `program` on `problem`, which has this `answer`.
+    pub fn try_on(&self, program: &Program, problem: &Problem, answer: u64, limits: &RunLimits) -> io::Result<Trial> {
+        self.ask(program, &self.question(problem, answer)?, limits)
+    }
+
     /// Runs `program`, and again alone if that was close. It fails only if that cannot start.
     pub(crate) fn ask(&self, program: &Program, question: &Question, limits: &RunLimits) -> io::Result<Trial> {
-        let allowance = limits.allowance(question.kind, program.language());
+        let allowance = limits.allowance(question.kind, program);
         self.referee.trial(|| {
-            Ok(question.judge(self.run(program, File::open(question.path())?, question.path(), allowance)?, allowance))
+            let mut trial =
+                question.judge(self.run(program, File::open(question.path())?, question.path(), allowance)?, allowance);
+            if let Some(refusal) = self.refusal(program, &trial) {
+                trial.cause = Some(trial.cause.map_or(refusal.into(), |cause| format!("{cause}; {refusal}")));
+            }
+            Ok(trial)
         })
+    }
+
+    /// What the sandbox may have to do with a failure.
+    fn refusal(&self, program: &Program, trial: &Trial) -> Option<&'static str> {
+        let built = program.built().filter(|_| self.sandbox.is_some() && trial.verdict.is_failure())?;
+        if REFUSALS.iter().any(|sign| trial.stderr.contains(sign)) {
+            return Some("it was refused something, as the sandbox refuses the network and all files but its own");
+        }
+        let names_tmp = built
+            .plan
+            .files
+            .iter()
+            .any(|file| ["\"/tmp/", "'/tmp/", "tmpnam("].iter().any(|sign| file.text.contains(sign)));
+        names_tmp.then_some("its source names /tmp, which the sandbox closes: temporary files go in its own folder")
     }
 
     /// Runs `program` once on `input`, which holds what the file `case` does.
     fn run(&self, program: &Program, input: File, case: &Path, allowance: Allowance) -> io::Result<Run> {
-        match program {
-            Program::Command(line) => line.started(line.command().and_then(|command| {
+        match &program.0 {
+            Runnable::Command(line) => line.started(line.command().and_then(|command| {
                 process::run(&self.reaper, command, None, input, &allowance.cutoffs(), &self.stop)
             })),
-            Program::Built(built) => {
+            Runnable::Built(built) => {
                 let (own, command) = (
-                    tempfile::tempdir_in(self.scratch.path())?,
-                    built.command(built.language.run, allowance.memory_kb),
+                    Scratch::new_in(self.scratch.path())?,
+                    built.command(built.plan.language.run, allowance.memory_kb),
                 );
                 let run = self.run_confined(built, command, own.path(), Some(case), input, &allowance.cutoffs());
                 let run = run.map_err(|error| io::Error::other(format!("cannot start it: {error}")))?;
@@ -221,8 +301,16 @@ impl Workshop {
             command.env("LANG", "C.UTF-8").env("HOME", own).env("TMPDIR", own);
         }
         command.current_dir(own);
-        let readable = built.toolchain.readable.iter().map(PathBuf::as_path).chain([built.folder.path()]).chain(case);
+        let readable =
+            built.plan.toolchain.readable.iter().map(PathBuf::as_path).chain([built.folder.path()]).chain(case);
         let confinement = self.sandbox.as_ref().map(|sandbox| sandbox.confinement(readable, own)).transpose()?;
-        process::run(&self.reaper, command, confinement, input, cutoffs, &self.stop)
+        process::run(
+            &self.reaper,
+            command,
+            confinement.map(|rules| Confined(rules, own.into())),
+            input,
+            cutoffs,
+            &self.stop,
+        )
     }
 }

@@ -6,55 +6,59 @@ use std::time::Duration;
 
 use gridwave_core::Problem;
 
-use super::{Program, Workshop};
-use crate::limits::{OUTPUT_LIMIT, RunLimits};
-use crate::process::{Cutoffs, Ending};
+use super::{Program, Runnable, Workshop};
+use crate::limits::RunLimits;
+use crate::process::Ending;
+use crate::trial::Trial;
 
 /// Short frames, and nothing but the first error. Leaks are no fault in a contest.
 const SANITIZER_OPTIONS: &str = "detect_leaks=0:handle_abort=1:print_legend=0:print_summary=0:malloc_context_size=0:print_stacktrace=1:stack_trace_format='@%s:%l'";
 
 /// Whether a program takes anything from its standard input.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Reading {
+pub enum Reading {
+    /// It does, or there is no telling.
     Perhaps,
+    /// It ends without doing so.
     Never,
     /// It had not by the time that it was stopped.
     NotYet,
 }
 
 impl Workshop {
-    /// What the sanitizers print as a C or C++ source runs on `problem`, if they can be had.
-    pub(crate) fn sanitize(&self, program: &Program, problem: &Problem, is_tiny: bool) -> io::Result<Option<String>> {
-        let Program::Built(built) = program else { return Ok(None) };
+    /// A C or C++ source under the sanitizers, if they can be had.
+    pub fn checked<'p>(&self, program: &'p Program) -> Option<&'p Program> {
+        let built = program.built()?;
         let build = || {
-            self.build(built.language, &built.toolchain, &built.files, built.language.checked_build?).ok().map(Box::new)
+            let mut checked = self.build_again(built.plan.clone(), built.plan.language.checked_build?)?;
+            checked.variables = ["ASAN_OPTIONS", "UBSAN_OPTIONS"].map(|name| (name, SANITIZER_OPTIONS.into())).into();
+            Some(Program(Runnable::Built(checked.into())).into())
         };
-        let Some(checked) = built.checked.get_or_init(build) else { return Ok(None) };
-        let (question, own) = (self.question(problem, 0)?, tempfile::tempdir_in(self.scratch.path())?);
-        let mut command = checked.command(built.language.run, None);
-        command.env("ASAN_OPTIONS", SANITIZER_OPTIONS).env("UBSAN_OPTIONS", SANITIZER_OPTIONS);
+        built.checked.get_or_init(build).as_deref()
+    }
+
+    /// How the `checked` form of a program does on `problem`. What the sanitizers find is on its standard error.
+    pub fn sanitize(&self, checked: &Program, problem: &Problem, is_tiny: bool) -> io::Result<Trial> {
         // On a tiny case, only endless recursion fills this stack.
-        let (cpu, stack_kb) =
+        let (time, stack_kb) =
             if is_tiny { (Duration::from_secs(1), Some(64 << 10)) } else { (Duration::from_secs(4), None) };
-        let cutoffs =
-            Cutoffs { time: Some(2 * cpu), cpu: Some(cpu), memory_kb: Some(2 << 20), stack_kb, output: OUTPUT_LIMIT };
-        let run = self.run_confined(
-            checked,
-            command,
-            own.path(),
-            Some(question.path()),
-            File::open(question.path())?,
-            &cutoffs,
-        )?;
+        let limits = RunLimits { time: Some(Some(time)), memory_kb: Some(Some(2 << 20)), is_prompt: true };
+        let (question, allowance) =
+            (self.question(problem, 0)?, limits.allowance(problem.kind(), checked).with_stack(stack_kb));
+        let mut trial =
+            question.judge(self.run(checked, File::open(question.path())?, question.path(), allowance)?, allowance);
         // The sanitizers make frames larger, so on a large case a full stack may be their doing.
-        Ok(Some(checked.in_own_terms(&run.stderr)).filter(|report| is_tiny || !report.contains("stack-overflow")))
+        if !is_tiny && trial.stderr.contains("stack-overflow") {
+            trial.stderr.clear();
+        }
+        Ok(trial)
     }
 
     /// What `program` does with a tiny `problem`.
     ///
     /// Opening `/dev/stdin` does not move a file's position, and a pipe cannot be mapped, so both are tried.
-    pub(crate) fn reading(&self, program: &Program, problem: &Problem, limits: &RunLimits) -> io::Result<Reading> {
-        let (question, allowance) = (self.question(problem, 0)?, limits.allowance(problem.kind(), program.language()));
+    pub fn reading(&self, program: &Program, problem: &Problem, limits: &RunLimits) -> io::Result<Reading> {
+        let (question, allowance) = (self.question(problem, 0)?, limits.allowance(problem.kind(), program));
         let has_ended = |input: File| {
             Ok::<_, io::Error>(matches!(
                 self.run(program, input, question.path(), allowance)?.ending,

@@ -51,6 +51,7 @@ mod tests {
             Ok(Trial {
                 verdict,
                 output,
+                last_number: None,
                 stderr,
                 cause,
                 time,

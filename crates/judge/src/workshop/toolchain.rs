@@ -12,6 +12,8 @@ use crate::process::Sandbox;
 pub(super) struct Toolchain {
     tool: PathBuf,
     bin: PathBuf,
+    /// The major version of a JDK.
+    pub(super) release: Option<u32>,
     /// What its processes may read, if they are confined.
     pub(super) readable: Vec<PathBuf>,
     /// Why it cannot build even the language's sample, once that has been tried.
@@ -22,7 +24,10 @@ pub(super) struct Toolchain {
 pub(super) struct Marks<'a> {
     pub(super) folder: &'a Path,
     /// The main one first.
-    pub(super) sources: &'a [String],
+    pub(super) sources: &'a [&'a str],
+    /// The folders in which its files lie, and those above them.
+    pub(super) folders: &'a [PathBuf],
+    pub(super) standard: &'a str,
     pub(super) class: &'a str,
     pub(super) heap_mb: u64,
 }
@@ -45,9 +50,14 @@ impl Toolchain {
             bin.ends_with("bin") && home.parent().is_some() && Some(*home) != std::env::home_dir().as_deref()
         };
         homes.push(bin.parent().filter(is_own).unwrap_or(&real).into());
+        let facts = std::fs::read_to_string(bin.with_file_name("release")).unwrap_or_default();
+        let release = facts
+            .split_once("JAVA_VERSION=\"")
+            .and_then(|(_, version)| version.split(['.', '"', '-']).next()?.parse().ok());
         Ok(Self {
             tool,
             bin,
+            release,
             readable: sandbox.map(|sandbox| sandbox.readable(&homes)).unwrap_or_default(),
             defect: OnceLock::new(),
         })
@@ -60,8 +70,14 @@ impl Toolchain {
                 ("{tool}", _) => vec![self.tool.clone().into()],
                 ("{bin}", file) => vec![self.bin.join(file).into()],
                 ("{folder}", file) => vec![marks.folder.join(file).into()],
-                ("{main}", _) => vec![marks.folder.join(&marks.sources[0]).into()],
+                ("{main}", _) => vec![marks.folder.join(marks.sources[0]).into()],
                 ("{sources}", _) => marks.sources.iter().map(|name| marks.folder.join(name).into()).collect(),
+                // An author's header hides one of the system's only if it is named in quotes.
+                ("{includes}", _) => marks
+                    .folders
+                    .iter()
+                    .flat_map(|folder| ["-iquote".into(), folder.into(), "-idirafter".into(), folder.into()])
+                    .collect(),
                 // macOS has no static C library.
                 ("-static", _) if cfg!(target_vendor = "apple") => Vec::new(),
                 // There a program's stack is fixed when it is linked.
@@ -70,6 +86,9 @@ impl Toolchain {
                 _ => vec![word.replace("{heap}", &marks.heap_mb.to_string()).replace("{class}", marks.class).into()],
             }
         };
+        let template = template
+            .replace("{standard}", marks.standard)
+            .replace("{release}", &self.release.unwrap_or_default().to_string());
         let mut words = template.split_whitespace().flat_map(word);
         let mut command = Command::new(words.next().unwrap_or_default());
         command.args(words);

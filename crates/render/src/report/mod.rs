@@ -4,7 +4,7 @@
 mod rows;
 mod texts;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::io::{self, Write};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
@@ -34,12 +34,26 @@ pub type Drawing = Result<Scene, &'static str>;
 type Picture = (Option<String>, String);
 
 impl Report {
-    /// The failing cases that are to get a picture, by their indices in order.
+    /// The failing cases that are to get a picture, by their indices in order. The programs take turns, and one that was
+    /// never run gets none.
     pub fn cases_to_draw(&self) -> Vec<usize> {
-        let is_failing =
-            |&index: &usize| self.cases[index].size.is_some() && self.verdicts[self.gravest(index)].is_failure;
-        let mut failing: Vec<usize> = (0..self.cases.len()).filter(is_failing).collect();
-        failing.sort_by_key(|&index| self.gravest(index));
+        let mut turns: Vec<(usize, usize)> = Vec::new();
+        for column in self
+            .columns
+            .iter()
+            .filter(|column| column.grade.is_none() || column.runs.iter().any(|run| run.time.is_some()))
+        {
+            let is_failing = |&index: &usize| {
+                self.cases[index].size.is_some() && self.verdicts[column.runs[index].verdict].is_failure
+            };
+            let mut own: Vec<usize> = (0..self.cases.len()).filter(is_failing).collect();
+            own.sort_by_key(|&index| column.runs[index].verdict);
+            turns.extend(own.into_iter().enumerate().take(MOST_PICTURES));
+        }
+        turns.sort_unstable();
+        let mut seen = HashSet::new();
+        let mut failing: Vec<usize> =
+            turns.into_iter().map(|(_, index)| index).filter(|&index| seen.insert(index)).collect();
         failing.truncate(MOST_PICTURES);
         failing.sort_unstable();
         failing
@@ -59,12 +73,18 @@ impl Report {
                 printable(&case.name[folder.len()..]),
                 case.problem,
                 case.size,
-                case.expected.map(|answer| answer.to_string())
+                case.expected.map(|answer| answer.to_string()),
+                case.work.map(|work| (work.min(f64::MAX).log10() * 100.0).round() as u32)
             ])
         };
+        let lines = |lines: &[String]| lines.iter().map(|line| printable(line).into_owned()).collect::<Vec<_>>();
         let data = json!({
             "title": printable(&self.title),
-            "unread": self.unread.iter().map(|cause| printable(cause)).collect::<Vec<_>>(),
+            "made": self.made,
+            "isInterrupted": self.is_interrupted,
+            "unread": lines(&self.unread),
+            "missing": lines(&self.missing),
+            "warnings": lines(&self.warnings),
             "folder": printable(folder),
             "verdicts": self.verdicts.iter().map(|verdict| json!([verdict.name, verdict.is_failure])).collect::<Vec<_>>(),
             "cases": self.cases.iter().map(case).collect::<Vec<_>>(),
@@ -93,8 +113,13 @@ impl Report {
             fields
         };
         let runs: Vec<_> = column.runs.iter().map(run).collect();
-        let grade = column.grade.as_ref().map(|GradeRow { verdict, cells }| {
-            json!([verdict.name, verdict.is_failure, cells.each_ref().map(|cell| printable(cell))])
+        let grade = column.grade.as_ref().map(|GradeRow { student, verdict, cells }| {
+            json!([
+                verdict.name,
+                verdict.is_failure,
+                cells.each_ref().map(|cell| printable(cell)),
+                student.as_deref().map(printable)
+            ])
         });
         json!({
             "name": column.program.as_deref().map(printable),
@@ -131,7 +156,9 @@ impl Report {
         encode_png(&mut png, &Layout::new(scene, PICTURE_SIDE), scene.last_step())?;
         let sites =
             self.cases[case].sites.as_ref().map(|[green, red]| format!(", with green on {green} and red on {red}"));
-        Ok((Some(BASE64_STANDARD.encode(png)), scene.caption(scene.last_step()) + &sites.unwrap_or_default()))
+        let (label, caption) =
+            (if scene.is_unproved() { "" } else { "The right answer. " }, scene.caption(scene.last_step()));
+        Ok((Some(BASE64_STANDARD.encode(png)), format!("{label}{caption}{}", sites.unwrap_or_default())))
     }
 }
 

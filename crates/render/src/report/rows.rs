@@ -7,6 +7,14 @@ use std::time::Duration;
 pub struct Report {
     /// What was run.
     pub title: String,
+    /// When the page was made.
+    pub made: String,
+    /// Whether the run was stopped before its end.
+    pub is_interrupted: bool,
+    /// The cases that a table of answers lists, and that were not found.
+    pub missing: Vec<String>,
+    /// What else is odd about the set of cases, such as an answer with no input.
+    pub warnings: Vec<String>,
     /// Why each path that was named could not be read.
     pub unread: Vec<String>,
     /// The verdicts that occur, the gravest first.
@@ -35,6 +43,8 @@ pub struct CaseRow {
     pub problem: Option<String>,
     /// Rows and columns.
     pub size: Option<(usize, usize)>,
+    /// What its time follows: the cells of a lake, or the placements of a garden.
+    pub work: Option<f64>,
     /// The answer expected.
     pub expected: Option<u64>,
     /// The green and the red sites of its best placement.
@@ -72,6 +82,8 @@ pub struct Run {
 /// How one program did, as it is to be shown.
 #[derive(Clone, Debug)]
 pub struct GradeRow {
+    /// Whose it is, if it is from a class.
+    pub student: Option<String>,
     /// That of its first failure.
     pub verdict: Label,
     /// Its language, the cases that it passed, its longest time, its most memory, and its first failure.

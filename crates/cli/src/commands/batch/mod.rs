@@ -1,26 +1,29 @@
 //! `gridwave batch` and `gridwave verify`: the same run, for a program and for a person.
 
-mod keeping;
+mod journal;
 mod onlooker;
 
 use std::ffi::OsString;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
-use gridwave_batch::{AnswerWriter, Batch, ExpectedAnswers, Format, Parts, Suite, Verdict};
+use gridwave_base::path_name;
+use gridwave_batch::internal::{AnswerWriter, Format, Tally};
+use gridwave_batch::{Batch, ExpectedAnswers, Journal, RunError, Suite, Verdict};
 use gridwave_search::Shard;
 
-use crate::destination::Destination;
+use crate::destination::{Content, Destination, foreign, refusal};
 use crate::exit::Exit;
 use crate::flags::{self, Reading, Solving, TimeLimit};
-use crate::results::ResultFlags;
+use crate::results::{Checked, ResultFlags};
 use crate::session::Session;
 use crate::slurm::{self, SlurmFlags};
 use crate::{console, input};
-use keeping::Keeping;
 use onlooker::Onlooker;
+
+const TIME_LIMIT: Duration = Duration::from_secs(60);
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct Args {
@@ -28,16 +31,19 @@ pub(crate) struct Args {
     #[arg(required_unless_present = "after_dashes", value_name = "PATH")]
     paths: Vec<PathBuf>,
     #[command(flatten)]
-    results: ResultFlags,
+    pub(super) results: ResultFlags,
     /// Keep the journal in FILE, so that a later run solves only what is new, changed or out of time
     #[arg(long, value_name = "FILE")]
     checkpoint: Option<PathBuf>,
     /// Take the expected answers from a CSV with the columns case and answer
     #[arg(long, value_name = "FILE")]
     expected: Option<PathBuf>,
-    /// Time for each case, such as 500ms, 2s or 10m; 0 is none
-    #[arg(long, value_name = "DURATION", default_value = "60s", value_parser = flags::limit)]
-    time_limit: TimeLimit,
+    /// Time for each case, such as 500ms, 2s or 10m; 0 is none [default: 60s, or none with --budget]
+    #[arg(long, value_name = "DURATION", value_parser = flags::limit)]
+    time_limit: Option<TimeLimit>,
+    /// Time for the whole run, such as 10h. Hard gardens take turns, and those nearest to a proof go first
+    #[arg(long, value_name = "DURATION", value_parser = flags::limit)]
+    budget: Option<TimeLimit>,
     #[command(flatten)]
     slurm: SlurmFlags,
     /// With --slurm, more arguments for srun, such as --partition=long. Otherwise, more paths
@@ -52,7 +58,7 @@ pub(crate) struct Args {
 #[derive(Debug, clap::Args)]
 pub(crate) struct BatchArgs {
     #[command(flatten)]
-    run: Args,
+    pub(super) run: Args,
     #[command(flatten)]
     extras: Extras,
 }
@@ -84,43 +90,89 @@ fn run(args: &Args, extras: &Extras, session: &Session, is_for_person: bool) -> 
     let started = Instant::now();
     let (mut batch, paths) = batch_and_paths(args, session)?;
     let (suite, found) = input::suite(session, &paths);
-    let keep: Vec<PathBuf> = args.expected.iter().cloned().collect();
-    let named_journal = args.checkpoint.as_deref().map(|path| keeping::check(path, &suite, &keep)).transpose()?;
-    let kind = extras.shard.map(|_| "batch part");
-    let mut checked = args.results.check(&suite, &keep, kind, ("--checkpoint", named_journal.as_ref()))?;
-    let beside = args.results.output.as_deref().filter(|_| checked.output.as_ref().is_some_and(Destination::is_file));
-    if let Some(output) = beside {
-        let own_journal = Destination::check(&keeping::beside(output), []).ok().filter(|_| named_journal.is_none());
-        checked.check_apart_from(("the journal of -o", own_journal.as_ref()))?;
-        if let Some(other) = Parts::shard_in(output).filter(|&other| Some(other) != extras.shard) {
-            session.warn(format_args!("{} will be replaced: it holds shard {other}", output.display()));
-        }
+    let (format, on_stdout) = formats(args, extras, is_for_person);
+    let answers = extras.write_answers.then(|| AnswerWriter::new(&suite));
+    let content = if extras.shard.is_some() { Content::Work } else { Content::Records(format) };
+    let (mut checked, journal) = check_outputs(args, &suite, content, answers.as_ref())?;
+    if let Some((table, path)) = batch.expected.as_ref().zip(args.expected.as_ref()).filter(|_| !suite.is_empty()) {
+        ensure!(table.lists_any_of(&suite), lists_nothing(path));
+    }
+    let part = checked.output.take_if(|_| extras.shard.is_some()).zip(extras.shard);
+    if let (Some((part, shard)), Some(path)) = (&part, &args.results.output)
+        && part.would_replace()
+        && !args.results.force.force
+        && !batch.is_own_part(&suite, *shard, path)?
+    {
+        return Err(foreign(path, format_args!("it is not shard {shard} of these cases and answers")));
     }
 
     session.defer_interrupts();
-    let keeping = Keeping::start(session, &mut batch, &suite, args.checkpoint.as_deref(), beside)?;
-    let part = checked.output.take_if(|_| extras.shard.is_some()).zip(extras.shard);
-    let (format, on_stdout) = formats(args, extras, is_for_person);
-    let answers = extras.write_answers.then(|| AnswerWriter::new(&suite));
-    let mut onlooker = Onlooker::new(session, checked.open(session, format, on_stdout), answers, is_for_person);
+    let budget = args.budget.and_then(|budget| budget.0);
+    batch = batch.budget(budget.map(|budget| budget.saturating_sub(started.elapsed())));
+    batch = batch.journal(journal.as_deref().map(|path| journal::open(args, session, path)).transpose()?);
+    let mut onlooker = Onlooker::new(session, checked.open(session, format, on_stdout), answers, is_for_person, budget);
     let ran = match part {
         Some((part, shard)) => run_shard(session, &batch, &suite, shard, &part, &mut onlooker),
-        None => batch.run_each(&suite, |event| onlooker.see(event)).map_err(Into::into),
+        None => batch.run_each(&suite, |event| onlooker.see(event)).map_err(advised),
     };
     let ended = ran.map(|()| onlooker.finish(&batch, &suite, started.elapsed()));
-    keeping.end(session, &mut batch, ended.as_ref().is_ok_and(|(_, saved)| *saved == Exit::Success));
+    let is_whole = |(tally, saved): &(Tally, Exit)| {
+        found.max(*saved) == Exit::Success && tally.of(Verdict::TimeLimit) == 0 && !session.is_interrupted()
+    };
+    journal.iter().for_each(|path| journal::close(session, &mut batch, path, ended.as_ref().is_ok_and(is_whole)));
     let (tally, saved) = ended?;
 
-    let unmatched = name_the_unmatched(args, session, &batch);
+    let unmatched = name_the_unmatched(args, session, &batch, &suite)?;
     let is_wrong = |verdict: Verdict| verdict.is_failure() || is_for_person && verdict != Verdict::Accepted;
     Ok(found.max(saved).max(Exit::FoundWrong.when(tally.verdicts().any(is_wrong) || is_for_person && unmatched > 0)))
 }
 
+/// The places of the results, and of the journal if there is to be one.
+fn check_outputs(
+    args: &Args,
+    suite: &Suite,
+    content: Content,
+    answers: Option<&AnswerWriter>,
+) -> Result<(Checked, Option<PathBuf>)> {
+    let table: Vec<PathBuf> = args.expected.iter().cloned().collect();
+    let check_journal = |path: &Path| {
+        let place = args.results.force.check(Content::Work, path, suite.files().chain(args.expected.as_deref()))?;
+        ensure!(place.is_file(), "cannot keep a journal in {}: it is not a regular file", path_name(path));
+        Ok(place)
+    };
+    let named = args.checkpoint.as_deref().map(check_journal).transpose()?;
+    let checked = args.results.check(suite, &table, content, ("--checkpoint", named.as_ref()))?;
+    let output = args.results.output.as_deref().filter(|_| checked.output.as_ref().is_some_and(Destination::is_file));
+    let beside = output.filter(|_| named.is_none()).map(Journal::path_beside);
+    if let Some(path) = &beside {
+        ensure!(!checked.has(path), "{} is the journal of -o: give each output its own file", path_name(path));
+        path.exists().then(|| check_journal(path)).transpose()?;
+    }
+    let is_taken = |path: &PathBuf| checked.has(path) || named.as_ref().is_some_and(|named| named.is_at(path));
+    if let Some(path) = answers.into_iter().flat_map(AnswerWriter::paths).find(is_taken) {
+        return Err(refusal(&path, "--write-answers puts an answer there"));
+    }
+    Ok((checked, args.checkpoint.clone().or(beside).filter(|_| !suite.is_empty())))
+}
+
+fn advised(error: RunError) -> anyhow::Error {
+    if let RunError::Cluster(error) = error { slurm::advised(error) } else { std::io::Error::from(error).into() }
+}
+
+fn lists_nothing(table: &Path) -> String {
+    format!("{} lists none of these cases: in its column `case`, give each one's path", path_name(table))
+}
+
 fn batch_and_paths(args: &Args, session: &Session) -> Result<(Batch, Vec<PathBuf>)> {
-    let mut batch = args.reading.batch(session, Some(&args.solving));
-    (batch.time_limit, batch.cluster) = (args.time_limit.0, args.slurm.cluster(&args.after_dashes)?);
-    batch.expected = args.expected.as_deref().map(ExpectedAnswers::read).transpose()?.map(Arc::new);
-    let more_paths = args.after_dashes.iter().filter(|_| batch.cluster.is_none()).map(PathBuf::from);
+    let cluster = args.slurm.cluster(&args.after_dashes)?;
+    let more_paths = if cluster.is_none() { &args.after_dashes[..] } else { &[] }.iter().map(PathBuf::from);
+    let expected = args.expected.as_deref().map(ExpectedAnswers::read).transpose()?.map(Arc::new);
+    let batch = args
+        .reading
+        .batch(session, Some(&args.solving))
+        .time_limit(args.time_limit.map_or(args.budget.is_none().then_some(TIME_LIMIT), |limit| limit.0))
+        .cluster(cluster)
+        .expected(expected);
     let paths: Vec<PathBuf> = args.paths.iter().cloned().chain(more_paths).collect();
     ensure!(!paths.is_empty(), "with --slurm, what follows `--` is for srun: give the paths before it");
     Ok((batch, paths))
@@ -150,25 +202,24 @@ fn run_shard(
     let mut sink = part.open(session).with_context(|| format!("cannot write the part of shard {shard}"))?;
     batch
         .run_shard(suite, shard, &mut sink, |event| onlooker.see(event))
+        .map_err(advised)
         .with_context(|| format!("shard {shard} failed"))?;
     // A part that lacks a path's cases would pass for a whole one.
-    if session.is_interrupted() || suite.is_empty() || !suite.errors().is_empty() {
+    if session.is_interrupted() || suite.is_empty() || !suite.unread().is_empty() {
         Ok(())
     } else {
-        part.outcome(sink.commit())
+        part.outcome(part.commit(session, sink))
     }
 }
 
 /// Names the cases that only `--expected` has, and counts them.
-fn name_the_unmatched(args: &Args, session: &Session, batch: &Batch) -> usize {
-    let Some((answers, path)) =
-        batch.expected.as_ref().zip(args.expected.as_ref()).filter(|_| !session.is_interrupted())
-    else {
-        return 0;
-    };
+fn name_the_unmatched(args: &Args, session: &Session, batch: &Batch, suite: &Suite) -> Result<usize> {
+    let table = batch.expected.as_ref().zip(args.expected.as_ref());
+    let Some((answers, path)) = table.filter(|_| !session.is_interrupted() && !suite.is_empty()) else { return Ok(0) };
+    ensure!(answers.has_matched(), lists_nothing(path));
     let unmatched = answers.unmatched();
     unmatched
         .iter()
         .for_each(|case| console::warning(format_args!("{case} is in {}, but is not among the cases", path.display())));
-    unmatched.len()
+    Ok(unmatched.len())
 }

@@ -5,7 +5,8 @@ use std::time::Duration;
 
 use anyhow::Result;
 use gridwave_base::plural;
-use gridwave_batch::{AnswerWriter, Batch, Event, Record, Suite, Tally, Verdict};
+use gridwave_batch::internal::{AnswerWriter, Tally};
+use gridwave_batch::{Batch, Event, Record, Suite, Verdict};
 
 use crate::exit::Exit;
 use crate::progress::Bar;
@@ -37,9 +38,10 @@ impl<'a> Onlooker<'a> {
         results: Results,
         answers: Option<AnswerWriter<'a>>,
         is_for_person: bool,
+        budget: Option<Duration>,
     ) -> Self {
         let (summary, records, answers_written) = Default::default();
-        let (bar, findings) = (Bar::new(session), is_for_person.then(String::new));
+        let (bar, findings) = (Bar::or_lines(session).within(budget), is_for_person.then(String::new));
         Self {
             session,
             bar,
@@ -61,8 +63,11 @@ impl<'a> Onlooker<'a> {
                 if std::mem::take(&mut self.has_news) {
                     self.pass_on();
                 }
+                self.session.tell_of_saved_work(|say| self.bar.aside(say));
                 self.bar.files(progress);
             }
+            Event::InHand(gardens) => self.bar.hold(gardens),
+            Event::Ready(threads) => self.bar.aside(|| self.session.say(words::ready(threads))),
             Event::Trouble(words) => self.bar.aside(|| self.session.warn(words)),
             _ => {}
         }
@@ -110,6 +115,7 @@ impl<'a> Onlooker<'a> {
     pub(super) fn finish(self, batch: &Batch, suite: &Suite, took: Duration) -> (Tally, Exit) {
         let Self { session, bar, results, summary, records, .. } = self;
         drop(bar);
+        session.tell_of_saved_work(|say| say());
         let own = Showing {
             program: None,
             mistakes: Vec::new(),

@@ -1,16 +1,20 @@
 //! `gridwave judge`.
 
+mod feedback;
 mod tables;
 
 use std::path::PathBuf;
 use std::time::Instant;
 
 use anyhow::Result;
-use gridwave_batch::{Format, Verdict};
+use gridwave_base::{plural, printable};
+use gridwave_batch::Verdict;
+use gridwave_batch::internal::Format;
+use gridwave_diagnose::{Review, review};
 use gridwave_judge::{Grade, Judge, Standing, Unfit, write_grades};
 use gridwave_render::{GradeRow, Label};
 
-use crate::destination::Destination;
+use crate::destination::Content;
 use crate::exit::Exit;
 use crate::flags::{Paths, Reading, Solving};
 use crate::programs::{ProgramFlags, report_unavailable};
@@ -20,6 +24,7 @@ use crate::results::ResultFlags;
 use crate::session::Session;
 use crate::words::Summary;
 use crate::{console, input};
+use feedback::Pages;
 use tables::records;
 
 #[derive(Debug, clap::Args)]
@@ -31,12 +36,15 @@ pub(crate) struct Args {
     programs: ProgramFlags,
     /// Write a CSV with one row for each program
     #[arg(long, value_name = "FILE")]
-    grades: Option<PathBuf>,
+    pub(super) grades: Option<PathBuf>,
+    /// Write a page for each student in DIR, with nothing of any other student's
+    #[arg(long, value_name = "DIR")]
+    feedback: Option<PathBuf>,
     /// Stop each program at its first failure
     #[arg(long)]
     fail_fast: bool,
     #[command(flatten)]
-    results: ResultFlags,
+    pub(super) results: ResultFlags,
     #[command(flatten)]
     reading: Reading,
     #[command(flatten)]
@@ -46,21 +54,32 @@ pub(crate) struct Args {
 pub(crate) fn run(args: &Args, session: &Session) -> Result<Exit> {
     let started = Instant::now();
     let ((suite, found), (mut class, named)) = (input::suite(session, &args.paths.paths), args.programs.class(session));
-    let keep = || suite.files().chain(class.paths.iter().map(PathBuf::as_path));
-    let sheet = args.grades.as_deref().map(|path| Destination::check(path, keep())).transpose()?;
-    let checked = args.results.check(&suite, &class.paths, None, ("--grades", sheet.as_ref()))?;
+    let keep = || suite.files().chain(class.files.iter().map(PathBuf::as_path));
+    let sheet =
+        args.grades.as_deref().map(|path| args.results.force.check(Content::Grades, path, keep())).transpose()?;
+    let checked = args.results.check(
+        &suite,
+        &class.files,
+        Content::Records(Format::CsvOfPrograms),
+        ("--grades", sheet.as_ref()),
+    )?;
+    let pages = args
+        .feedback
+        .as_deref()
+        .map(|folder| Pages::check(folder, &class, &args.results.force, &keep().collect::<Vec<_>>()))
+        .transpose()?;
     let batch = args.reading.batch(session, Some(&args.solving));
-    let unread = class.errors.clone();
+    let unread = class.unread.clone();
     class.submissions.retain(|_| !suite.is_empty());
 
     let (workshop, entrants) = args.programs.prepare(session, class, suite.files(), batch.jobs)?;
     let judge =
         Judge { workshop: &workshop, limits: args.programs.limits(), batch: &batch, fails_fast: args.fail_fast };
     let mut bar = Bar::new(session);
-    let mut standings =
+    let standings =
         if entrants.is_empty() { Vec::new() } else { judge.run(&entrants, &suite, |progress| bar.files(progress))? };
     bar.announce("explaining the failures");
-    judge.review(&entrants, &mut standings, &suite)?;
+    let reviews = review(&judge, &entrants, &standings, &suite)?;
     drop(bar);
     let mut exit = found
         .max(named)
@@ -78,8 +97,12 @@ pub(crate) fn run(args: &Args, session: &Session) -> Result<Exit> {
     for index in 0..standings.first().map_or(0, |first| first.cases.len()) {
         standings.iter().for_each(|standing| results.add(&standing.cases[index].record));
     }
-    let grades: Vec<Grade> = standings.iter().map(Standing::grade).collect();
-    let showings: Vec<Showing> = standings.iter().zip(&grades).map(showing).collect();
+    let grades: Vec<Grade> = standings
+        .iter()
+        .zip(&reviews)
+        .map(|(standing, review)| standing.grade(tables::explanations(review).join(" ")))
+        .collect();
+    let showings: Vec<Showing> = standings.iter().zip(&grades).zip(&reviews).map(showing).collect();
     exit = exit
         .max(results.finish(session, &Subject { batch: &batch, suite: &suite, unread: &unread, showings: &showings }));
     let mark = if args.results.excel { "\u{feff}" } else { "" };
@@ -87,37 +110,50 @@ pub(crate) fn run(args: &Args, session: &Session) -> Result<Exit> {
         sheet.write(session, |out| out.write_all(mark.as_bytes()).and_then(|()| write_grades(out, &grades)))
     });
 
+    let outcomes: Vec<_> = standings
+        .iter()
+        .zip(&grades)
+        .zip(&reviews)
+        .map(|((standing, grade), review)| (standing, grade, review))
+        .collect();
+    let told = pages.filter(|_| has_results).map_or(Ok(()), |pages| pages.write(session, &batch, &suite, &outcomes));
+    let is_a_class = standings.iter().any(|standing| standing.student.is_some());
+
     let text = match standings.as_slice() {
-        _ if !has_results => String::new(),
-        [one] => {
+        _ if !has_results && !is_a_class => String::new(),
+        [one] if has_results => {
             let mut summary = Summary::default();
             records(one).for_each(|record| summary.add(record));
-            format!("{}{}\n", tables::failures(one, usize::MAX), summary.line(&suite, started.elapsed()))
+            let remarks: String = one.remarks.iter().map(|remark| format!("Note: {}.\n", printable(remark))).collect();
+            format!(
+                "{}{remarks}{}\n",
+                tables::failures(one, &reviews[0], usize::MAX),
+                summary.line(&suite, started.elapsed())
+            )
         }
-        several if args.grades.is_none() && several.iter().all(|standing| standing.language.is_none()) => {
-            tables::each_ones_failures(several) + &tables::of_verdicts(several)
+        several
+            if args.grades.is_none() && !is_a_class && several.iter().all(|standing| standing.language.is_none()) =>
+        {
+            tables::each_ones_failures(several, &reviews) + &tables::of_verdicts(several)
         }
-        several => tables::each_ones_failures(several) + &tables::of_grades(&grades),
+        several => tables::each_ones_failures(several, &reviews) + &tables::of_grades(&grades),
     };
-    console::unless_unread(console::print(text))?;
-    saved?;
+    let not_read = Some(suite.unread().len()).filter(|&count| count > 0 && standings.len() > 1);
+    let not_read = not_read.map(|count| format!("{} of the tests not read\n", plural(count, "path")));
+    console::unless_unread(console::print(text + &not_read.unwrap_or_default()))?;
+    saved.and(told)?;
     Ok(exit.max(
         Exit::FoundWrong.when(standings.iter().flat_map(records).any(|record| record.verdict != Verdict::Accepted)),
     ))
 }
 
-fn showing<'a>((standing, grade): (&'a Standing, &Grade)) -> Showing<'a> {
+fn showing<'a>(((standing, grade), review): ((&'a Standing, &Grade), &Review)) -> Showing<'a> {
     let unbuilt = if let Some(Unfit::NotBuilt(errors)) = &standing.unfit { errors.as_str() } else { "" };
     let cases = standing
         .cases
         .iter()
         .map(|judged| (&judged.record, judged.trial.as_ref().map_or(unbuilt, |trial| &trial.stderr)));
     let verdict = Label { name: grade.verdict.to_string(), is_failure: grade.verdict.is_failure() };
-    let grade = Some(GradeRow { verdict, cells: tables::grade_cells(grade) });
-    Showing {
-        program: Some(&standing.program),
-        mistakes: tables::explanations(standing),
-        grade,
-        cases: cases.collect(),
-    }
+    let grade = Some(GradeRow { student: standing.student.clone(), verdict, cells: tables::grade_cells(grade) });
+    Showing { program: Some(&standing.program), mistakes: tables::explanations(review), grade, cases: cases.collect() }
 }

@@ -3,7 +3,9 @@
 use std::fmt::Write;
 
 use gridwave_base::printable;
-use gridwave_batch::{Record, Tally, Verdict};
+use gridwave_batch::internal::Tally;
+use gridwave_batch::{Record, Verdict};
+use gridwave_diagnose::Review;
 use gridwave_judge::{Grade, Standing, Unfit};
 use unicode_width::UnicodeWidthStr;
 
@@ -19,7 +21,7 @@ pub(super) fn records(standing: &Standing) -> impl Iterator<Item = &Record> {
 }
 
 /// The first `most` failures of a program, and its mistakes.
-pub(super) fn failures(standing: &Standing, most: usize) -> String {
+pub(super) fn failures(standing: &Standing, review: &Review, most: usize) -> String {
     if let Some(Unfit::NotBuilt(errors)) = &standing.unfit {
         return words::not_built(errors);
     }
@@ -28,19 +30,20 @@ pub(super) fn failures(standing: &Standing, most: usize) -> String {
     if failures.len() > most {
         let _ = writeln!(text, "and {} more: -o FILE and --html FILE list them all", failures.len() - most);
     }
-    explanations(standing).iter().for_each(|line| _ = writeln!(text, "{line}"));
+    explanations(review).iter().for_each(|line| _ = writeln!(text, "{line}"));
     text
 }
 
-pub(super) fn explanations(standing: &Standing) -> Vec<String> {
-    let lines = standing.lines.iter().map(|(case, line)| printable(&format!("Line: {line}, on {case}.")).into_owned());
-    lines.chain(standing.explanations.iter().flat_map(words::explanation)).collect()
+pub(super) fn explanations(review: &Review) -> Vec<String> {
+    let lines = review.lines.iter().map(|(case, line)| printable(&format!("Line: {line}, on {case}.")).into_owned());
+    lines.chain(review.explanations.iter().flat_map(words::explanation)).collect()
 }
 
-pub(super) fn each_ones_failures(standings: &[Standing]) -> String {
+pub(super) fn each_ones_failures(standings: &[Standing], reviews: &[Review]) -> String {
     let failing = standings
         .iter()
-        .map(|standing| (standing, failures(standing, LISTED_OF_SEVERAL)))
+        .zip(reviews)
+        .map(|(standing, review)| (standing, failures(standing, review, LISTED_OF_SEVERAL)))
         .filter(|(_, text)| !text.is_empty());
     failing.map(|(standing, text)| format!("{}\n{}\n", printable(&standing.program), words::indented(&text))).collect()
 }
@@ -82,13 +85,17 @@ pub(super) fn of_grades(grades: &[Grade]) -> String {
     };
     let row = |grade: &Grade| {
         let [language, passed, time, memory, _] = grade_cells(grade);
-        let failure = printable(grade.first_failure.unwrap_or_default());
+        let failure = printable(grade.first_failure.unwrap_or(if grade.verdict == Verdict::CompileError {
+            ""
+        } else {
+            &grade.note
+        }));
         line(
             &printable(grade.program),
             &console::coloured(grade.verdict, 7),
             [&language, &passed, &time, &memory, &failure],
         )
     };
-    line("program", "verdict", ["language", "passed", "time", "memory", "first failure"])
+    line("program", "verdict", ["language", "passed", "time", "memory", "first failure, or note"])
         + &grades.iter().map(row).collect::<String>()
 }

@@ -1,28 +1,31 @@
 //! `gridwave search`.
 
-mod files;
+mod history;
 mod watcher;
 
 use std::ffi::OsString;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, anyhow, bail};
 use gridwave_base::path_name;
-use gridwave_batch::search_on;
-use gridwave_core::Problem;
+use gridwave_core::{Count, Problem};
+use gridwave_search::internal::{Keeper, SearchFile};
 use gridwave_search::{Findings, Search, Shard};
 
+use crate::destination::{Content, Destination, Force, foreign, refusal};
 use crate::exit::Exit;
 use crate::flags::{self, Listing, Reading, Solving, TimeLimit};
 use crate::progress::Bar;
 use crate::session::Session;
 use crate::slurm::{self, SlurmFlags};
 use crate::{console, findings, input, words};
-use files::Files;
+use history::HistoryFlags;
 use watcher::Watcher;
 
 const HEURISTIC_TIME: Duration = Duration::from_secs(10);
+
+const COUNTING_TIME: Duration = Duration::from_secs(10);
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct Args {
@@ -30,27 +33,37 @@ pub(crate) struct Args {
     file: PathBuf,
     #[command(flatten)]
     listing: Listing,
+    /// Count the best placements however long that takes, and not for just 10s after the maximum is proved
+    #[arg(long)]
+    count_optima: bool,
     /// Stop after this long with the best so far; 0 is none [default: none, or 10s with --heuristic]
     #[arg(long, value_name = "DURATION", value_parser = flags::limit)]
     time_limit: Option<TimeLimit>,
-    /// Save progress to FILE, and resume from it if it exists
+    /// Stop as soon as a placement grows N flowers, with exit code 0, or it is proved that none does, with 1
+    #[arg(long, value_name = "N", conflicts_with_all = ["shard", "optima", "count_optima"])]
+    target: Option<u32>,
+    #[command(flatten)]
+    pub(super) history: HistoryFlags,
+    /// Save the search in FILE and resume from it, in place of the state folder
     #[arg(long, value_name = "FILE")]
     checkpoint: Option<PathBuf>,
     /// How often to save
-    #[arg(long, value_name = "DURATION", default_value = "10s", value_parser = flags::duration, requires = "checkpoint")]
+    #[arg(long, value_name = "DURATION", default_value = "10s", value_parser = flags::duration)]
     checkpoint_every: Duration,
     /// Search only share I of N, from 1, for `gridwave merge` to join
     #[arg(long, value_name = "I/N", value_parser = slurm::shard, requires = "output")]
     shard: Option<Shard>,
-    /// Write the shard's result to PART, and resume from it if it exists
+    /// Save the shard in PART as it runs, and resume from it
     #[arg(short, long, value_name = "PART", requires = "shard")]
     output: Option<PathBuf>,
     /// Run only the local search: a good placement quickly, with no proof
-    #[arg(long, conflicts_with_all = ["checkpoint", "shard", "slurm", "engine", "optima"])]
+    #[arg(long, conflicts_with_all = ["checkpoint", "shard", "slurm", "engine", "optima", "count_optima"])]
     heuristic: bool,
     /// Decides the local search's random choices
     #[arg(long, default_value_t = 1, value_name = "N")]
     seed: u64,
+    #[command(flatten)]
+    force: Force,
     #[command(flatten)]
     slurm: SlurmFlags,
     /// More arguments for srun, such as --partition=long
@@ -76,70 +89,99 @@ pub(crate) fn run(args: &Args, session: &Session) -> Result<Exit> {
     };
     let time_limit = args.time_limit.map_or(args.heuristic.then_some(HEURISTIC_TIME), |limit| limit.0);
     let settings = batch.settings.within(time_limit);
-    let mut search = Search::with_goal(&garden, args.listing.goal()).seed(args.seed).settings(settings.clone());
-    search = batch.jobs.into_iter().fold(search, Search::threads);
+    let mut search =
+        Search::with_goal(&garden, args.listing.goal()).seed(args.seed).settings(settings).threads(batch.jobs);
+    let counts_all = args.count_optima || args.listing.optima.is_some();
+    search = search.count_for((!counts_all).then_some(COUNTING_TIME)).target(args.target);
     search = if args.stats { search.timed() } else { search };
     search = args.shard.into_iter().fold(search, Search::shard);
-    let mut files = Files::open(args.checkpoint.as_deref(), args.output.as_deref(), input::file_of(&args.file).0)?;
+    let uses: Vec<_> = [input::file_of(&args.file).0]
+        .into_iter()
+        .chain(args.checkpoint.as_deref())
+        .chain(args.output.as_deref())
+        .collect();
+    let mut history = args.history.check(&args.force, &uses)?;
+    let (mut keeper, stream) = keeper(args, session)?;
     session.defer_interrupts();
-    let (search, resumed_from) = files.resume(session, search)?;
-    let (before, assigned) = (search.so_far().decided(), search.so_far().assigned());
-    announce(args, session, &search.so_far(), resumed_from);
+    let search = keeper.resume(search, args.force.force).map_err(|(path, cause)| foreign(&path, cause))?;
+    let before = search.so_far().decided().clone();
+    announce(args, session, &search.so_far());
 
+    let (bar, target) = (Bar::or_lines(session).within(time_limit), args.target);
     let mut watcher = Watcher {
         session,
-        save_every: args.checkpoint_every,
-        bar: Bar::or_lines(session),
-        checkpoint: files.checkpoint.as_ref(),
-        saved: None,
+        bar,
+        keeper: &mut keeper,
+        history: &mut history,
         time_limit,
+        target,
+        has_shown_proof: false,
     };
-    let mut shared;
     let (findings, outcome) = match args.slurm.cluster(&args.srun_args)? {
-        Some(cluster) => {
-            shared = search.share();
-            let outcome = search_on(&cluster, &mut shared, &settings, |event| watcher.hear(event));
-            (shared.findings(), outcome)
-        }
+        Some(cluster) => search.run_on(&cluster, |event| watcher.hear(event)),
         None if args.heuristic => (search.heuristic().run_watched(|so_far| watcher.see_climb(so_far)), Ok(())),
         None => (search.run_watched(|so_far| watcher.see(so_far, "")), Ok(())),
     };
     drop(watcher);
 
-    let saved = files.save(session, &findings);
-    outcome?;
-    let is_finished = findings.decided() == assigned && !args.heuristic;
-    account(args, session, &findings, before);
-    findings::print(&findings, &args.listing, !session.quiet, &doubt(args, &findings, is_finished))?;
-    saved?;
-    Ok(Exit::Unproved.when(!is_finished))
+    let kept = keeper.finish(findings.effort().elapsed, &findings);
+    let streamed = stream.map_or(Ok(()), |stream| stream.write(session, |out| write!(out, "{}", findings.save())));
+    let drawn = history.finish(session, &findings);
+    outcome.map_err(slurm::advised)?;
+    let is_finished = if args.shard.is_some() { findings.is_finished() } else { findings.is_complete() };
+    account(args, session, &findings, &before);
+    session.tell_of_saved_work(|say| say());
+    let doubt = doubt(args, &findings, is_finished, matches!(kept, Ok(true)));
+    findings::print(&findings, &args.listing, !session.quiet, &doubt)?;
+    kept.map_err(|(path, error)| anyhow!("cannot write to {}: {error}", path_name(path)))?;
+    streamed.and(drawn)?;
+    Ok(match args.target {
+        Some(target) if findings.flowers() >= target => Exit::Success,
+        Some(target) if findings.upper_bound() < target => {
+            session.say(format_args!("no placement grows {target} flowers"));
+            Exit::FoundWrong
+        }
+        _ => Exit::Unproved.when(!is_finished),
+    })
 }
 
-fn announce(args: &Args, session: &Session, so_far: &Findings, resumed_from: Option<&Path>) {
+/// What saves the search, and the place of a part that goes to a pipe or to standard output.
+fn keeper<'s>(args: &Args, session: &'s Session) -> Result<(Keeper<'s>, Option<Destination>)> {
+    let check = |path| args.force.check(Content::Work, path, [input::file_of(&args.file).0]);
+    let (checkpoint, part) = (args.checkpoint.as_deref(), args.output.as_deref());
+    let places = (checkpoint.map(check).transpose()?, part.map(check).transpose()?);
+    let (part, stream) = match places {
+        (Some(place), _) if !place.is_file() => bail!("--checkpoint needs a regular file"),
+        (Some(one), Some(other)) if one.clashes_with(&other) => (None, None),
+        (_, Some(place)) if !place.is_file() => (None, Some(place)),
+        _ => (part, None),
+    };
+    let mut keeper = Keeper::new(&session.store).every(args.checkpoint_every);
+    for path in checkpoint.into_iter().chain(part) {
+        keeper.add_file(SearchFile::open(path).map_err(|error| refusal(path, error))?);
+    }
+    Ok((keeper, stream))
+}
+
+fn announce(args: &Args, session: &Session, so_far: &Findings) {
     let garden = so_far.garden();
-    let (sites, placements) = (garden.sites().len(), words::grouped(garden.placements()));
-    let shard = args
-        .shard
-        .map(|shard| format!("; shard {shard} has {}", words::grouped(so_far.assigned())))
-        .unwrap_or_default();
+    let (sites, placements) = (garden.sites().len(), words::count(&garden.placements()));
+    let shard = args.shard.map(|shard| format!("; this is shard {shard}")).unwrap_or_default();
     session.say(format_args!(
         "{} green and {} red on {sites} sites: {placements} placements{shard}",
         garden.green(),
         garden.red()
     ));
-    if let Some(path) = resumed_from.filter(|_| so_far.decided() > 0) {
-        let done = if so_far.decided() == so_far.assigned() { "100%".into() } else { share_decided(so_far) };
-        session.say(format_args!("resuming from {} at {done}", path_name(path)));
-    }
+    session.tell_of_saved_work(|say| say());
 }
 
 /// Says what this run did.
-fn account(args: &Args, session: &Session, findings: &Findings, before: u128) {
+fn account(args: &Args, session: &Session, findings: &Findings, before: &Count) {
     let effort = findings.effort();
     let (seconds, simulated) = (effort.elapsed.as_secs_f64(), words::grouped(effort.simulated.into()));
     let decided = format!(
         "{} placements decided, counting those that a bound ruled out; ",
-        words::grouped(findings.decided() - before)
+        words::count(&(findings.decided() - before))
     );
     session.say(format_args!(
         "{}{simulated} subsets simulated in {}",
@@ -148,26 +190,25 @@ fn account(args: &Args, session: &Session, findings: &Findings, before: u128) {
     ));
     if args.stats {
         let pieces: Vec<_> = effort.pieces.iter().map(|(took, left)| (took.as_secs_f64(), left)).collect();
-        let stats = serde_json::json!({ "simulated": effort.simulated, "pieces": pieces });
+        let stats = serde_json::json!({ "simulated": effort.simulated, "nodes": effort.nodes, "pieces": pieces });
         console::remark(stats);
     }
 }
 
 /// Why the maximum is not proved, and the next step.
-fn doubt(args: &Args, findings: &Findings, is_finished: bool) -> String {
-    let next_step = match args.checkpoint.as_ref().or(args.output.as_ref()) {
-        Some(_) => "run the same command to resume",
-        None => "add --checkpoint FILE to be able to resume",
-    };
+fn doubt(args: &Args, findings: &Findings, is_finished: bool, is_kept: bool) -> String {
+    let next_step = if is_kept { "; run the same command to resume" } else { "" };
     match args.shard {
+        _ if let Some(target) = args.target.filter(|&target| findings.flowers() >= target) => {
+            format!("stopped at the target of {target}")
+        }
+        _ if let Some(target) = args.target.filter(|&target| findings.upper_bound() < target) => {
+            format!("stopped, since the target of {target} is out of reach")
+        }
         _ if args.heuristic => "only the local search ran".into(),
         Some(shard) if is_finished => {
             format!("this is shard {shard}, now finished; join all the parts with `gridwave merge`")
         }
-        _ => format!("stopped at {}; {next_step}", share_decided(findings)),
+        _ => format!("stopped at {}{next_step}", words::percent(findings.share_decided())),
     }
-}
-
-fn share_decided(findings: &Findings) -> String {
-    words::percent(findings.decided() as f64 / findings.assigned() as f64)
 }

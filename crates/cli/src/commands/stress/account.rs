@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use gridwave_base::{path_name, printable};
 use gridwave_core::{Problem, Recipe};
-use gridwave_judge::{Counterexample, StressReport};
+use gridwave_diagnose::{Counterexample, StressReport};
 use gridwave_render::draw;
 
 use crate::report::solved_scene;
@@ -16,7 +16,7 @@ use crate::{console, words};
 const MOST_PRINTED: (usize, usize) = (30, 100);
 const MOST_DRAWN: usize = 15;
 
-pub(super) fn is_printed(problem: &Problem) -> bool {
+pub(crate) fn is_printed(problem: &Problem) -> bool {
     problem.size().0 <= MOST_PRINTED.0 && problem.size().1 <= MOST_PRINTED.1
 }
 
@@ -59,10 +59,24 @@ pub(super) fn of_report(session: &Session, report: &StressReport, saved: &[Optio
                 of_example(session, &fault.example)
             );
         }
-        fault.remark.iter().for_each(|remark| _ = writeln!(text, "{remark}"));
+        let mut remarks =
+            fault.remark.iter().flat_map(|remark| remark.lines()).map(|remark| format!("{}\n", printable(remark)));
+        text.extend(remarks.next());
         fault.line.iter().for_each(|line| _ = writeln!(text, "Line: {}.", printable(&line.to_string())));
+        text.extend(remarks);
+        if let Some(line) = &fault.other_line {
+            let _ = writeln!(
+                text,
+                "Another fault, which does not seem to cause this one: {}.",
+                printable(&line.to_string())
+            );
+        }
         let is_one_of_several = report.faults.len() > 1;
-        fault.mistake.iter().filter(|_| is_one_of_several).for_each(|id| _ = writeln!(text, "This case shows: {id}."));
+        fault
+            .mistake
+            .iter()
+            .filter(|_| is_one_of_several)
+            .for_each(|words| _ = writeln!(text, "This case shows that it {words}."));
         let is_news = is_one_of_several || !is_printed(&fault.example.problem);
         saved
             .iter()
@@ -94,6 +108,8 @@ fn remade_by(recipe: &Recipe, problem: &Problem) -> String {
         ("rows", recipe.rows.and(Some(problem.size().0))),
         ("cols", recipe.cols.and(Some(problem.size().1))),
         ("sites", recipe.sites),
+        ("green", recipe.green),
+        ("red", recipe.red),
     ];
     let sizes: String = sizes.into_iter().filter_map(|(flag, size)| Some(format!(" --{flag} {}", size?))).collect();
     format!(

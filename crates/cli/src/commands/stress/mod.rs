@@ -1,18 +1,19 @@
 //! `gridwave stress`.
 
-mod account;
+pub(super) mod account;
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use gridwave_base::{path_name, plural, printable};
+use gridwave_diagnose::{Fault, Finding, Stress, stress_json};
 use gridwave_host::Output;
-use gridwave_judge::{Entrant, Fault, Finding, Stress, Unfit, stress_json};
+use gridwave_judge::{Entrant, Unfit};
 
 use crate::exit::Exit;
 use crate::flags::{self, ProblemName, Solving, TimeLimit};
-use crate::programs::{ProgramFlags, report_unavailable};
+use crate::programs::{ProgramFlags, file_name, report_unavailable};
 use crate::progress::Bar;
 use crate::session::Session;
 use crate::words::quoted;
@@ -25,7 +26,7 @@ pub(crate) struct Args {
     problem: ProblemName,
     #[command(flatten)]
     programs: ProgramFlags,
-    /// How long to look for a first failure of each program; 0 is until Ctrl-C
+    /// How long to look for a first failure of each program; 0 is until Ctrl-C. The hardest cases are always tried
     #[arg(long, value_name = "DURATION", default_value = "30s", value_parser = flags::limit)]
     budget: TimeLimit,
     /// Decides the cases
@@ -53,9 +54,10 @@ pub(crate) fn run(args: &Args, session: &Session) -> Result<Exit> {
 
     let mut folders = HashSet::new();
     for entrant in entrants.iter().take_while(|_| !session.is_interrupted()) {
-        let folder = args.output.as_ref().map(|top| {
-            if entrants.len() > 1 { top.join(folder_name(&entrant.name, &mut folders)) } else { top.clone() }
-        });
+        let folder = args
+            .output
+            .as_ref()
+            .map(|top| if entrants.len() > 1 { top.join(file_name(&entrant.name, &mut folders)) } else { top.clone() });
         let say = |text: &str| if args.json { Ok(()) } else { console::unless_unread(console::print(text)) };
         if entrants.len() > 1 {
             say(&format!("== {}\n", printable(&entrant.name)))?;
@@ -134,18 +136,6 @@ fn hunt(
 fn check_folder(folder: &Path) -> Result<()> {
     let checked = std::fs::create_dir_all(folder).and_then(|()| Output::check(&folder.join("counterexample.in")));
     checked.map(drop).with_context(|| format!("cannot write in the folder {}", path_name(folder)))
-}
-
-/// A program's name as that of a folder, unlike those `taken` even where letter case does not count.
-fn folder_name(name: &str, taken: &mut HashSet<String>) -> String {
-    let plain: String = name
-        .chars()
-        .take(60)
-        .map(|char| if char.is_alphanumeric() || ".-+ ".contains(char) { char } else { '_' })
-        .collect();
-    let plain = Some(plain.trim_matches(['.', '_', ' ', '-'])).filter(|plain| !plain.is_empty()).unwrap_or("program");
-    let mut names = (1..).map(|count| if count == 1 { plain.into() } else { format!("{plain}-{count}") });
-    names.find(|name: &String| taken.insert(name.to_lowercase())).expect("some number is free")
 }
 
 fn next_steps(args: &Args, entrant: &Entrant, saved: Option<&Path>) -> String {

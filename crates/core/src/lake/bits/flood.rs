@@ -2,9 +2,12 @@
 
 use fearless_simd::{prelude::*, u64x8};
 
-use super::Waters;
+use super::{Waters, tiles};
 use crate::lake::bit_grid::{BitGrid, VECTOR_WORDS};
 use crate::{Cell, Stop, Stopped};
+
+/// A pond is narrow if it gives a word fewer cells than this at a visit.
+const NARROW: usize = 4;
 
 /// Moves water from `beyond` to `reached`, and stops as soon as the partner is reached.
 pub(super) struct Flood<'a> {
@@ -64,8 +67,13 @@ impl<'a> Flood<'a> {
         let (partner_word, partner_bit) = waters.beyond.bits.locate(self.partner);
         let beyond = &mut *waters.beyond.bits.words;
         let reached = &mut waters.reached.bits.words[..beyond.len()];
-        let (mut first, mut last) = (usize::MAX, 0);
+        let (mut first, mut last, mut visits, mut cells) = (usize::MAX, 0, 0, 0);
         while let Some((start, seeds)) = self.seeds.pop() {
+            // By now, laying the lake out in squares costs less than has been spent.
+            if 4 * visits > beyond.len() && cells < NARROW * visits {
+                waters.reached.wet_rows = 0..waters.reached.bits.rows();
+                return tiles::flood(waters, self.seeds.drain(..).chain([(start, seeds)]), self.partner, self.stop);
+            }
             let seeds = seeds & beyond[start];
             if seeds == 0 {
                 continue;
@@ -87,6 +95,7 @@ impl<'a> Flood<'a> {
                         waters.reached.wet_rows = 0..waters.reached.bits.rows();
                         return Ok(true);
                     }
+                    (visits, cells) = (visits + 1, cells + filled.count_ones() as usize);
                     beyond[word] ^= filled;
                     reached[word] |= filled;
                     (first, last) = (first.min(word), last.max(word));

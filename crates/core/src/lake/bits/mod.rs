@@ -11,11 +11,12 @@
 mod flood;
 mod grow;
 mod room;
+mod tiles;
 
 use std::mem;
 use std::ops::Range;
 
-use fearless_simd::dispatch;
+use gridwave_base::dispatch;
 
 use super::BitGrid;
 use crate::{Cell, Settings, Stopped};

@@ -7,8 +7,8 @@ const isJudging = data.programs.some(program => program.name !== null);
 const hasSeveral = data.programs.length > 1;
 const whoseAnswer = isJudging ? "Program's answer" : "gridwave's answer";
 
-const cases = data.cases.map(([name, problem, size, expected], index) =>
-  ({ index, name, problem, size, expected, cells: size && size[0] * size[1] }));
+const cases = data.cases.map(([name, problem, size, expected, work], index) =>
+  ({ index, name, problem, size, expected, workPower: work / 100, cells: size && size[0] * size[1] }));
 const runsByProgram = data.programs.map((program, number) =>
   program.runs.map(([rank, micros, answer, note, traceback], index) => ({
     case: cases[index], program: program.name, number, rank, micros,
@@ -31,3 +31,5 @@ const timeOf = ({ micros }) => micros === null ? null : (micros / 1000).toFixed(
 const badgeClass = (verdict, failed) => `verdict ${failed ? "failed" : verdict === "AC" ? "passed" : ""}`;
 const badge = (verdict, failed) => element("span", { className: badgeClass(verdict, failed) }, verdict);
 const header = (text, className = "") => element("th", { scope: "col", className }, text);
+// It breaks only where it is too long for any column.
+const named = text => element("span", { className: "name" }, text);

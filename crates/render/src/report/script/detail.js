@@ -14,9 +14,15 @@ function openDetail(run) {
     ...facts.filter(([, value]) => value).flatMap(([name, value]) => [element("dt", {}, name), element("dd", {}, value)]));
 
   const [png, caption] = data.pictures[run.case.index] ?? [null, `Only ${data.mostPictures} failing cases are drawn.`];
-  const words = png ? `The right answer. ${caption}.` : run.failed && run.case.size ? `No picture. ${caption} Try gridwave show on its file.` : "";
+  const words = png ? `${caption}.` : run.failed && run.case.size ? `No picture. ${caption} Try gridwave show on its file.` : "";
   byId("detail-picture").replaceChildren(
     ...png ? [element("img", { src: `data:image/png;base64,${png}`, alt: caption })] : [],
     element("figcaption", { className: "faint" }, words));
   byId("detail").showModal();
+  history.pushState({ ...history.state, isDetail: true }, "");
 }
+
+// The dialog has a step of its own in the history, so that Back closes it and stays on the page.
+if (history.state?.isDetail) history.back();
+addEventListener("popstate", () => byId("detail").close());
+byId("detail").onclose = () => history.state?.isDetail && history.back();

@@ -1,9 +1,8 @@
-// Time against size.
+// Each problem's time, against what that follows.
 
 // Both axes are logarithmic. All the points of a kind are one path, which stays quick for any number.
-function showPlot() {
+function showPlot(plot, timed, unit) {
   // A unit is a pixel, so the labels keep their size on any screen.
-  const plot = byId("plot");
   const right = plot.clientWidth - 20;
   plot.replaceChildren();
   const add = (tag, attributes, text = "") => {
@@ -11,34 +10,39 @@ function showPlot() {
     Object.entries(attributes).forEach(([name, value]) => shape.setAttribute(name, value));
     shape.textContent = text;
   };
-  const timed = runs.filter(run => run.micros !== null && run.case.cells);
-  if (!timed.length) return add("text", { x: 0, y: 20 }, "No case was timed.");
 
-  const axis = (valueOf, from, to) => {
-    const powers = timed.map(run => Math.log10(Math.max(valueOf(run), 1)));
+  // An axis takes powers of ten, since a garden's placements may not fit in a number.
+  const axis = (powerOf, from, to, mostTicks) => {
+    const powers = timed.map(powerOf);
     const low = Math.floor(powers.reduce((a, b) => Math.min(a, b)));
-    const high = Math.floor(powers.reduce((a, b) => Math.max(a, b))) + 1;
-    const at = value => Math.round(from + (to - from) * (Math.log10(Math.max(value, 1)) - low) / (high - low));
-    return { at, ticks: Array.from({ length: high - low + 1 }, (_, step) => 10 ** (low + step)) };
+    const span = Math.floor(powers.reduce((a, b) => Math.max(a, b))) + 1 - low;
+    const step = Math.ceil(span / mostTicks);
+    const ticks = Array.from({ length: Math.ceil(span / step) + 1 }, (_, tick) => low + tick * step);
+    return { at: power => Math.round(from + (to - from) * (power - low) / (ticks.at(-1) - low)), ticks };
   };
-  const [across, up] = [axis(run => run.case.cells, 64, right), axis(run => run.micros, 205, 10)];
-  const inUnits = (value, units) => {
-    const thousands = Math.min(Math.floor(Math.round(Math.log10(value)) / 3), units.length - 1);
-    return value / 1000 ** thousands + units[thousands];
+  const timePower = run => Math.log10(Math.max(run.micros, 1));
+  const [across, up] = [axis(run => run.case.workPower, 64, right, 6), axis(timePower, 205, 10, 10)];
+  const inUnits = (power, units) => {
+    const thousands = Math.min(Math.floor(power / 3), units.length - 1);
+    return 10 ** (power - 3 * thousands) + units[thousands];
   };
   for (const tick of across.ticks) {
     add("path", { class: "rule", d: `M${across.at(tick)} 10V205` });
-    add("text", { x: across.at(tick), y: 222, "text-anchor": "middle" }, inUnits(tick, ["", "k", "M"]));
+    add("text", { x: across.at(tick), y: 222, "text-anchor": "middle" }, tick < 9 ? inUnits(tick, ["", "k", "M"]) : `1e${tick}`);
   }
   for (const tick of up.ticks) {
     add("path", { class: "rule", d: `M64 ${up.at(tick)}H${right}` });
     add("text", { x: 56, y: up.at(tick) + 4, "text-anchor": "end" }, inUnits(tick, [" µs", " ms", " s"]));
   }
-  add("text", { x: (64 + right) / 2, y: 244, "text-anchor": "middle" }, "cells (a cross is a failure)");
+  add("text", { x: (64 + right) / 2, y: 244, "text-anchor": "middle" }, `${unit} (a cross is a failure)`);
   for (const [kind, failed, shape] of [["passed", false, "h0"], ["failed", true, "m-4-4l8 8m0-8l-8 8"]]) {
-    const points = timed.filter(run => run.failed === failed).map(run => `M${across.at(run.case.cells)} ${up.at(run.micros)}${shape}`);
+    const points = timed.filter(run => run.failed === failed).map(run => `M${across.at(run.case.workPower)} ${up.at(timePower(run))}${shape}`);
     add("path", { class: kind, d: [...new Set(points)].join("") });
   }
 }
 
-new ResizeObserver(showPlot).observe(byId("plot"));
+for (const [problem, unit] of [["lake", "cells"], ["garden", "placements"]]) {
+  const [plot, timed] = [byId(`${problem}-plot`), runs.filter(run => run.micros !== null && run.case.problem === problem)];
+  byId(`${problem}-section`).hidden = !timed.length;
+  if (timed.length) new ResizeObserver(() => showPlot(plot, timed, unit)).observe(plot);
+}

@@ -4,6 +4,9 @@ const PAGE_ROWS = 200;
 
 const opener = (run, properties, text) => element("button", { ...properties, tabIndex: -1, onclick: () => openDetail(run) }, text);
 
+// The view lives in the history, so that Back and a reload restore the controls and the tables together.
+const remember = change => history.replaceState({ ...history.state, ...change }, "");
+
 // Makes the buttons in `body` one stop for Tab, with the arrow keys to move among them.
 function moveByArrows(body) {
   body.addEventListener("focusin", ({ target }) => {
@@ -20,17 +23,17 @@ function moveByArrows(body) {
 }
 
 // Fills `body` with rows for `items`, a page at a time. The button `more` hands the focus to the first new row.
-function fill(body, more, items, pageRows, row, onPage) {
-  const addPage = () => {
-    const rows = items.slice(body.rows.length, body.rows.length + pageRows).map(row);
+function fill(body, more, items, [firstRows, pageRows], row, onPage) {
+  const addPage = number => {
+    const rows = items.slice(body.rows.length, body.rows.length + number).map(row);
     body.append(...rows);
     more.hidden = body.rows.length === items.length;
-    onPage?.();
+    onPage(body.rows.length);
     return rows[0]?.querySelector("button");
   };
   body.replaceChildren();
-  addPage()?.setAttribute("tabindex", 0);
-  more.onclick = () => addPage().focus();
+  addPage(Math.max(firstRows, pageRows))?.setAttribute("tabindex", 0);
+  more.onclick = () => addPage(pageRows).focus();
 }
 
 // Keeps what has the focus clear of the headings that stick to the edges of `scroller`.
@@ -51,7 +54,17 @@ function showGrid() {
   const row = one => element("tr", {}, element("th", { scope: "row" }, one.name), ...runsByProgram.map(own => cell(own[one.index])));
   const heading = ({ name }) => header(element("span", { className: data.programs.length > 8 ? "upright" : "level" }, name));
   grid.tHead.append(element("tr", {}, header("Case"), ...data.programs.map(heading)));
-  fill(grid.tBodies[0], byId("grid-more"), inOrder, PAGE_ROWS / 4, row);
+  const sayWhatIsHidden = () => {
+    const frame = grid.parentElement.getBoundingClientRect();
+    const [corner, ...headings] = [...grid.tHead.rows[0].cells].map(cell => cell.getBoundingClientRect());
+    const across = headings.filter(box => box.left >= corner.right - 1 && box.right <= frame.right + 1).length;
+    const down = [...grid.tBodies[0].rows].map(row => row.getBoundingClientRect()).filter(box => box.top >= corner.bottom - 1 && box.bottom <= frame.bottom + 1).length;
+    const isWhole = across === headings.length && down === cases.length;
+    byId("grid-shown").textContent = isWhole ? "" : `${count(across)} of ${plural(headings.length, "program")} and ${count(down)} of ${plural(cases.length, "case")} are in view. Scroll the grid for the rest.`;
+  };
+  fill(grid.tBodies[0], byId("grid-more"), inOrder, [history.state?.gridRows ?? 0, PAGE_ROWS / 4], row, gridRows => remember({ gridRows }));
+  grid.parentElement.onscroll = sayWhatIsHidden;
+  new ResizeObserver(sayWhatIsHidden).observe(grid.parentElement);
   moveByArrows(grid.tBodies[0]);
   keepFocusClear(grid, grid.parentElement);
   byId("grid-section").hidden = false;
@@ -60,12 +73,14 @@ function showGrid() {
 // macOS stores Korean names letter by letter, and a keyboard types whole syllables.
 const searchable = text => text.normalize("NFC").toLowerCase();
 
-function matches(typed, verdict) {
+function matches(typed, verdict, program) {
   // The terminal puts a colon after a name.
-  const words = searchable(typed).split(/:?(?:\s+|$)/);
+  const bare = path => searchable(path).replaceAll("\\", "/").replace(/(^|\s)(\.\.?\/)+/g, "$1");
+  const words = bare(typed).split(/:?(?:\s+|$)/);
+  const isPathOf = (run, word) => word.includes("/") && word.endsWith(`/${bare(data.folder + run.case.name)}`);
   const textOf = run => run.text ??= searchable([data.folder + run.case.name, run.case.problem, run.program, run.verdict, run.note].join(" "));
   const hasVerdict = run => !verdict || run.verdict === verdict || verdict === "failures" && run.failed;
-  return runs.filter(run => hasVerdict(run) && words.every(word => !word || textOf(run).includes(word)));
+  return (runsByProgram[program] ?? runs).filter(run => hasVerdict(run) && words.every(word => !word || textOf(run).includes(word) || isPathOf(run, word)));
 }
 
 function showCases() {
@@ -73,7 +88,7 @@ function showCases() {
   const answerClass = `number code${hasSeveral ? " minor" : ""}`;
   const columns = [
     { name: "Case", key: run => run.case.index, show: run => opener(run, { className: "open" }, run.case.name) },
-    hasSeveral && { name: "Program", className: "code", key: run => run.number, show: run => run.program },
+    hasSeveral && { name: "Program", className: "code", key: run => run.number, show: run => named(run.program) },
     { name: "Verdict", key: run => run.rank, show: run => badge(run.verdict, run.failed) },
     { name: "Problem", className: "minor", key: run => ["garden", "lake"].indexOf(run.case.problem), show: run => run.case.problem },
     { name: "Size", className: "number size minor", key: run => run.case.cells ?? -1, show: run => sizeOf(run.case) },
@@ -84,17 +99,18 @@ function showCases() {
   ].filter(Boolean);
   const table = byId("cases");
   const body = table.tBodies[0];
-  // The view lives in the history, so that Back restores the controls and the table together.
-  const view = { filter: "", verdict: "", by: "Verdict", direction: 1, ...history.state };
+  const view = { filter: "", verdict: "", program: "", by: "Verdict", direction: 1, rows: 0, ...history.state };
 
   function show(change) {
-    const { filter, verdict, by, direction } = Object.assign(view, change);
+    const { filter, verdict, program, by, direction, rows } = Object.assign(view, { rows: 0 }, change);
     const { key } = columns.find(column => column.name === by) ?? columns[0];
-    const matching = matches(filter, verdict).sort((a, b) => direction * ((key(a) > key(b)) - (key(a) < key(b))) || a.case.index - b.case.index);
+    const matching = matches(filter, verdict, program).sort((a, b) => direction * ((key(a) > key(b)) - (key(a) < key(b))) || a.case.index - b.case.index);
     columns.forEach(column => column.header.ariaSort = column.name !== by ? "none" : direction > 0 ? "ascending" : "descending");
     const row = run => element("tr", {}, ...columns.map(column => element("td", { className: column.className ?? "" }, column.show(run))));
-    fill(body, byId("more"), matching, PAGE_ROWS, row, () => byId("shown").textContent = `${count(body.rows.length)} of ${count(matching.length)} shown`);
-    history.replaceState(view, "");
+    fill(body, byId("more"), matching, [rows, PAGE_ROWS], row, rows => {
+      byId("shown").textContent = `${count(rows)} of ${count(matching.length)} shown`;
+      remember({ filter, verdict, program, by, direction, rows });
+    });
   }
 
   for (const column of columns) {
@@ -103,7 +119,9 @@ function showCases() {
   }
   table.tHead.append(element("tr", {}, ...columns.map(column => column.header)));
   byId("verdict").append(...data.verdicts.map(([verdict]) => element("option", {}, verdict)));
-  for (const id of ["filter", "verdict"]) {
+  byId("program").append(...data.programs.map(({ name }, value) => element("option", { value }, name)));
+  byId("program").parentElement.hidden = !hasSeveral;
+  for (const id of ["filter", "verdict", "program"]) {
     byId(id).value = view[id];
     byId(id).oninput = () => show({ [id]: byId(id).value });
   }
@@ -114,7 +132,16 @@ function showCases() {
   keepFocusClear(table, document.documentElement);
   // A page that was written again may no longer have the verdict that was chosen.
   byId("verdict").value ||= "";
-  show({ verdict: byId("verdict").value });
+  show({ verdict: byId("verdict").value, rows: view.rows });
+}
+
+function showRunsOf(program) {
+  for (const [id, value] of [["filter", ""], ["verdict", ""], ["program", program]]) {
+    byId(id).value = value;
+    byId(id).oninput();
+  }
+  byId("cases-heading").scrollIntoView();
+  byId("program").focus({ preventScroll: true });
 }
 
 if (hasSeveral) showGrid();

@@ -1,0 +1,113 @@
+//! A grown garden in which fluids can be moved. Only what a move changes is grown again.
+
+mod cells;
+mod frames;
+
+use fearless_simd::Level;
+use gridwave_core::{Cell, Garden};
+
+use cells::Cells;
+use frames::Frames;
+
+/// What a site holds.
+const NONE: u8 = 0;
+const GREEN: u8 = 1;
+const RED: u8 = 2;
+
+/// Of two changes to one cell, the later counts.
+#[derive(Clone, Copy, Debug)]
+struct Change {
+    cell: Cell,
+    fluid: u8,
+}
+
+#[derive(Debug)]
+enum Method {
+    Frames(Box<Frames>),
+    Cells(Box<Cells>),
+}
+
+#[derive(Debug)]
+pub(crate) struct Growth<'g> {
+    pub(crate) garden: &'g Garden,
+    method: Method,
+    /// The site of each fluid, with the green ones first. It is empty until they are placed.
+    pub(crate) sites: Vec<usize>,
+    /// For each site, its fluid.
+    fluids: Vec<Option<u16>>,
+    pub(crate) flowers: u32,
+    changes: Vec<Change>,
+}
+
+impl<'g> Growth<'g> {
+    /// `garden` without a fluid. Its frames may take so many `bytes`.
+    pub(crate) fn new(garden: &'g Garden, level: Level, bytes: usize) -> Self {
+        // Past this, most blocks are idle in most frames.
+        let useful = 2 * (garden.rows() + garden.cols()) + 100;
+        let method = match (bytes / Frames::bytes_per_second(garden)).min(useful) {
+            0 => Method::Cells(Cells::new(garden).into()),
+            seconds => Method::Frames(Frames::new(garden, level, seconds).into()),
+        };
+        let fluids = vec![None; garden.sites().len()];
+        Self { garden, method, sites: Vec::new(), fluids, flowers: 0, changes: Vec::new() }
+    }
+
+    pub(crate) fn fluid_on(&self, site: usize) -> Option<usize> {
+        self.fluids[site].map(usize::from)
+    }
+
+    /// Puts the fluids on these `sites`.
+    pub(crate) fn place(&mut self, sites: &[usize]) {
+        self.try_move(&sites.iter().copied().enumerate().collect::<Vec<_>>(), 0);
+        if let Method::Frames(frames) = &mut self.method {
+            frames.shorten();
+        }
+    }
+
+    /// The flowers with some fluids `moved`, each to a site. The move is kept if they are `enough`.
+    pub(crate) fn try_move(&mut self, moved: &[(usize, usize)], enough: u32) -> u32 {
+        let left = moved.iter().filter_map(|&(fluid, _)| self.sites.get(fluid));
+        self.changes.clear();
+        self.changes.extend(left.map(|&site| Change { cell: self.garden.sites()[site], fluid: NONE }));
+        self.changes.extend(moved.iter().map(|&(fluid, site)| put(self.garden, fluid, site)));
+        let flowers = self.flowers.strict_add_signed(self.gain());
+        match (&mut self.method, flowers >= enough) {
+            (Method::Frames(frames), true) => frames.keep(),
+            (Method::Frames(frames), false) => frames.undo(),
+            (Method::Cells(cells), true) => cells.keep(),
+            (Method::Cells(cells), false) => cells.undo(),
+        }
+        if flowers >= enough {
+            self.flowers = flowers;
+            moved.iter().filter_map(|&(fluid, _)| self.sites.get(fluid)).for_each(|&site| self.fluids[site] = None);
+            self.sites.resize(self.garden.green() + self.garden.red(), 0);
+            moved.iter().for_each(|&(fluid, site)| (self.sites[fluid], self.fluids[site]) = (site, Some(fluid as u16)));
+        }
+        flowers
+    }
+
+    fn gain(&mut self) -> i32 {
+        match &mut self.method {
+            Method::Cells(cells) => cells.change(&self.changes),
+            Method::Frames(frames) => frames.change(&self.changes).unwrap_or_else(|| {
+                let (mut cells, placed) = (Cells::new(self.garden), self.sites.iter().enumerate());
+                cells.change(&placed.map(|(fluid, &site)| put(self.garden, fluid, site)).collect::<Vec<_>>());
+                cells.keep();
+                self.method = Method::Cells(cells.into());
+                self.gain()
+            }),
+        }
+    }
+
+    /// The work since this was last asked, in very rough nanoseconds.
+    pub(crate) fn take_work(&mut self) -> usize {
+        match &mut self.method {
+            Method::Frames(frames) => 10 * std::mem::take(&mut frames.work),
+            Method::Cells(cells) => 15 * std::mem::take(&mut cells.work),
+        }
+    }
+}
+
+fn put(garden: &Garden, fluid: usize, site: usize) -> Change {
+    Change { cell: garden.sites()[site], fluid: if fluid < garden.green() { GREEN } else { RED } }
+}

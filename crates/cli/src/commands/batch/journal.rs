@@ -1,0 +1,51 @@
+//! What is said of a run's journal.
+
+use std::io::ErrorKind;
+use std::path::Path;
+use std::sync::Arc;
+
+use anyhow::{Result, anyhow};
+use gridwave_base::{path_name, plural};
+use gridwave_batch::{Batch, Journal, JournalError};
+
+use super::Args;
+use crate::destination::foreign;
+use crate::session::Session;
+
+pub(super) fn open(args: &Args, session: &Session, path: &Path) -> Result<Arc<Journal>> {
+    let (name, is_fresh) = (path_name(path), args.solving.fresh);
+    let open = || if args.checkpoint.is_some() { Journal::open(path) } else { Journal::open_temporary(path) };
+    let opened = match open() {
+        Err(JournalError::Foreign(_) | JournalError::Damaged { .. }) if args.results.force.force => {
+            std::fs::write(path, "").map_err(JournalError::from).and_then(|()| open())
+        }
+        opened => opened,
+    };
+    let journal = opened.map_err(|error| match error {
+        JournalError::Io(error) if error.kind() == ErrorKind::ResourceBusy => {
+            anyhow!("cannot use {name}: {error}; wait for it, or name another file")
+        }
+        JournalError::Io(error) => anyhow!("cannot keep the journal in {name}: {error}"),
+        _ => foreign(path, error),
+    })?;
+    if !journal.is_locked() {
+        session.warn_of_no_locks(path);
+    }
+    if !journal.is_empty() && !is_fresh {
+        let (solved, unfinished) = (plural(journal.solved(), "solved grid"), journal.unfinished());
+        session.say(format_args!("resuming from {name}, which has {solved} and {unfinished} in mid-search"));
+    }
+    Ok(journal.fresh(is_fresh).into())
+}
+
+/// Unless the run `is_whole`, the same command has more to do, and needs the journal for that.
+pub(super) fn close(session: &Session, batch: &mut Batch, path: &Path, is_whole: bool) {
+    let name = path_name(path);
+    match batch.journal.take().and_then(Arc::into_inner).map(|journal| journal.close(is_whole)) {
+        Some(Ok(true)) if !is_whole => {
+            session.say(format_args!("the work so far is in {name}: run the same command to resume"))
+        }
+        Some(Err(error)) => session.warn(format_args!("cannot remove {name}: {error}")),
+        _ => {}
+    }
+}

@@ -1,0 +1,95 @@
+//! What `--trace` and `--html` keep of a search.
+
+use std::io::Write;
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use gridwave_base::listed;
+use gridwave_render::{Medium, Moment, Scene, Trace};
+use gridwave_search::Findings;
+
+use crate::destination::{Content, Destination, Force, check_apart};
+use crate::session::Session;
+use crate::{findings, report, words};
+
+/// How often the trace is put in place while the search runs.
+const WRITE_EVERY: Duration = Duration::from_secs(1);
+
+#[derive(Debug, clap::Args)]
+pub(crate) struct HistoryFlags {
+    /// Write the best, the upper bound and the share decided to a CSV, as they change
+    #[arg(long, value_name = "FILE")]
+    pub(crate) trace: Option<PathBuf>,
+    /// Write a page that draws them closing in, beside the best placement
+    #[arg(long, value_name = "FILE")]
+    pub(crate) html: Option<PathBuf>,
+}
+
+pub(super) struct History {
+    trace: Trace,
+    csv: Option<Destination>,
+    page: Option<Destination>,
+    started: Instant,
+    /// When the CSV was last written, and its length.
+    written: (Duration, usize),
+}
+
+impl HistoryFlags {
+    /// Neither may be one of the files that the search `uses`.
+    pub(super) fn check(&self, force: &Force, uses: &[&std::path::Path]) -> Result<History> {
+        let check = |medium, path: &Option<PathBuf>| {
+            path.as_deref().map(|path| force.check(Content::Rendered(medium), path, uses.iter().copied())).transpose()
+        };
+        let (csv, page) = (check(Medium::Trace, &self.trace)?, check(Medium::Search, &self.html)?);
+        check_apart(&[("--trace", csv.as_ref()), ("--html", page.as_ref())])?;
+        let is_used = |path: &&std::path::Path| csv.iter().chain(&page).any(|place| place.is_at(path));
+        anyhow::ensure!(!uses.iter().any(is_used), "--trace and --html each need a file of their own");
+        Ok(History { trace: Trace::default(), csv, page, started: Instant::now(), written: Default::default() })
+    }
+}
+
+impl History {
+    fn add(&mut self, so_far: &Findings, is_last: bool) {
+        let (seconds, share_decided) = (self.started.elapsed().as_secs_f64(), so_far.share_decided());
+        self.trace
+            .add(Moment { seconds, best: so_far.flowers(), upper_bound: so_far.upper_bound(), share_decided }, is_last);
+    }
+
+    /// A failure to write shows at the end.
+    pub(super) fn see(&mut self, session: &Session, so_far: &Findings) {
+        self.add(so_far, false);
+        let now = self.started.elapsed();
+        if let Some(csv) = self.csv.as_ref().filter(|csv| csv.is_file() && now >= self.written.0 + WRITE_EVERY) {
+            let mut bytes = Vec::new();
+            if self.trace.write_csv(&mut bytes).is_ok() && bytes.len() > self.written.1 {
+                let _ = csv.write(session, |out| out.write_all(&bytes));
+            }
+            self.written = (now, bytes.len());
+        }
+    }
+
+    pub(super) fn finish(mut self, session: &Session, findings: &Findings) -> Result<()> {
+        if self.csv.is_none() && self.page.is_none() {
+            return Ok(());
+        }
+        self.add(findings, true);
+        let page = |out: &mut dyn Write| {
+            let (best, share) = (findings.placement(), words::percent(findings.share_decided()));
+            let headline = match findings.is_complete() {
+                true => format!("{} flowers, proved", findings.flowers()),
+                false => format!("Flowers: {}, with {share} decided", findings::bounds(findings)),
+            };
+            let caption = format!("Green is on {}, and red on {}.", listed(best.green()), listed(best.red()));
+            let scene = Scene::of_garden(findings.garden(), &best);
+            let scene = if findings.is_complete() { scene } else { scene.unproved() };
+            self.trace.write_page(out, &report::heading(headline), &scene, &caption)
+        };
+        // Ctrl-C is a usual way to end a search, and these files then hold all that it did.
+        let csv = self
+            .csv
+            .as_ref()
+            .map_or(Ok(()), |csv| csv.even_if_interrupted().write(session, |out| self.trace.write_csv(out)));
+        self.page.as_ref().map_or(Ok(()), |place| place.even_if_interrupted().write(session, page)).and(csv)
+    }
+}

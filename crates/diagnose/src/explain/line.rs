@@ -1,0 +1,185 @@
+//! The line at fault: from a traceback, or from running a C or C++ source under the sanitizers.
+
+use std::fmt;
+use std::io;
+
+use gridwave_judge::Program;
+
+use super::examiner::Examiner;
+use super::observation::{Observation, Symptom};
+
+/// What a runtime or a sanitizer says, and what that means. The first that is found counts.
+const MEANINGS: [(&[&str], &str); 16] = [
+    (
+        &["stack-overflow", "RecursionError", "StackOverflowError", "Maximum call stack"],
+        "the recursion goes too deep, or never ends",
+    ),
+    (
+        &["!this->empty()", "!empty()", "from an empty", "from empty", "NoSuchElementException"],
+        "something is taken from a queue, a list or an input that has no more",
+    ),
+    (
+        &[
+            "out of bounds",
+            "buffer-overflow",
+            "buffer-underflow",
+            "IndexError",
+            "OutOfBounds",
+            "__n < this->size()",
+            "__pos <= size()",
+            "out_of_range",
+            "insufficient space",
+        ],
+        "an index is outside its array",
+    ),
+    (&["use-after", "double-free"], "memory is used after it was given up"),
+    (&["0xbebebebe"], "a pointer is used that was never set"),
+    (&["signed integer overflow"], "a number outgrows its type"),
+    (&["division by zero", "ZeroDivisionError", "by zero"], "it divides by zero"),
+    (&["without returning a value"], "a function ends without returning a value"),
+    (&["null pointer", "NullPointerException"], "a null pointer is used"),
+    (
+        &["Cannot read properties of undefined", "Cannot set properties of undefined"],
+        "a value is undefined, as a row outside the grid is",
+    ),
+    (&["FileNotFound", "ENOENT"], "it opens a file that is not there: the case is on standard input"),
+    (&["EOFError"], "it reads past the end of the input"),
+    (
+        &["NumberFormatException", "InputMismatchException", "invalid literal"],
+        "it reads a number where the input has none",
+    ),
+    (&["MemoryError"], "it runs out of memory"),
+    (&["SEGV"], "it touches memory that is not its own"),
+    (&["ABRT"], "it aborts"),
+];
+/// The failures besides the one shown on which the sanitizers must report something.
+const OTHER_FAILURES: usize = 6;
+/// Parts of the paths of a language's own files.
+const NOT_THE_AUTHORS: [&str; 5] = ["node:", "<frozen", "/lib/python", "/lib/pypy", "/rustc/"];
+
+/// A line of a program, and what goes wrong there.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Line {
+    /// `file:line`.
+    pub location: String,
+    /// In plain words, and then as it was reported.
+    pub cause: String,
+}
+
+impl fmt::Display for Line {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}: {}", self.location, self.cause)
+    }
+}
+
+impl Line {
+    pub(super) fn saying(location: &str, cause: String) -> Self {
+        Self { location: location.into(), cause }
+    }
+
+    fn new(location: String, report: &str) -> Self {
+        let meaning = MEANINGS.iter().find(|(signs, _)| signs.iter().any(|sign| report.contains(sign)));
+        let report = format!("{:.200}", report.trim());
+        Self { location, cause: meaning.map_or(report.clone(), |(_, meaning)| format!("{meaning} ({report})")) }
+    }
+}
+
+/// `file:line` from `file:line` or `file:line:column`, if the file is the author's.
+fn place(text: &str) -> Option<String> {
+    let is_number = |word: &str| word.parse::<u32>().is_ok_and(|number| number > 0);
+    let (start, last) = text.trim().trim_end_matches(':').rsplit_once(':').filter(|(_, last)| is_number(last))?;
+    let (file, line) = start.rsplit_once(':').filter(|(_, line)| is_number(line)).unwrap_or((start, last));
+    let is_foreign = NOT_THE_AUTHORS.iter().any(|part| file.contains(part));
+    (file.contains('.') && !is_foreign).then(|| format!("{}:{line}", file.trim_start_matches("file://")))
+}
+
+/// The author's innermost line in what Python, Java, Node or Rust printed as it crashed.
+pub(crate) fn in_traceback(stderr: &str) -> Option<Line> {
+    let lines: Vec<&str> = stderr.lines().map(str::trim).collect();
+    let python = |line: &&str| {
+        let (file, rest) = line.strip_prefix("File \"")?.rsplit_once("\", line ")?;
+        place(&format!("{file}:{}", rest.split(',').next()?))
+    };
+    if let Some(location) = lines.iter().rev().find_map(python) {
+        return Some(Line::new(location, lines.last()?));
+    }
+    if let Some((at, location)) =
+        lines.iter().enumerate().find_map(|(at, line)| Some((at, place(line.split_once("panicked at ")?.1)?)))
+    {
+        return Some(Line::new(location, lines.get(at + 1)?));
+    }
+    let frame = |line: &&str| {
+        let frame =
+            line.strip_prefix("at ").filter(|frame| !frame.starts_with("java.") && !frame.starts_with("jdk."))?;
+        place(frame.strip_suffix(')').and_then(|frame| frame.split_once('(')).map_or(frame, |(_, inside)| inside))
+    };
+    let first_frame = lines.iter().position(|line| line.starts_with("at "))?;
+    let report = lines[..first_frame].iter().rfind(|line| line.contains("Error") || line.contains("Exception"))?;
+    Some(Line::new(
+        lines.iter().find_map(frame)?,
+        report.rsplit_once("\" java.").map_or(report, |(_, rest)| rest.split_once('.').map_or(rest, |(_, name)| name)),
+    ))
+}
+
+/// The author's innermost line in a sanitizer's report, whose frames are written `@file:line`.
+pub(super) fn in_sanitizer_report(stderr: &str, program: &Program) -> Option<Line> {
+    let is_own = |location: &String| program.line(location).is_some();
+    let lines = || stderr.lines().map(str::trim);
+    let frame = || {
+        lines()
+            .take_while(|line| !line.contains("is located"))
+            .find_map(|line| place(line.strip_prefix('@')?).filter(is_own))
+    };
+    if let Some((location, report)) = lines().find_map(|line| line.split_once(": runtime error: ")) {
+        return Some(Line::new(place(location).filter(is_own).or_else(frame)?, report));
+    }
+    let kind = lines().find_map(|line| line.split_once("ERROR: AddressSanitizer: "))?.1.split(' ').next()?;
+    let assertion = lines()
+        .find_map(|line| line.find("Assertion ").or_else(|| line.find("terminate called")).map(|at| &line[at..]));
+    Some(Line::new(frame()?, assertion.unwrap_or(kind)))
+}
+
+/// A line that goes wrong in a failing run.
+pub(crate) enum Located {
+    /// The program itself crashed there.
+    Traced(Line),
+    /// The sanitizers report it, on this failure and on the others like it, and not on the smallest case that passes.
+    Reported(Line),
+    /// They report it, but the failure does not seem to come from it.
+    Apart(Line),
+}
+
+/// The line that goes wrong in the failure `seen`, if one can be found. A known mistake may have `explained` that already.
+pub(crate) fn locate(examiner: &Examiner, seen: &Observation, is_explained: bool) -> io::Result<Option<Located>> {
+    if let Some(line) =
+        matches!(seen.symptom, Symptom::Crash | Symptom::Memory).then(|| in_traceback(&seen.trial.stderr)).flatten()
+    {
+        return Ok(Some(Located::Traced(line)));
+    }
+    let report = |seen: &Observation| -> io::Result<Option<Line>> {
+        // A slow run of a large case would only be slower still.
+        let board =
+            seen.case.board.as_ref().filter(|_| seen.symptom != Symptom::Slow || seen.case.comparable().is_some());
+        let Some((board, checked)) =
+            board.and_then(|board| Some((board, examiner.workshop.checked(examiner.program)?)))
+        else {
+            return Ok(None);
+        };
+        Ok(in_sanitizer_report(
+            &examiner.workshop.sanitize(checked, &board.problem, seen.case.is_tiny)?.stderr,
+            checked,
+        ))
+    };
+    let Some(line) = report(seen)? else { return Ok(None) };
+    let mut is_cause = !is_explained;
+    if matches!(seen.symptom, Symptom::Wrong | Symptom::Silent) {
+        let small = || examiner.evidence.iter().filter(|other| other.case.comparable().is_some());
+        for other in small().filter(|other| other.symptom == seen.symptom).take(OTHER_FAILURES) {
+            is_cause = is_cause && report(other)?.is_some();
+        }
+        if let Some(passed) = small().filter(|other| !other.fails()).min_by_key(|other| other.case.work) {
+            is_cause = is_cause && report(passed)?.is_none_or(|other| other.location != line.location);
+        }
+    }
+    Ok(Some(if is_cause { Located::Reported(line) } else { Located::Apart(line) }))
+}

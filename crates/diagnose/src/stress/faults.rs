@@ -1,0 +1,200 @@
+//! Telling a program's faults apart, and saying what is known of each.
+
+use std::collections::BTreeMap;
+use std::io;
+use std::time::Duration;
+
+use gridwave_core::{Problem, Stop};
+use gridwave_judge::RunLimits;
+
+use super::hunt::smallest_like;
+use super::{Counterexample, Fault};
+use crate::catalogue::Mistake;
+use crate::explain::{
+    Examiner, Explanation, Fit, Located, Observation, Symptom, in_traceback, locate, slowness, spinning, thinking,
+    under_the_sanitizers,
+};
+
+const MOST_FAULTS: usize = 5;
+/// On a case with less work, even a queue that doubles at each step is soon done.
+const LEAST_SLOW_WORK: u128 = 36;
+
+/// What tells one fault from another.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+struct Mark {
+    symptom: Symptom,
+    /// The mistake that explains it, or the line that it crashes at.
+    detail: Option<String>,
+}
+
+fn mark(seen: &Observation, fit: Option<&Fit>, stop: &Stop) -> Option<Mark> {
+    let detail = match (seen.symptom, fit) {
+        (Symptom::Crash, _) => in_traceback(&seen.trial.stderr).map(|line| line.location),
+        (Symptom::Wrong, Some(fit)) => fit.blame(seen, stop)?.map(Into::into),
+        // A mistake that makes a solver lose its way is one fault, whether that ends in a wrong answer or in no answer.
+        (Symptom::Stuck | Symptom::Memory, Some(fit))
+            if fit.is_whole()
+                && let Some(Some(id)) = fit.blame(seen, stop) =>
+        {
+            return Some(Mark { symptom: Symptom::Wrong, detail: Some(id.into()) });
+        }
+        _ => None,
+    };
+    Some(Mark { symptom: seen.symptom, detail })
+}
+
+/// Each distinct fault once, starting with that of the failure that is `shown` already. The `explanation` may gain a pattern.
+pub(super) fn distinct(
+    examiner: &mut Examiner,
+    shown: Observation,
+    fit: Option<&Fit>,
+    explanation: &mut Explanation,
+) -> io::Result<Vec<Fault>> {
+    let thinking = || thinking(&examiner.settings.stop);
+    let (stop, mut smallest) = (thinking(), BTreeMap::<Mark, Observation>::new());
+    let mut failures: Vec<&Observation> = examiner
+        .evidence
+        .iter()
+        .filter(|seen| seen.symptom != Symptom::Stuck)
+        .chain(examiner.hang.as_ref().or(examiner.slow_start.as_ref()))
+        .filter(|seen| seen.fails() && seen.case.board.is_some())
+        .collect();
+    failures.sort_by_key(|seen| seen.case.work);
+    for seen in failures {
+        mark(seen, fit, &stop).into_iter().for_each(|mark| _ = smallest.entry(mark).or_insert_with(|| seen.clone()));
+    }
+    let own = mark(&shown, fit, &thinking());
+    smallest.retain(|mark, _| own.as_ref().map_or(mark.symptom != shown.symptom, |own| own != mark));
+    let mut faults = vec![describe(examiner, &shown, own, fit, explanation)?];
+    for (own, seen) in smallest.into_iter().take(MOST_FAULTS - 1).take_while(|_| !examiner.settings.stop.is_cancelled())
+    {
+        let stop = thinking();
+        let seen = smallest_like(examiner, seen, |other| mark(other, fit, &stop).as_ref() == Some(&own))?;
+        // An endless queue may run out of time on one run, and of memory on the next.
+        let problem = seen.case.board.as_ref().map(|board| &board.problem);
+        if faults.iter().any(|other| Some(&other.example.problem) == problem) {
+            continue;
+        }
+        let fault = describe(examiner, &seen, Some(own), fit, explanation)?;
+        // One overrun array may crash on some cases and answer wrongly on others.
+        let location = |fault: &Fault| fault.line.as_ref().map(|line| line.location.clone());
+        if fault.line.is_none() || faults.iter().all(|other| location(other) != location(&fault)) {
+            faults.push(fault);
+        }
+    }
+    Ok(faults)
+}
+
+impl Counterexample {
+    pub(crate) fn of(seen: &Observation) -> Self {
+        let problem: Problem = seen.case.board.as_ref().expect("a failing case is kept").problem.clone();
+        Self { problem, answer: seen.case.right, trial: seen.trial.clone(), recipe: seen.case.recipe }
+    }
+}
+
+impl Fault {
+    pub(super) fn of(seen: &Observation) -> Self {
+        Self { example: Counterexample::of(seen), mistake: None, line: None, other_line: None, remark: None }
+    }
+}
+
+fn describe(
+    examiner: &Examiner,
+    seen: &Observation,
+    mark: Option<Mark>,
+    fit: Option<&Fit>,
+    explanation: &mut Explanation,
+) -> io::Result<Fault> {
+    let is_certain = |id: &String| fit.is_some_and(|fit| fit.mistakes().contains(&&**id));
+    let id = mark.and_then(|mark| mark.detail).filter(is_certain);
+    let mistake = Mistake::all(examiner.kind).iter().find(|mistake| Some(mistake.id) == id.as_deref());
+    let mut fault = Fault { mistake: mistake.map(|mistake| mistake.sentence), ..Fault::of(seen) };
+    match locate(examiner, seen, mistake.is_some())? {
+        Some(Located::Traced(line)) => fault.line = Some(line),
+        Some(Located::Apart(line)) => fault.other_line = Some(line),
+        Some(Located::Reported(line)) => {
+            let is_new = !explanation.traits.iter().any(|known| known.contains(&format!("{} ", line.location)));
+            if let Some(pattern) = (is_new && seen.case.comparable().is_some())
+                .then(|| under_the_sanitizers(examiner, seen, &line.location))
+                .transpose()?
+                .flatten()
+            {
+                // What an overrun does is chance, and so are the patterns in it.
+                explanation.traits.retain(|known| {
+                    !known.starts_with("it crashes")
+                        && !known.starts_with("it passes")
+                        && !known.starts_with("it prints a wrong")
+                });
+                explanation.traits.push(pattern);
+                explanation.diagnosis.take_if(|_| explanation.mistakes.is_empty());
+            }
+            fault.line = Some(line);
+        }
+        None => {}
+    }
+    if fault.mistake.is_some() {
+        return Ok(fault);
+    }
+    let has_ended = examiner.quickest.is_some_and(|quickest| 2 * quickest <= seen.trial.time);
+    let may_be_slow =
+        matches!(seen.symptom, Symptom::Slow | Symptom::Stuck | Symptom::Memory) && seen.case.work >= LEAST_SLOW_WORK;
+    if may_be_slow && has_ended && fault.line.is_none() {
+        let found = slowness(examiner, seen)?;
+        // A program that runs out of memory need not be slow at all.
+        let is_told = found.line.is_some() || seen.symptom == Symptom::Slow;
+        if is_told {
+            let what = if seen.symptom == Symptom::Memory {
+                "It needs too much memory on this input."
+            } else {
+                "It is too slow on this input."
+            };
+            (fault.line, fault.remark) =
+                (found.line, Some([what.to_owned()].into_iter().chain(found.remarks).collect::<Vec<_>>().join("\n")));
+            return Ok(fault);
+        }
+    }
+    fault.remark = match seen.symptom {
+        Symptom::Stuck if !seen.trial.was_cut_off => Some(match examiner.quickest.filter(|_| !has_ended) {
+            Some(quickest) => format!(
+                "It ends, but takes {:.2} s even on the smallest inputs: it is slow to start.",
+                quickest.as_secs_f64()
+            ),
+            None => "It ends, but too late, although the input is tiny.".into(),
+        }),
+        Symptom::Stuck if examiner.quickest.is_none() => {
+            Some("It hangs, or takes longer than that to start: it has ended on no input, however tiny.".into())
+        }
+        Symptom::Stuck if seen.case.work < LEAST_SLOW_WORK => {
+            Some("It hangs: the input is tiny, and it ends on others. Look for a loop that never ends.".into())
+        }
+        Symptom::Stuck => Some("It hangs, or is very slow: the input is small, and it ends on others.".into()),
+        Symptom::Slow if fault.line.is_none() => Some("It is too slow on this input.".into()),
+        Symptom::Memory if seen.case.is_tiny => memory_in_words(examiner, seen)?,
+        _ => None,
+    };
+    if fault.line.is_none() && seen.case.is_tiny && matches!(seen.symptom, Symptom::Stuck | Symptom::Memory) {
+        fault.line = spinning(examiner, &fault.example.problem)?;
+    }
+    Ok(fault)
+}
+
+/// A tiny case needs no memory, but a program may take much before it reads one.
+fn memory_in_words(examiner: &Examiner, seen: &Observation) -> io::Result<Option<String>> {
+    let (limit, Some(board)) = (examiner.limits.allowance(examiner.kind, examiner.program).memory_kb, &seen.case.board)
+    else {
+        return Ok(None);
+    };
+    let Some(ample) = limit.map(|kb| (2 * kb).max(900 << 10)) else { return Ok(None) };
+    let trial =
+        examiner.ask(board, &RunLimits { memory_kb: Some(Some(ample)), ..examiner.within(Duration::from_secs(5)) })?;
+    Ok(match trial.memory_kb {
+        Some(kb) if trial.number().is_some() => {
+            Some(format!("It needs {} MB even for a tiny input: look for arrays that are too large.", kb >> 10))
+        }
+        _ if trial.verdict == gridwave_batch::Verdict::Skipped => None,
+        _ => Some(format!(
+            "The input is tiny, and {} MB are not enough either: look for endless recursion or an endless queue.",
+            ample >> 10
+        )),
+    })
+}

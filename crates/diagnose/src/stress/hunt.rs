@@ -1,0 +1,166 @@
+//! The stages of a hunt: find a failure, look further, and shrink what fails.
+
+use std::io;
+use std::time::{Duration, Instant};
+
+use gridwave_core::Recipe;
+
+use super::{plan, shrink};
+use crate::explain::{Examiner, Observation, Symptom};
+use crate::samples::{Sample, Samples, is_tiny, work};
+
+/// The program's time for shrinking a tiny case, and any other.
+const SHRINKING_TIME: [Duration; 2] = [Duration::from_secs(2), Duration::from_secs(8)];
+/// Its time for more small cases after a failure, and then for large ones.
+const FURTHER_TIME: [Duration; 2] = [Duration::from_secs(5), Duration::from_secs(2)];
+/// How long a hunt goes on after a run is stuck, before it waits to see whether that ends.
+const SUSPENSE: Duration = Duration::from_millis(600);
+
+/// The first failure in the plan. It goes on past the `budget` until the worst cases have been tried. `watch` hears of each few
+/// cases that pass.
+pub(super) fn find(
+    examiner: &mut Examiner,
+    budget: Option<Duration>,
+    mut watch: impl FnMut(&[&Observation]),
+) -> io::Result<Option<Observation>> {
+    let stop = examiner.settings.stop.within(budget);
+    let (mut suspected, mut has_tried_the_worst) = (None::<Instant>, false);
+    for mut stage in plan::stages(examiner.kind, examiner.random.seed(), &stop) {
+        let own_stop = if stage.is_needed { examiner.settings.stop.clone() } else { stop.clone() };
+        // A program that is slow to start must still come to the extremes in time.
+        let ration = budget.filter(|_| !stage.is_whole).map(|budget| examiner.ration(budget / 20));
+        let mut may_climb = stage.is_whole;
+        while own_stop.check().is_ok() && ration.is_none_or(|ration| examiner.may_go_on(ration)) {
+            let is_sure = |seen: &Observation| seen.fails() && seen.symptom != Symptom::Stuck;
+            let tried = examiner.try_until(stage.samples.by_ref().take(examiner.width).collect(), ration, is_sure)?;
+            watch(&tried.iter().filter(|seen| !seen.fails()).collect::<Vec<_>>());
+            if let Some(failure) = tried.last().filter(|seen| is_sure(seen)) {
+                return Ok(Some(failure.clone()));
+            }
+            // Being sure of a hang takes seconds, in which a wrong answer might have been shown.
+            suspected = suspected.or(tried.iter().any(Observation::fails).then(Instant::now));
+            if suspected
+                .take_if(|since| stage.is_needed || since.elapsed() > SUSPENSE || stop.check().is_err())
+                .is_some()
+                && let Some(late) = settle_the_stuck(examiner)?
+            {
+                return Ok(Some(late));
+            }
+            if tried.is_empty() {
+                let Some(slowest) =
+                    nearly_too_slow(examiner).filter(|_| std::mem::take(&mut may_climb) && stop.check().is_ok())
+                else {
+                    break;
+                };
+                stage.samples = Box::new(plan::like(slowest, examiner.random.seed()));
+            }
+        }
+        has_tried_the_worst |= stage.is_needed;
+        if own_stop.is_cancelled() || has_tried_the_worst && stop.check().is_err() {
+            break;
+        }
+    }
+    settle_the_stuck(examiner)
+}
+
+/// What made the slowest case so far, if that took much of the time limit.
+fn nearly_too_slow(examiner: &Examiner) -> Option<Recipe> {
+    let slowest =
+        examiner.evidence.iter().filter(|seen| seen.case.recipe.is_some()).max_by_key(|seen| seen.trial.time)?;
+    slowest.case.recipe.filter(|_| examiner.time_limit().is_some_and(|limit| slowest.trial.time > limit / 4))
+}
+
+/// Finds out whether the runs that were cut short hang or start slowly, and gives the case that shows it.
+pub(super) fn settle_the_stuck(examiner: &mut Examiner) -> io::Result<Option<Observation>> {
+    let is_stuck = |seen: &Observation| seen.symptom == Symptom::Stuck;
+    if let Some(smallest) = examiner.smallest_failure(is_stuck).filter(|_| examiner.hang.is_none()).cloned() {
+        // The smallest case that is cut short may end soon after, while the largest does not.
+        let largest = examiner.evidence.iter().filter(|seen| is_stuck(seen)).max_by_key(|seen| seen.case.work).cloned();
+        let has_ended = examiner.quickest.is_some();
+        let smallest = if has_ended { simplify(examiner, smallest, |_| true)? } else { smallest };
+        let largest = largest.filter(|largest| has_ended && largest.case.work > smallest.case.work);
+        examiner.wait_for(&smallest, largest.is_none())?;
+        if let Some(largest) = largest.filter(|_| examiner.hang.is_none()) {
+            examiner.wait_for(&largest, true)?;
+        }
+    }
+    Ok(examiner.hang.clone().or(examiner.slow_start.clone()))
+}
+
+/// Tries more cases for a few seconds, so that one fault does not hide the others.
+pub(super) fn look_further(examiner: &mut Examiner) -> io::Result<()> {
+    let (kind, stop, seed) = (examiner.kind, examiner.settings.stop.clone(), examiner.random.seed());
+    let has = |examiner: &Examiner, symptom| examiner.evidence.iter().any(|seen| seen.symptom == symptom);
+    // Time that a slow run took is not lost to the search for a wrong answer.
+    let is_only_slow =
+        examiner.evidence.iter().all(|seen| matches!(seen.symptom, Symptom::Passed | Symptom::Slow | Symptom::Stuck));
+    let small = examiner.ration(
+        FURTHER_TIME[0]
+            * if is_only_slow && examiner.quickest.is_some() && examiner.slow_start.is_none() { 2 } else { 1 },
+    );
+    let middling = Samples::new(kind, seed, &[8, 16, 30]).filter(|sample| work(&sample.problem) <= 20_000);
+    let mixed = Samples::small(kind, !seed)
+        .zip(Samples::small(kind, seed / 2))
+        .zip(middling)
+        .flat_map(|((one, other), larger)| [one, other, larger]);
+    let count = if examiner.quickest.is_some() { 300 } else { 8 };
+    examiner.try_some(
+        plan::telling(kind, seed, &stop).chain(mixed.filter(|sample| count > 8 || is_tiny(&sample.problem))),
+        count,
+        small,
+    )?;
+    if examiner.quickest.is_some() && !is_only_slow {
+        examiner.try_some(plan::awkward(kind), usize::MAX, examiner.ration(FURTHER_TIME[1]))?;
+    }
+    // A program that fails nearly everything, or may hang, has nothing more to show on large cases.
+    let passed = examiner.evidence.iter().filter(|seen| !seen.fails()).count();
+    if 5 * passed >= examiner.evidence.len()
+        && !has(examiner, Symptom::Slow)
+        && !has(examiner, Symptom::Stuck)
+        && examiner.slow_start.is_none()
+    {
+        examiner.try_some(plan::extremes(kind, seed), 4, examiner.ration(FURTHER_TIME[1]))?;
+    }
+    Ok(())
+}
+
+/// A case as small as can be found on which the program fails as it does in `found`, and `is_same` holds.
+pub(crate) fn smallest_like(
+    examiner: &mut Examiner,
+    found: Observation,
+    is_same: impl Fn(&Observation) -> bool,
+) -> io::Result<Observation> {
+    match found.symptom {
+        // It was shrunk before it was waited for.
+        Symptom::Stuck => Ok(examiner.hang.clone().unwrap_or(found)),
+        // Where size itself is the cause, a smaller input would only hide it.
+        Symptom::Slow => Ok(found),
+        Symptom::Memory if !found.case.is_tiny => Ok(found),
+        _ => simplify(examiner, found, is_same),
+    }
+}
+
+fn simplify(
+    examiner: &mut Examiner,
+    found: Observation,
+    is_same: impl Fn(&Observation) -> bool,
+) -> io::Result<Observation> {
+    let ration = examiner.ration(SHRINKING_TIME[usize::from(!found.case.is_tiny)]);
+    let is_alike = |seen: &Observation| seen.symptom == found.symptom && seen.case.board.is_some() && is_same(seen);
+    let mut smallest = found.clone();
+    'smaller: while let Some(board) = &smallest.case.clone().board {
+        let changes = shrink::changes(&board.problem, board.right);
+        let mut simpler =
+            changes.into_iter().filter_map(|change| change.apply(&board.problem)).map(Sample::from).peekable();
+        while examiner.may_go_on(ration) && simpler.peek().is_some() {
+            let mut tried =
+                examiner.try_until(simpler.by_ref().take(examiner.width).collect(), Some(ration), is_alike)?;
+            if let Some(smaller) = tried.pop().filter(is_alike) {
+                smallest = smaller;
+                continue 'smaller;
+            }
+        }
+        break;
+    }
+    Ok(smallest)
+}

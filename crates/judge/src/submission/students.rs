@@ -1,0 +1,204 @@
+//! Whose each file of a download is.
+//!
+//! Below the folders that wrap the whole download, each folder, archive or file is one student's. Where a learning platform
+//! has put a student's name and number before each file's name, that counts instead.
+
+use std::collections::HashSet;
+
+use gridwave_cases::{TreeFile, naturally};
+
+use super::code;
+use super::programs::{is_tool, programs};
+use super::work::{Work, folder_of, is_folder_of_tests, last_part};
+use crate::language::{Language, stem_and_extension};
+
+/// What an editor or a package manager made.
+const GENERATED: [&str; 5] = ["node_modules", "__pycache__", "venv", "CMakeFiles", "site-packages"];
+/// The folders of a project, as against those of students.
+const PROJECT_FOLDERS: [&str; 11] =
+    ["src", "source", "include", "inc", "lib", "bin", "build", "out", "target", "docs", "data"];
+/// The stems and the extensions of files that come with a download or a project, and are no one's solution.
+const NOTES: [&str; 11] = [
+    "readme",
+    "license",
+    "makefile",
+    "cmakelists",
+    "index",
+    "manifest",
+    "notes",
+    "requirements",
+    "input",
+    "output",
+    "thumbs",
+];
+const DATA: [&str; 13] =
+    ["in", "out", "ans", "csv", "tsv", "xlsx", "json", "toml", "lock", "xml", "yaml", "yml", "ini"];
+
+/// One student's files.
+pub(super) struct Student<'f> {
+    pub(super) name: String,
+    pub(super) files: Vec<Work<'f>>,
+}
+
+/// A download, sorted out.
+pub(super) struct Download<'f> {
+    /// The folder around all of it, with its final slash.
+    pub(super) top: &'f str,
+    pub(super) students: Vec<Student<'f>>,
+    /// The tests and tools that lie among the students.
+    pub(super) tools: Vec<&'f str>,
+}
+
+/// The files in natural order, with only those folders that are empty.
+pub(super) fn tidied(mut files: Vec<TreeFile>) -> Vec<TreeFile> {
+    files.retain(|file| !file.name.split('/').any(|part| GENERATED.contains(&part)));
+    let parents = |name: &str| {
+        name.match_indices('/')
+            .map(|(slash, _)| name[..=slash].to_owned())
+            .filter(|parent| parent != name)
+            .collect::<Vec<_>>()
+    };
+    let mut listed: HashSet<String> = files.iter().flat_map(|file| parents(&file.name)).collect();
+    files.retain(|file| !file.name.ends_with('/') || listed.insert(file.name.clone()));
+    files.sort_by(|one, other| naturally(&one.name, &other.name));
+    files
+}
+
+fn first_part(path: &str) -> &str {
+    path.split('/').next().unwrap_or(path)
+}
+
+/// Whether `path`, from the top, is no student's: a note, data, or a folder of tests.
+fn is_common(path: &str) -> bool {
+    let (stem, extension) = stem_and_extension(path);
+    match path.split_once('/') {
+        Some((folder, _)) => is_folder_of_tests(folder),
+        None => Language::of(path).is_none() && (NOTES.contains(&&*stem.to_lowercase()) || DATA.contains(&&*extension)),
+    }
+}
+
+fn top_of(files: &[TreeFile]) -> &str {
+    let mut top = "";
+    loop {
+        let below = || files.iter().filter_map(|file| Some((&*file.name, file.name.strip_prefix(top)?)));
+        let has_work = below().any(|(_, path)| !is_common(path));
+        let mut own = below().filter(|(_, path)| !has_work || !is_common(path));
+        let folder = own
+            .next()
+            .and_then(|(name, path)| Some(&name[..=top.len() + path.find('/')?]).filter(|folder| *folder != name));
+        match folder.filter(|folder| own.all(|(name, _)| name.starts_with(folder))) {
+            Some(folder) => top = folder,
+            None => return top,
+        }
+    }
+}
+
+/// The student and the file's own path, if `path` is named as Moodle, Blackboard or Canvas names it.
+fn on_a_platform(path: &str) -> Option<(&str, String)> {
+    if let Some((student, rest)) = path.split_once("_assignsubmission_") {
+        return Some((student, rest.split_once(['/', '_']).map_or(rest, |(_, own)| own).into()));
+    }
+    if let Some((student, rest)) =
+        path.split_once("_attempt_").filter(|(_, rest)| rest.starts_with(|char: char| char.is_ascii_digit()))
+    {
+        return Some((student, rest.split_once('_').map_or(rest, |(_, own)| own).into()));
+    }
+    let is_number = |word: &str| !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_digit());
+    let (student, rest) = path.split_once('_').filter(|(student, _)| !student.contains('/'))?;
+    let (number, rest) = rest.trim_start_matches("LATE_").trim_start_matches("late_").split_once('_')?;
+    let (upload, own) = rest.split_once('_').filter(|(upload, _)| is_number(number) && is_number(upload))?;
+    let student = &path[..(path.len() - own.len() - upload.len() - 2).max(student.len())];
+    // A file that is handed in again gets a number.
+    let renumbered = own
+        .rsplit_once('.')
+        .and_then(|(stem, end)| Some((stem.rsplit_once('-').filter(|(_, again)| is_number(again))?.0, end)));
+    Some((student, renumbered.map_or(own.into(), |(stem, end)| format!("{stem}.{end}"))))
+}
+
+/// All of `files` as one student's, if they are plainly one program: everything at the top belongs to that.
+fn one_project<'f>(files: &'f [TreeFile], top: &str) -> Option<Student<'f>> {
+    let works: Vec<Work> = files
+        .iter()
+        .filter(|file| file.name.starts_with(top))
+        .map(|file| Work::new(file, &file.name, top.len()))
+        .collect();
+    // A class has a program for each student, and comparing them all would be slow.
+    let few = works.iter().filter(|work| work.can_start() && !work.is_among_tests).nth(40).is_none();
+    let [program] = &few.then(|| programs(&works))?.ok()?[..] else { return None };
+    let (main, path) = (&works[program.main()], |work: &Work<'f>| &work.file.name[top.len()..]);
+    let language = main.language()?;
+    let named: Vec<&str> =
+        program.parts.iter().flat_map(|&part| code::names_used(language, works[part].text())).collect();
+    let belongs = |(index, work): (usize, &Work<'f>)| match path(work).split_once('/') {
+        _ if is_common(path(work)) || first_part(path(work)) == first_part(path(main)) && path(work).contains('/') => {
+            true
+        }
+        Some((folder, _)) => PROJECT_FOLDERS.contains(&folder) || named.contains(&folder),
+        None if program.parts.contains(&index) => {
+            index == program.main() || named.contains(&work.stem()) || !work.draws_on(language, &works).is_empty()
+        }
+        None => work.is_header() || is_tool(index, &works),
+    };
+    works.iter().enumerate().all(belongs).then_some(())?;
+    let folder = top.rsplit('/').find(|folder| !folder.is_empty() && !PROJECT_FOLDERS.contains(folder));
+    Some(Student { name: folder.unwrap_or(last_part(&main.file.name)).into(), files: works })
+}
+
+impl<'f> Download<'f> {
+    pub(super) fn new(files: &'f [TreeFile]) -> Self {
+        let top = top_of(files);
+        if let Some(student) = one_project(files, top) {
+            return Self { top, students: vec![student], tools: Vec::new() };
+        }
+        let paths = || {
+            files
+                .iter()
+                .filter_map(|file| Some((file, file.name.strip_prefix(top)?)))
+                .filter(|(_, path)| !is_common(path) || on_a_platform(path).is_some())
+        };
+        let is_loose = |path: &str| !path.contains('/') && on_a_platform(path).is_none();
+        let (mut owned, mut headers, mut tools) = (Vec::<(&str, Student)>::new(), Vec::new(), Vec::new());
+        // Sources come first, so that a report called `ann.pdf` can join `ann.py`.
+        let (sources, others): (Vec<_>, Vec<_>) =
+            paths().partition(|(_, path)| !is_loose(path) || Language::of(path).is_some());
+        for (file, path) in sources.into_iter().chain(others) {
+            let (key, own_path) = on_a_platform(path).unwrap_or_else(|| {
+                (if is_loose(path) { stem_and_extension(path).0 } else { first_part(path) }, path.into())
+            });
+            let work = Work::new(file, &own_path, 0);
+            let is_own_program = is_loose(path) && work.language().is_some();
+            match owned.iter_mut().find(|(own, _)| *own == key && !is_own_program) {
+                _ if is_loose(path) && work.is_header() => headers.push(work),
+                _ if is_own_program && work.is_named_as_a_tool() && code::is_for_testing(work.text()) => {
+                    tools.push(&*file.name)
+                }
+                Some((_, student)) => {
+                    if !is_loose(path) && student.name != first_part(path) {
+                        student.name = key.into();
+                    }
+                    student.files.push(work);
+                }
+                None => {
+                    let name = if key.contains('/') { key } else { first_part(path) };
+                    owned.push((
+                        if is_own_program && paths().any(|(_, other)| first_part(other) == key && other != path) {
+                            ""
+                        } else {
+                            key
+                        },
+                        Student { name: name.into(), files: vec![work] },
+                    ));
+                }
+            }
+        }
+        let mut students: Vec<Student> = owned.into_iter().map(|(_, student)| student).collect();
+        for student in students
+            .iter_mut()
+            .filter(|student| folder_of(&student.files[0].file.name) == top && student.files[0].language().is_some())
+        {
+            student.files.extend(headers.iter().cloned());
+        }
+        students.sort_by(|one, other| naturally(&one.name, &other.name));
+        Self { top, students, tools }
+    }
+}

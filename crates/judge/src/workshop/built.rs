@@ -1,0 +1,106 @@
+//! A source that is ready to run.
+
+use std::collections::BTreeSet;
+use std::path::{MAIN_SEPARATOR, Path, PathBuf};
+use std::process::Command;
+use std::sync::{Arc, OnceLock};
+
+use super::Program;
+use super::counts::Counted;
+use super::toolchain::{Marks, Toolchain};
+use crate::language::{Language, Standard};
+use crate::process::Scratch;
+use crate::submission::{SourceFile, folder_of};
+
+/// What a virtual machine needs beside its heap.
+const OVERHEAD_MB: u64 = 56;
+
+/// What to build, and with what.
+#[derive(Clone, Debug)]
+pub(super) struct Plan {
+    pub(super) language: &'static Language,
+    pub(super) toolchain: Arc<Toolchain>,
+    /// The main one first.
+    pub(super) files: Vec<SourceFile>,
+    pub(super) standard: &'static Standard,
+}
+
+#[derive(Debug)]
+pub(super) struct Built {
+    pub(super) plan: Plan,
+    pub(super) folder: Scratch,
+    pub(super) class: String,
+    /// What its runs have in their environment.
+    pub(super) variables: Vec<(&'static str, String)>,
+    /// The same under the sanitizers, and with its lines counted, once those have been wanted.
+    pub(super) checked: OnceLock<Option<Box<Program>>>,
+    pub(super) counted: OnceLock<Option<Box<Counted>>>,
+}
+
+impl Plan {
+    /// The same without its author's other sources, if it has any: one may be a draft that does not build.
+    pub(super) fn main_alone(mut self) -> Option<Self> {
+        let (count, main) = (self.files.len(), self.files[0].name.clone());
+        self.files.retain(|file| !file.is_unit || file.name == main || file.own_name.is_empty());
+        (self.files.len() < count).then_some(self)
+    }
+}
+
+impl Built {
+    pub(super) fn new(plan: Plan, folder: Scratch) -> Self {
+        Self {
+            plan,
+            folder,
+            class: String::new(),
+            variables: Vec::new(),
+            checked: OnceLock::new(),
+            counted: OnceLock::new(),
+        }
+    }
+
+    pub(super) fn command(&self, template: &str, memory_kb: Option<u64>) -> Command {
+        let (Plan { language, toolchain, files, standard }, folder) = (&self.plan, self.folder.path());
+        let sources: Vec<&str> = files.iter().filter(|file| file.is_unit).map(|file| &*file.name).collect();
+        let folders: BTreeSet<&Path> =
+            files.iter().flat_map(|file| Path::new(&file.name).ancestors().skip(1)).collect();
+        let folders: Vec<PathBuf> = folders.into_iter().map(|below| folder.join(below)).collect();
+        // A heap that fits in the limit is collected before its garbage counts against it.
+        let heap_mb = memory_kb.map_or(1920, |kb| (kb >> 10).saturating_sub(OVERHEAD_MB).clamp(16, 16 << 10));
+        let marks = Marks {
+            folder,
+            sources: &sources,
+            folders: &folders,
+            standard: standard.flags,
+            class: &self.class,
+            heap_mb,
+        };
+        let mut command = toolchain.command(template, &marks);
+        let importable = std::env::join_paths(&folders).ok().filter(|_| language.is_python() && files.len() > 1);
+        command.envs(importable.map(|folders| ("PYTHONPATH", folders))).envs(self.variables.iter().cloned());
+        command
+    }
+
+    /// `message`, with the files called as their author calls them.
+    pub(super) fn in_own_terms(&self, message: &str) -> String {
+        let prefix = format!("{}{MAIN_SEPARATOR}", self.folder.path().display());
+        let own = || self.plan.files.iter().filter(|file| !file.own_name.is_empty());
+        // A tool gives a file's whole path, or only its last part.
+        let spellings: Vec<(String, &str)> = own()
+            .map(|file| (prefix.clone() + &file.name, &*file.own_name))
+            .chain([(prefix.clone(), "")])
+            .chain(own().map(|file| (file.name[folder_of(&file.name).len()..].into(), &*file.own_name)))
+            .collect();
+        let (mut said, mut rest) = (String::new(), message);
+        while let Some(next) = rest.chars().next() {
+            // Only at the start of a name: `domain.py` is not `main.py`.
+            let is_start = rest.starts_with(&prefix)
+                || !said.ends_with(|char: char| char.is_alphanumeric() || matches!(char, '/' | '\\' | '_'));
+            let found = spellings.iter().find(|(spelling, _)| is_start && rest.starts_with(spelling));
+            let (length, text) =
+                found.map_or((next.len_utf8(), &rest[..next.len_utf8()]), |(spelling, own)| (spelling.len(), own));
+            said += text;
+            rest = &rest[length..];
+        }
+        said
+    }
+}

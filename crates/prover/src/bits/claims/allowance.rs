@@ -1,0 +1,49 @@
+//! How much memory and care the claims of one garden may take.
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use fearless_simd::Level;
+use gridwave_core::{Settings, Stop};
+
+use super::Word;
+use crate::bits::{Tuning, level_of};
+use crate::sizes::Sizes;
+
+#[derive(Debug)]
+pub(in crate::bits) struct Allowance {
+    pub(super) level: Level,
+    pub(super) stop: Stop,
+    pub(super) sites: usize,
+    pub(super) fluids: usize,
+    pub(in crate::bits) tuning: Tuning,
+    bytes_left: AtomicUsize,
+    /// What one word is charged at least, for its copies in a thread's walk of the tree.
+    least_word_bytes: usize,
+}
+
+impl Allowance {
+    pub(in crate::bits) fn new(sizes: &Sizes, settings: &Settings, bytes: usize, tuning: Tuning) -> Self {
+        Self {
+            level: level_of(settings),
+            stop: settings.stop.clone(),
+            sites: sizes.sites,
+            fluids: sizes.fluids,
+            tuning,
+            bytes_left: bytes.into(),
+            least_word_bytes: bytes / (tuning.thread_bytes / (size_of::<Word>() * sizes.fluids)),
+        }
+    }
+
+    pub(super) fn take(&self, bytes: usize) -> Option<()> {
+        self.bytes_left.try_update(Ordering::Relaxed, Ordering::Relaxed, |left| left.checked_sub(bytes)).ok().map(drop)
+    }
+
+    /// Takes what a word costs, whose effects have so many `bytes`.
+    pub(super) fn take_for_word(&self, bytes: usize) -> Option<()> {
+        self.take((bytes + 3 * size_of::<Word>()).max(self.least_word_bytes))
+    }
+
+    pub(super) fn give_back(&self, bytes: usize) {
+        self.bytes_left.fetch_add(bytes, Ordering::Relaxed);
+    }
+}

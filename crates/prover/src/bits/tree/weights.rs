@@ -1,0 +1,156 @@
+//! The terms of a node's [`bound`](super::bound) that stay the same while it loses candidates.
+
+use fearless_simd::{prelude::*, u16x16};
+
+use super::blocks::{Block, GREEN, RED, load, load_both};
+use super::node::Node;
+use crate::sizes::Sizes;
+
+/// Colourings come in *groups* of 16, one to a lane.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Weights {
+    /// The number of candidates.
+    pub(super) lanes: usize,
+    pub(super) unit: Unit,
+    /// Whether a pocket is open, so that two candidates of one colour may have a border.
+    pub(super) is_in_pocket: bool,
+    /// For each group, the fluids of each colour that are left.
+    pub(super) left: Vec<[Block; 2]>,
+    /// For each group and candidate, the score in each colour without the reach.
+    pub(super) own: Vec<[Block; 2]>,
+    /// Half of each border, in a row of whole blocks for each candidate.
+    pub(super) borders: Vec<u16>,
+    /// For each held word and candidate, its part in the candidate's score.
+    held: Vec<u16>,
+    /// The same for each offered word and its own candidate.
+    offered: Vec<u16>,
+    may_be: Vec<[Block; 2]>,
+}
+
+impl Weights {
+    /// Weighs all but the borders, in units that suit a search for about `floor` flowers.
+    #[inline(always)]
+    pub(super) fn weigh<S: Simd>(&mut self, simd: S, node: &mut Node, sizes: &Sizes, floor: u32) {
+        (self.lanes, self.unit) = (node.candidates.len(), Unit::for_floor(floor));
+        self.is_in_pocket = node.is_in_pocket;
+        self.weigh_claims(node);
+        self.left.clear();
+        self.own.clear();
+        self.own.resize(node.palette.greens.len().div_ceil(16) * self.lanes, Default::default());
+        for greens in node.palette.greens.chunks(16) {
+            self.add_group(simd, node, sizes, greens);
+        }
+    }
+
+    #[inline(always)]
+    fn weigh_claims(&mut self, node: &mut Node) {
+        let (whole, mean) = (self.unit, self.unit.over(node.wanted));
+        let candidates = node.candidates.as_slice();
+        self.held.resize(node.held.len() * node.candidates.len(), 0);
+        for (word, row) in node.held.iter().zip(self.held.chunks_exact_mut(node.candidates.len())) {
+            let (awake, steals) = (word.awake(), word.steals());
+            for (weight, &site) in row.iter_mut().zip(candidates) {
+                *weight = mean.up((awake & !steals[site]).count_ones());
+            }
+            if word.asleep != 0 {
+                for (weight, &site) in row.iter_mut().zip(&node.candidates) {
+                    *weight = weight.saturating_add(whole.up((word.asleep & word.wakes()[site]).count_ones()));
+                }
+            }
+        }
+        self.offered.resize(node.offered.len(), 0);
+        for (word, weight) in node.offered.iter_mut().zip(&mut self.offered) {
+            *weight = whole.up(word.most_awake(&node.candidates, node.wanted - 1));
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn weigh_borders(&mut self, node: &mut Node) {
+        let (lanes, half) = (node.candidates.len(), self.unit.over(2));
+        let width = lanes.next_multiple_of(16);
+        self.borders.clear();
+        self.borders.resize(lanes * width, 0);
+        let Some(woken_by) = node.wanted.checked_sub(2) else { return };
+        let (borders, lanes) = (self.borders.as_mut_slice(), node.lanes.as_slice());
+        for word in &mut node.open {
+            let (first, second) = (lanes[word.pair[0] as usize] as usize, lanes[word.pair[1] as usize] as usize);
+            let border =
+                borders[first * width + second].saturating_add(half.up(word.most_awake(&node.candidates, woken_by)));
+            (borders[first * width + second], borders[second * width + first]) = (border, border);
+        }
+    }
+
+    #[inline(always)]
+    fn add_group<S: Simd>(&mut self, simd: S, node: &Node, sizes: &Sizes, colourings: &[u16]) {
+        let (lanes, coloured) = (node.candidates.len(), node.palette.coloured);
+        let mut greens = Block::default();
+        greens[..colourings.len()].copy_from_slice(colourings);
+        let greens = load(simd, &greens);
+        // For each chosen site, all ones in the lanes where it may be red, and where it may be green.
+        self.may_be.resize(node.chosen.len(), Default::default());
+        self.may_be[coloured..].fill([[u16::MAX; 16]; 2]);
+        for (position, may_be) in self.may_be[..coloured].iter_mut().enumerate() {
+            let is_red = (greens >> position as u32 & 1) - 1;
+            *may_be = [is_red.to_array(), (!is_red).to_array()];
+        }
+
+        let own = &mut self.own[self.left.len() * lanes..][..lanes];
+        for (word, row) in node.held.iter().zip(self.held.chunks_exact(lanes)) {
+            let differ = differ(simd, &self.may_be, node, word.rivals);
+            for (own, &weight) in own.iter_mut().zip(row) {
+                own[RED] = load(simd, &own[RED]).saturating_add(differ & weight).to_array();
+            }
+        }
+        own.iter_mut().for_each(|own| own[GREEN] = own[RED]);
+        for (word, &weight) in node.offered.iter().zip(&self.offered) {
+            let own = &mut own[node.lane(word.pair[0])];
+            let counts_in = if node.is_in_pocket && !word.rivals.contains(&word.pair[0]) {
+                [differ(simd, &self.may_be, node, word.rivals); 2]
+            } else {
+                let chosen = load_both(simd, &self.may_be[node.position(word.pair[1])]);
+                [chosen[GREEN], chosen[RED]]
+            };
+            own[RED] = load(simd, &own[RED]).saturating_add(counts_in[RED] & weight).to_array();
+            own[GREEN] = load(simd, &own[GREEN]).saturating_add(counts_in[GREEN] & weight).to_array();
+        }
+        let green = greens.count_ones();
+        let left = [green + sizes.red() as u16 - coloured as u16, u16x16::splat(simd, sizes.green as u16) - green];
+        self.left.push([left[RED].to_array(), left[GREEN].to_array()]);
+    }
+}
+
+/// All ones in the lanes where two chosen sites may have opposite colours.
+#[inline(always)]
+fn differ<S: Simd>(simd: S, may_be: &[[Block; 2]], node: &Node, [first, second]: [u16; 2]) -> u16x16<S> {
+    let (first, second) =
+        (load_both(simd, &may_be[node.position(first)]), load_both(simd, &may_be[node.position(second)]));
+    first[RED] & second[GREEN] | first[GREEN] & second[RED]
+}
+
+/// The score of one claim, with 16 bits after the point.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) struct Unit(u32);
+
+impl Unit {
+    /// As fine as leaves room for twice `floor`.
+    #[inline(always)]
+    fn for_floor(floor: u32) -> Self {
+        Self((1 << 31) / floor.max(256))
+    }
+
+    #[inline(always)]
+    fn over(self, shares: usize) -> Self {
+        Self(self.0.div_ceil(shares as u32))
+    }
+
+    /// For the claims of one word.
+    #[inline(always)]
+    fn up(self, claims: u32) -> u16 {
+        ((claims * self.0 + 0xffff) >> 16) as u16
+    }
+
+    #[inline(always)]
+    pub(super) fn down(self, flowers: u32) -> u16 {
+        ((u64::from(flowers) * u64::from(self.0)) >> 16).min(u16::MAX.into()) as u16
+    }
+}

@@ -1,0 +1,51 @@
+//! Cutting work into short slices of time without reading the clock at every step.
+
+use std::ops::ControlFlow;
+use std::time::{Duration, Instant};
+
+/// One slice of time.
+#[derive(Debug)]
+pub struct Pace {
+    ends: Instant,
+    unchecked_work: usize,
+}
+
+impl Pace {
+    const WORK_PER_CHECK: usize = 50_000;
+
+    /// One that starts now.
+    pub fn lasting(slice: Duration) -> Self {
+        Self { ends: Instant::now() + slice, unchecked_work: 0 }
+    }
+
+    /// Does `set_up`, and makes the slice long enough for that to be a small part of it.
+    pub(crate) fn after<T>(&mut self, set_up: impl FnOnce() -> T) -> T {
+        let started = Instant::now();
+        let result = set_up();
+        // A slice that is over from the start stays so.
+        if started < self.ends {
+            self.ends = self.ends.max(started + (started.elapsed() * 30).min(Duration::from_millis(200)));
+        }
+        result
+    }
+
+    /// Notes `work`, in very rough nanoseconds.
+    #[inline]
+    pub(crate) fn spend(&mut self, work: usize) {
+        self.unchecked_work = self.unchecked_work.saturating_add(work);
+    }
+
+    /// Breaks once the slice is over.
+    #[inline]
+    pub(crate) fn flow(&mut self) -> ControlFlow<()> {
+        if self.is_over() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    }
+
+    #[inline]
+    pub(crate) fn is_over(&mut self) -> bool {
+        if self.unchecked_work >= Self::WORK_PER_CHECK && Instant::now() < self.ends {
+            self.unchecked_work = 0;
+        }
+        self.unchecked_work >= Self::WORK_PER_CHECK
+    }
+}

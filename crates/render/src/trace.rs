@@ -1,0 +1,141 @@
+//! How a search's best and its upper bound closed in: as a CSV, and as a page with no script.
+
+use std::fmt::Write as _;
+use std::io::{self, Write};
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+
+use crate::image::encode_png;
+use crate::page::{self, Text};
+use crate::picture::Layout;
+use crate::scene::Scene;
+
+pub(crate) const COLUMNS: &str = "seconds,best,upper_bound,share_decided";
+
+const PICTURE_SIDE: usize = 520;
+/// The frame of the plot, in the units of its picture: left, top, right and bottom.
+const FRAME: [f64; 4] = [52.0, 12.0, 468.0, 290.0];
+
+/// Where a search stood at one moment.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Moment {
+    /// Since the start of the run.
+    pub seconds: f64,
+    /// The most flowers found.
+    pub best: u32,
+    /// What no placement exceeds.
+    pub upper_bound: u32,
+    /// From 0 to 1.
+    pub share_decided: f64,
+}
+
+/// The moments of one run at which something changed.
+#[derive(Debug, Default)]
+pub struct Trace(Vec<Moment>);
+
+impl Trace {
+    /// Keeps `now` if it is the last, if a bound has moved, or if another thousandth of the search is decided.
+    pub fn add(&mut self, now: Moment, is_last: bool) {
+        let state = |moment: &Moment| (moment.best, moment.upper_bound, (moment.share_decided * 1000.0) as u32);
+        if is_last || self.0.last().is_none_or(|last| state(last) != state(&now)) {
+            self.0.push(now);
+        }
+    }
+
+    /// Writes a header, and a row for each moment.
+    pub fn write_csv(&self, mut out: impl Write) -> io::Result<()> {
+        writeln!(out, "{COLUMNS}")?;
+        self.0.iter().try_for_each(|Moment { seconds, best, upper_bound, share_decided }| {
+            writeln!(out, "{seconds:.3},{best},{upper_bound},{:.6}", (share_decided * 1e6).floor() / 1e6)
+        })
+    }
+
+    /// Writes a page with the plot, and the `scene` of the best placement with its `caption`.
+    pub fn write_page(
+        &self,
+        mut out: impl Write,
+        heading: &page::Heading,
+        scene: &Scene,
+        caption: &str,
+    ) -> io::Result<()> {
+        let mut png = Vec::new();
+        encode_png(&mut png, &Layout::new(scene, PICTURE_SIDE), scene.last_step())?;
+        heading.write(&mut out, "gridwave search")?;
+        writeln!(out, r#"<section><h2 id="plot">The best and the upper bound</h2>{}</section>"#, self.plot())?;
+        let (png, words) = (BASE64_STANDARD.encode(png), scene.caption(scene.last_step()));
+        writeln!(
+            out,
+            r#"<section><h2>The best placement found</h2><figure><img src="data:image/png;base64,{png}" alt="{}">"#,
+            Text(&words)
+        )?;
+        writeln!(out, r#"<figcaption class="faint">{}</figcaption></figure></section></main></html>"#, Text(caption))
+    }
+
+    /// Both axes are logarithmic, since the bound starts far off and most happens in the first seconds.
+    fn plot(&self) -> String {
+        let moments: Vec<_> = self.0.iter().filter(|moment| moment.best > 0 || moment.upper_bound == 0).collect();
+        let (Some(first), Some(last)) = (moments.first(), moments.last()) else {
+            return "<p>Nothing has bloomed.</p>".into();
+        };
+        let [left, top, right, bottom] = FRAME;
+        let across =
+            Axis::new(first.seconds.min(last.seconds / 10.0).max(0.001), last.seconds.max(0.01), [left, right]);
+        let up =
+            Axis::new(0.8 * f64::from(first.best.max(1)), 1.25 * f64::from(first.upper_bound.max(1)), [bottom, top]);
+        let mut svg = String::from(r#"<svg class="trace" viewBox="0 0 480 335" role="img" aria-labelledby="plot">"#);
+        for (seconds, x) in across.ticks() {
+            let _ = write!(
+                svg,
+                r#"<path class="rule" d="M{x:.1} {top}V{bottom}"/><text x="{x:.1}" y="307" text-anchor="middle">{seconds}</text>"#
+            );
+        }
+        for (flowers, y) in up.ticks() {
+            let _ = write!(
+                svg,
+                r#"<path class="rule" d="M{left} {y:.1}H{right}"/><text x="46" y="{:.1}" text-anchor="end">{flowers}</text>"#,
+                y + 4.0
+            );
+        }
+        for (class, label, offset, is_best) in [("bound", "at most", -7.0, false), ("best", "best found:", 17.0, true)]
+        {
+            let flowers = |moment: &Moment| if is_best { moment.best } else { moment.upper_bound };
+            let height = |moment: &Moment| up.at(flowers(moment).into());
+            let _ = write!(svg, r#"<path class="{class}" d="M{:.1} {:.1}"#, across.at(first.seconds), height(first));
+            moments
+                .iter()
+                .for_each(|moment| _ = write!(svg, "H{:.1}V{:.1}", across.at(moment.seconds), height(moment)));
+            let _ = write!(
+                svg,
+                r#""/><text class="{class}" x="{right}" y="{:.1}" text-anchor="end">{label} {}</text>"#,
+                height(last) + offset,
+                flowers(last)
+            );
+        }
+        svg + r#"<text x="260" y="329" text-anchor="middle">seconds of this run, against flowers</text></svg>"#
+    }
+}
+
+struct Axis {
+    values: [f64; 2],
+    ends: [f64; 2],
+}
+
+impl Axis {
+    fn new(low: f64, high: f64, ends: [f64; 2]) -> Self {
+        Self { values: [low, high], ends }
+    }
+
+    fn at(&self, value: f64) -> f64 {
+        let [low, high] = self.values;
+        self.ends[0] + (self.ends[1] - self.ends[0]) * (value.clamp(low, high) / low).ln() / (high / low).ln()
+    }
+
+    /// Round values, each with its place.
+    fn ticks(&self) -> impl Iterator<Item = (f64, f64)> {
+        let [low, high] = self.values;
+        let digits: &[u64] = if high / low > 300.0 { &[1] } else { &[1, 2, 5] };
+        let values =
+            (0..12).flat_map(move |power| digits.iter().map(move |digit| (digit * 10u64.pow(power)) as f64 / 1000.0));
+        values.filter(move |value| (low..=high).contains(value)).map(|value| (value, self.at(value)))
+    }
+}
