@@ -13,13 +13,14 @@ from pathlib import Path
 from typing import Any
 
 import awkward
+import large
 import replay
 from timing import Command, Run, agree, duration, heading, mean_of, race, row, run, times
 
 SCRIPTS = Path(__file__).resolve().parent
 SECTIONS = [
-    "lakes", "gardens", "proofs", "tiny", "batches", "threads", "instructions", "searches", "growth",
-    "cliffs", "judging", "grading",
+    "lakes", "gardens", "plain", "proofs", "tiny", "batches", "threads", "instructions", "searches", "growth",
+    "cliffs", "judging", "grading", *large.SECTIONS,
 ]
 # One change each to a baseline, and the problem that it then gets wrong.
 FAULTS = {
@@ -53,9 +54,9 @@ class Bench:
     def source(self, name: str) -> str:
         return (SCRIPTS / "baseline" / f"{name}.cpp").read_text()
 
-    def compile(self, name: str, source: str) -> Path:
+    def compile(self, name: str, source: str, *flags: str) -> Path:
         program = self.folder / f"{name}.bin"
-        subprocess.run(["g++", "-O2", "-x", "c++", "-o", program, "-"], input=source, text=True, check=True)
+        subprocess.run(["g++", "-O2", *flags, "-x", "c++", "-o", program, "-"], input=source, text=True, check=True)
         return program
 
     def inputs(self, workload: str) -> list[Path]:
@@ -85,6 +86,15 @@ class Bench:
 
     def gardens(self) -> None:
         self.families("garden-contest", "garden-large", "garden-huge", "garden-odd", rounds=5)
+
+    def plain(self) -> None:
+        heading("Against the plain method, two threads", "Input", "--engine queue", "bits", "Ratio")
+        fourteen = self.generate("garden --shape lakes --sites 14 --green 5 --red 5")
+        for path in [self.folder / "lake" / "ponds.in", self.folder / "garden-contest" / "lakes.in", fourteen]:
+            solve: list[str | Path] = [self.gridwave, "solve", path, "--json", "-j2"]
+            queue, bits = race([Command([*solve, "--engine=queue"]), Command(solve)], 3)
+            agree(path, queue.stdout, bits.stdout)
+            row(path.stem, duration(queue.seconds), duration(bits.seconds), times(queue.seconds / bits.seconds))
 
     def proofs(self) -> None:
         self.families("garden-40", "garden-60", rounds=1)
@@ -184,13 +194,13 @@ class Bench:
     def searches(self) -> None:
         heading("--heuristic --time-limit 200ms", "Input", "Found", "Optimum")
         for path in self.inputs("garden-huge"):
-            quick = Command(self.search(path, "--heuristic", "--time-limit=200ms", jobs=2).words, exit_code=3)
+            quick = Command(self.search(path, "--heuristic", "--time-limit=200ms", jobs=2).words, exit_code=None)
             row(path.stem, *(json.loads(one.stdout)["answer"] for one in race([quick, self.search(path, jobs=2)], 1)))
         heading("--time-limit 5s, one thread", "Input", "At least", "At most", "Checkpoint")
         checkpoint = self.folder / "checkpoint"
         for path in self.inputs("garden-60"):
             checkpoint.unlink(missing_ok=True)
-            words = self.search(path, "--time-limit=5s", "--checkpoint", checkpoint).words
+            words = self.search(path, "--time-limit=5s", "--fresh", "--checkpoint", checkpoint).words
             found = json.loads(subprocess.run(words, capture_output=True, check=False).stdout)
             row(path.stem, found["answer"], found.get("upper_bound", "proved"), f"{checkpoint.stat().st_size:,} bytes")
         heading("Checkpoints", "Without", "With", "Difference")
@@ -270,7 +280,7 @@ def main() -> None:
         bench = Bench(gridwave, Path(folder), arguments.seed)
         print(f"# {run(Command([gridwave, '--version'])).stdout.strip()}, seed {arguments.seed}")
         for section in arguments.sections or SECTIONS:
-            getattr(bench, section)()
+            (large.SECTIONS.get(section) or getattr(Bench, section))(bench)
 
 
 if __name__ == "__main__":

@@ -4,6 +4,7 @@ import os
 import statistics
 import subprocess
 import sys
+import tempfile
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -15,7 +16,8 @@ class Command:
     words: Sequence[str | Path]
     stdin: Path | None = None
     env: dict[str, str] = field(default_factory=dict)
-    exit_code: int = 0
+    # None allows any that does not stand for an error.
+    exit_code: int | None = 0
 
 
 @dataclass
@@ -26,12 +28,13 @@ class Run:
 
 
 def run(command: Command) -> Run:
-    with (command.stdin or Path(os.devnull)).open() as stdin:
-        env = {**os.environ, **command.env} if command.env else None
+    with (command.stdin or Path(os.devnull)).open() as stdin, tempfile.TemporaryDirectory() as state:
+        # Saved work would make a second run faster than the first.
+        env = {**os.environ, "XDG_STATE_HOME": state, **command.env}
         started = time.perf_counter()
         done = subprocess.run(command.words, stdin=stdin, env=env, capture_output=True, text=True, check=False)
         seconds = time.perf_counter() - started
-    if done.returncode != command.exit_code:
+    if done.returncode not in ([0, 1, 3] if command.exit_code is None else [command.exit_code]):
         sys.exit(f"{command.words} exited with {done.returncode}: {done.stderr}")
     return Run(seconds, done.stdout, done.stderr)
 

@@ -1,0 +1,87 @@
+"""The sections of the benchmark that search large gardens."""
+
+import json
+import shutil
+import statistics
+import subprocess
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from timing import Command, duration, heading, row, run
+
+if TYPE_CHECKING:
+    from bench import Bench
+
+# A "minute" is the time in which the baseline tries so many placements of garden-60/open.
+PLACEMENTS_IN_A_MINUTE = 2_200_000
+
+
+def inputs(bench: "Bench", family: str) -> list[Path]:
+    if not bench.inputs(family):
+        script = Path(__file__).with_name("atlas.py")
+        subprocess.run([sys.executable, script, bench.folder, str(bench.seed)], check=True)
+    return bench.inputs(family)
+
+
+def search(bench: "Bench", path: Path, *flags: str, jobs: int = 1) -> tuple[dict[str, Any], float]:
+    """Its result and its time, whether or not it is proved."""
+    done = run(Command(bench.search(path, *flags, jobs=jobs).words, exit_code=None))
+    return json.loads(done.stdout), done.seconds
+
+
+def atlas(bench: "Bench") -> None:
+    sample = Command([bench.baseline["garden"], "--sample", "20000"], bench.folder / "garden-60" / "open.in")
+    minute = PLACEMENTS_IN_A_MINUTE / float(run(sample).stdout.split()[0])
+    title = f"The atlas, one thread, within {duration(minute)}"
+    heading(title, "Garden", "Proved in", "Best", "Upper bound after 10 s", "--heuristic, 2 s")
+    for path in inputs(bench, "atlas"):
+        trace = bench.folder / "trace.csv"
+        result, _ = search(bench, path, f"--time-limit={minute:.1f}s", f"--trace={trace}")
+        moments = [[float(cell) for cell in line.split(",")] for line in trace.read_text().splitlines()[1:]]
+        proved = next((duration(seconds) for seconds, best, most, _ in moments if best == most), "no")
+        bound = min((most for seconds, _, most, _ in moments if seconds <= 10), default=moments[0][2])
+        quick, _ = search(bench, path, "--heuristic", "--time-limit=2s")
+        row(path.stem, proved, result["answer"], f"{bound:.0f}", quick["answer"])
+
+
+def vast(bench: "Bench") -> None:
+    heading("Vast gardens, 10 s", "Garden", "Annealer", "--heuristic", "Plain search", "Two threads, 5 s")
+    annealer, ratios = bench.compile("anneal", bench.source("anneal"), "-O3", "-march=native"), []
+    for path in inputs(bench, "vast"):
+        theirs = int(run(Command([annealer, "10"], path)).stdout.split()[0])
+        ours = search(bench, path, "--heuristic", "--time-limit=10s")[0]["answer"]
+        plain = search(bench, path, "--time-limit=10s")[0]["answer"]
+        row(path.stem, theirs, ours, plain, search(bench, path, "--heuristic", "--time-limit=5s", jobs=2)[0]["answer"])
+        ratios.append(ours / theirs)
+    row("geometric mean", "", f"{statistics.geometric_mean(ratios) - 1:+.0%}", "", "")
+
+
+def shards(bench: "Bench") -> None:
+    heading("8 shards, one thread", "Garden", "One search", "All shards against it", "Slowest against their mean")
+    for path in bench.inputs("garden-40"):
+        whole, part = search(bench, path)[1], bench.folder / "part"
+        times = []
+        for index in range(1, 9):
+            part.unlink(missing_ok=True)
+            times.append(run(bench.search(path, f"--shard={index}/8", "-o", part)).seconds)
+        row(path.stem, duration(whole), f"{sum(times) / whole:.2f}x", f"{max(times) / statistics.mean(times):.2f}x")
+
+
+def budget(bench: "Bench") -> None:
+    """A fixed limit fits the budget if its whole run takes no longer."""
+    heading("A mixed folder, two threads", "Flag", "Time", "Gardens proved")
+    folder = bench.folder / "mixed"
+    folder.mkdir()
+    names = "braid", "even", "few-2+1", "few-3+3", "full-7", "lakes-100", "many-7+7", "marsh", "rooms", "shore"
+    hard = [path for path in inputs(bench, "atlas") if path.stem in names]
+    for path in [*hard, *bench.inputs("garden-huge"), *bench.inputs("tiny")[:40]]:
+        shutil.copy(path, folder / f"{path.parent.name}-{path.name}")
+    for flag in ("--budget=30s", "--time-limit=6s", "--time-limit=8s", "--time-limit=10s"):
+        done = run(Command([bench.gridwave, "batch", folder, "--json", "-q", "-j2", flag], exit_code=None))
+        records = [json.loads(line) for line in done.stdout.splitlines()]
+        proved = sum(record["answer"] is not None for record in records if "atlas-" in record["case"])
+        row(flag, duration(done.seconds), f"{proved} of {len(hard)}")
+
+
+SECTIONS = {section.__name__: section for section in (atlas, vast, shards, budget)}
