@@ -3,8 +3,10 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use signal_hook::consts::{SIGHUP, SIGUSR1};
 use tempfile::TempDir;
 
 /// Its folder, and a state folder of its own.
@@ -62,6 +64,7 @@ impl Shell {
 
     /// Start `script` with `exec` to be able to signal it.
     pub(crate) fn start(&self, script: &str) -> Child {
+        pass_on_no_ignored_signals();
         let programs = Path::new(env!("CARGO_BIN_EXE_gridwave")).parent().unwrap();
         let mut shell = Command::new("sh");
         shell
@@ -105,6 +108,13 @@ impl Shell {
     /// Writes a garden of open land with 5 green and 5 red.
     pub(crate) fn garden(&self, name: &str, sites: usize) {
         self.out(0, &format!("gridwave gen garden --shape open --sites {sites} --green 5 --red 5 > {name}"));
+    }
+}
+
+/// Under `nohup`, children would ignore the hangups that tests send them. They inherit an ignored signal, but no handler.
+fn pass_on_no_ignored_signals() {
+    for signal in [SIGHUP, SIGUSR1].into_iter().filter(|signal| !gridwave_host::stop_signals().contains(signal)) {
+        signal_hook::flag::register(signal, Arc::default()).unwrap();
     }
 }
 
