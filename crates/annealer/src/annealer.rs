@@ -107,8 +107,9 @@ impl<'g> Annealer<'g> {
     fn start_episode(&mut self) -> (Episode, Option<Lattice>) {
         let Self { garden, random, growth, best: (best, its_lattice), .. } = self;
         let fluids = best.sites.len();
-        // Past some moves for each site, two episodes do more than one of twice the length.
-        let longest = (self.moves as f64 / (2.5 * fluids as f64)).min(10.0 * garden.sites().len() as f64).max(5.0);
+        // Past some moves for each site, two episodes do more than one of twice the length. Few fluids settle sooner.
+        let settled = (0.3 * fluids as f64).min(10.0) * garden.sites().len() as f64;
+        let longest = (self.moves as f64 / (2.5 * fluids as f64)).min(settled).max(5.0);
         let mut moves_each = log_uniform(random, longest / 2.0, longest);
         let mut movers: Vec<usize> = (0..fluids).collect();
         let lattice =

@@ -46,8 +46,10 @@ impl Episode {
         self.propose(growth, maps, random);
         let (before, bearable) = (growth.flowers, (self.temperature * -fraction(random).ln()) as u32);
         let loss = losses.of(growth, &self.proposal);
-        // The land around a move may have changed since, so it is tried again now and then.
-        if self.proposal.is_empty() || *loss / 2 > bearable && !random.chance(1, 32) {
+        // The land around a move may have changed since, the more so with few fluids. So only a part of its loss counts,
+        // and it is tried again now and then.
+        let doubt = 2 + 20 / growth.sites.len() as u32;
+        if self.proposal.is_empty() || *loss / doubt > bearable && !random.chance(1, 32) {
             return;
         }
         *loss = before.saturating_sub(growth.try_move(&self.proposal, before.saturating_sub(bearable)));
