@@ -46,15 +46,16 @@ def atlas(bench: "Bench") -> None:
 
 
 def vast(bench: "Bench") -> None:
-    heading("Vast gardens, 10 s", "Garden", "Annealer", "--heuristic", "Plain search", "Two threads, 5 s")
+    heading("Vast gardens, 10 s", "Garden", "Annealer", "in 50 s", "--heuristic", "Plain search", "Two threads, 5 s")
     annealer, ratios = bench.compile("anneal", bench.source("anneal"), "-O3", "-march=native"), []
     for path in inputs(bench, "vast"):
-        theirs = int(run(Command([annealer, "10"], path)).stdout.split()[0])
+        theirs, longer = (int(run(Command([annealer, seconds], path)).stdout.split()[0]) for seconds in ("10", "50"))
         ours = search(bench, path, "--heuristic", "--time-limit=10s")[0]["answer"]
         plain = search(bench, path, "--time-limit=10s")[0]["answer"]
-        row(path.stem, theirs, ours, plain, search(bench, path, "--heuristic", "--time-limit=5s", jobs=2)[0]["answer"])
+        shared = search(bench, path, "--heuristic", "--time-limit=5s", jobs=2)[0]["answer"]
+        row(path.stem, theirs, longer, ours, plain, shared)
         ratios.append(ours / theirs)
-    row("geometric mean", "", f"{statistics.geometric_mean(ratios) - 1:+.0%}", "", "")
+    row("geometric mean", "", "", f"{statistics.geometric_mean(ratios) - 1:+.0%}", "", "")
 
 
 def shards(bench: "Bench") -> None:
