@@ -55,7 +55,7 @@ fn rows_and_answers_come_as_they_are_finished_and_nohup_is_obeyed() {
 fn a_kept_journal_serves_only_what_is_unchanged_and_carries_on() {
     let shell = with_a_slow_case();
     let run = |code| shell.out(code, "gridwave batch t --checkpoint j --engine queue --time-limit 100ms 2>&1");
-    let left = || shell.text("j").lines().last().unwrap().split("left").nth(1).unwrap().to_owned();
+    let left = || shell.text("j").lines().rev().find_map(|line| line.split("left").nth(1)).unwrap().to_owned();
     let (first, left_at_first) = (run(1), left());
     assert!(first.contains("out of time: at least ") && first.contains(", at most "), "{first}");
     assert!(run(1).contains("2 from the journal") && left() != left_at_first);
