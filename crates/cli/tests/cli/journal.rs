@@ -17,7 +17,7 @@ fn with_a_slow_case() -> Shell {
 
 #[test]
 fn after_any_kill_the_same_output_is_resumed_even_in_mid_search() {
-    for (signal, code) in [("KILL", -1), ("HUP", 130), ("USR1", 130)] {
+    for (signal, code) in [("KILL", -1), ("HUP", 130), ("USR1", 130), ("USR2", 130), ("XCPU", 130)] {
         let shell = with_a_slow_case();
         let batch = shell.start("exec gridwave batch t -j 2 --engine queue -o out.csv");
         wait_until(|| shell.text("out.csv.journal").contains("gridwave search"));

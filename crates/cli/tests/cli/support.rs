@@ -6,7 +6,7 @@ use std::process::{Child, Command, Stdio};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use signal_hook::consts::{SIGHUP, SIGUSR1};
+use signal_hook::consts::{SIGHUP, SIGUSR1, SIGUSR2, SIGXCPU};
 use tempfile::TempDir;
 
 /// Its folder, and a state folder of its own.
@@ -113,7 +113,8 @@ impl Shell {
 
 /// Under `nohup`, children would ignore the hangups that tests send them. They inherit an ignored signal, but no handler.
 fn pass_on_no_ignored_signals() {
-    for signal in [SIGHUP, SIGUSR1].into_iter().filter(|signal| !gridwave_host::stop_signals().contains(signal)) {
+    let is_ignored = |signal: &i32| !gridwave_host::stop_signals().contains(signal);
+    for signal in [SIGHUP, SIGUSR1, SIGUSR2, SIGXCPU].into_iter().filter(is_ignored) {
         signal_hook::flag::register(signal, Arc::default()).unwrap();
     }
 }
