@@ -11,7 +11,8 @@ use signal_hook::consts::{SIGINT, SIGTERM};
 /// Ctrl-C, a scheduler's request and its warnings, and a closed terminal, unless `nohup` has that ignored.
 pub fn stop_signals() -> Vec<c_int> {
     #[cfg(unix)]
-    let more = [libc::SIGUSR1, libc::SIGUSR2, libc::SIGXCPU, libc::SIGHUP].into_iter().filter(|&signal| !is_ignored(signal));
+    let more =
+        [libc::SIGUSR1, libc::SIGUSR2, libc::SIGXCPU, libc::SIGHUP].into_iter().filter(|&signal| !is_ignored(signal));
     #[cfg(not(unix))]
     let more = [signal_hook::consts::SIGBREAK];
     [SIGINT, SIGTERM].into_iter().chain(more).collect()
