@@ -1,15 +1,16 @@
 //! What working on a case came to, in a form that can be stored and sent.
 
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 use gridwave_core::internal::QueueEngine;
-use gridwave_core::{Cell, Placement, Problem};
-use gridwave_search::Saved;
+use gridwave_core::{Cell, Garden, Placement, Problem};
+use gridwave_search::internal::Summary;
+use gridwave_search::{Findings, Saved};
 use serde::{Deserialize, Serialize};
 
 use crate::solver::Outcome;
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Attempt {
     /// The time spent solving, in all runs.
     pub(crate) micros: u64,
@@ -22,25 +23,64 @@ pub(crate) struct Attempt {
     /// An unfinished search, in its stored form.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) search: Option<String>,
+    /// What a listing says of a solved garden. No result depends on it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) label: Option<Label>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct Label {
+    name: String,
+    /// Rows, columns, sites, green fluids and red ones.
+    size: [usize; 5],
+    /// In seconds since 1970.
+    date: u32,
 }
 
 impl Attempt {
-    /// `outcome`, which took `time` in all.
-    pub(crate) fn of(outcome: &Outcome, time: Duration) -> Self {
-        let mut attempt = Self { micros: time.as_micros() as u64, answer: None, sites: Vec::new(), search: None };
+    pub(crate) fn of(outcome: &Outcome) -> Self {
         match outcome {
-            // Its maximum may be proved, but a later run may still find an earlier placement.
-            Outcome::Garden(findings) if !findings.is_finished() => attempt.search = Some(findings.save().to_string()),
-            Outcome::Garden(findings) => {
-                let (best, number) = (findings.placement(), |cell: &Cell| {
-                    findings.garden().sites().partition_point(|site| site < cell) as u32
-                });
-                attempt.sites.extend(best.green().iter().chain(best.red()).map(number));
-                attempt.answer = outcome.answer();
-            }
-            Outcome::Lake(day, _) => attempt.answer = *day,
+            Outcome::Garden(findings) => Self::of_search(findings, outcome.time(), None),
+            Outcome::Lake(day, time) => Self { micros: time.as_micros() as u64, answer: *day, ..Self::default() },
         }
-        attempt
+    }
+
+    /// `findings`, which took `time` in all, of a garden that may have a `name`.
+    pub(crate) fn of_search(findings: &Findings, time: Duration, name: Option<&str>) -> Self {
+        // Its maximum may be proved, but a later run may still find an earlier placement.
+        if !findings.is_finished() {
+            return Self::unfinished(&name.into_iter().fold(findings.save().having_taken(time), Saved::named));
+        }
+        let (garden, best) = (findings.garden(), findings.placement());
+        let number = |cell: &Cell| garden.sites().partition_point(|site| site < cell) as u32;
+        let sites = best.green().iter().chain(best.red()).map(number).collect();
+        let solved =
+            Self { micros: time.as_micros() as u64, answer: Some(findings.flowers()), sites, ..Self::default() };
+        name.into_iter().fold(solved, |solved, name| solved.labelled(garden, name))
+    }
+
+    pub(crate) fn unfinished(saved: &Saved) -> Self {
+        Self { micros: saved.time().as_micros() as u64, search: Some(saved.to_string()), ..Self::default() }
+    }
+
+    pub(crate) fn labelled(self, garden: &Garden, name: &str) -> Self {
+        let date = SystemTime::UNIX_EPOCH.elapsed().map_or(0, |since| since.as_secs() as u32);
+        Self { label: Some(Label { name: name.into(), size: Summary::size_of(garden), date }), ..self }
+    }
+
+    /// Nothing, unless it is of a solved garden.
+    pub(crate) fn summary(&self) -> Option<Summary> {
+        let (flowers, label) = (self.answer.filter(|_| !self.sites.is_empty())?, self.label.as_ref());
+        Some(Summary {
+            name: label.map(|label| label.name.clone()),
+            size: label.map(|label| label.size),
+            best: flowers,
+            upper_bound: flowers,
+            share_decided: Some(1.0),
+            time: Some(self.time()),
+            date: label.map(|label| SystemTime::UNIX_EPOCH + Duration::from_secs(label.date.into())),
+            ..Summary::default()
+        })
     }
 
     pub(crate) fn time(&self) -> Duration {
@@ -56,14 +96,14 @@ impl Attempt {
     }
 
     pub(crate) fn saved(&self) -> Option<Saved> {
-        self.search.as_ref()?.parse().ok()
+        Some(self.search.as_ref()?.parse::<Saved>().ok()?.having_taken(self.time()))
     }
 
     /// Whether it can be of `problem`, as one from outside may not. A placement is grown to see.
     pub(crate) fn fits(&self, problem: &Problem) -> bool {
         let Problem::Garden(garden) = problem else { return self.sites.is_empty() && self.search.is_none() };
         let Some(answer) = self.answer else {
-            return self.saved().is_some_and(|saved| saved.findings().garden() == garden);
+            return self.saved().is_some_and(|saved| saved.garden() == garden);
         };
         let sites: Vec<usize> = self.sites.iter().map(|&site| site as usize).collect();
         let grown = || QueueEngine::new(garden).flowers(&sites[..garden.green()], &sites[garden.green()..]);

@@ -153,7 +153,7 @@ impl<'j> Backlog<'j> {
     pub(crate) fn close(&mut self) -> io::Result<()> {
         for number in self.gardens.keys().copied().collect::<Vec<_>>() {
             if let Some(Hard { task, saved }) = self.take_out(number)? {
-                self.hand_in(number, Turn::Over(task.give_up(&saved.findings())))?;
+                self.hand_in(number, Turn::Over(task.give_up(saved.findings())))?;
             }
         }
         Ok(())

@@ -10,9 +10,8 @@ use gridwave_cases::{Case, Cases};
 use gridwave_cluster::{Cluster, ClusterError};
 use gridwave_core::{Kind, Problem, Reader, Settings};
 use gridwave_host::{Meter, fingerprint};
-use gridwave_search::{Shard, Store};
+use gridwave_search::{Saved, Shard, Store};
 
-use crate::attempt::Attempt;
 use crate::event::{Event, Progress};
 use crate::expected::ExpectedAnswers;
 use crate::journal::Journal;
@@ -38,7 +37,8 @@ pub struct Batch {
     pub jobs: Option<NonZeroUsize>,
     pub(crate) time_limit: Option<Duration>,
     pub(crate) budget: Option<Duration>,
-    is_shard: bool,
+    /// Whether files are still read when the budget has run out.
+    reads_on: bool,
     #[doc(hidden)]
     pub expected: Option<Arc<ExpectedAnswers>>,
     #[doc(hidden)]
@@ -79,7 +79,7 @@ impl Default for Batch {
             jobs: None,
             time_limit: Some(Duration::from_secs(60)),
             budget: None,
-            is_shard: false,
+            reads_on: false,
             expected: None,
             journal: None,
             store: None,
@@ -267,10 +267,17 @@ impl Batch {
         })
     }
 
-    /// What solves one of its cases. Its time limit runs from now.
+    /// What solves the case called `name`, which may be a `checkpoint`. Its time limit runs from now.
     #[doc(hidden)]
-    pub fn solver(&self) -> Solver {
-        Solver::new(self.settings.within(self.time_limit)).store(self.store.clone())
+    pub fn solver(&self, name: &str, checkpoint: Option<Arc<Saved>>) -> Solver {
+        let solver = Solver::new(self.settings.within(self.time_limit)).store(self.store.clone());
+        solver.case(name, checkpoint)
+    }
+
+    /// The same for the case of `record`.
+    #[doc(hidden)]
+    pub fn solver_of(&self, record: &Record) -> Solver {
+        self.solver(&record.case, record.checkpoint.clone())
     }
 
     /// What reads its cases.
@@ -279,12 +286,11 @@ impl Batch {
         Reader::default().kind(self.problem).instructions(self.settings.instructions)
     }
 
-    /// The cases of the input at `index`. Once the run is stopped, no more files are read, but for a shard that is
-    /// out of time: its part must know every case.
+    /// The cases of the input at `index`, unless the run has stopped reading.
     pub(crate) fn open<'s>(&'s self, suite: &'s Suite, index: usize) -> impl Iterator<Item = Indexed<Case>> + 's {
         let input = &suite.0.list[index];
         let stop = &self.settings.stop;
-        let cases = if stop.is_cancelled() || !self.is_shard && stop.check().is_err() {
+        let cases = if stop.is_cancelled() || !self.reads_on && stop.check().is_err() {
             input.unread()
         } else {
             input.cases(&self.reader())
@@ -301,7 +307,13 @@ impl Batch {
         shard: Option<Shard>,
         mut each: impl FnMut(Event<Done>) -> io::Result<()>,
     ) -> Result<(), RunError> {
-        let batch = Self { settings: self.settings.within(self.budget), is_shard: shard.is_some(), ..self.clone() };
+        // Saved work goes by what a file holds, and a shard's part must know every case.
+        let may_be_saved = || {
+            self.journal.as_deref().is_some_and(Journal::may_serve)
+                || self.store.as_deref().is_some_and(Store::may_serve)
+        };
+        let reads_on = shard.is_some() || self.budget.is_some() && may_be_saved();
+        let batch = Self { settings: self.settings.within(self.budget), reads_on, ..self.clone() };
         let each = |mut event: Event<Done>| {
             match (&mut event, &self.journal) {
                 (Event::Progress(_), Some(journal)) => {
@@ -336,15 +348,20 @@ impl Batch {
         if journal.is_some() || shard.is_some() {
             done.fingerprint = fingerprint(&problem);
         }
-        if !is_own || self.settings.stop.check().is_err() {
+        if !is_own || self.settings.stop.is_cancelled() {
             return Need::Nothing(done);
         }
-        let known = journal.and_then(|journal| journal.recall(done.fingerprint, &problem));
-        let task =
-            Task::new(done, self, case.share, case.reading_time, known.as_ref().map_or(Duration::ZERO, Attempt::time));
-        match known {
-            Some(solved) if solved.answer.is_some() => Need::Nothing(task.conclude(&problem, &solved)),
-            _ => Need::Solving(task, problem, known.and_then(|known| known.saved()).map(Box::new)),
+        let mut task = Task::new(done, self, case.share, case.reading_time);
+        if let Some(solved) = journal.and_then(|journal| journal.answer(task.done.fingerprint, &problem)) {
+            return Need::Nothing(task.conclude(&problem, &solved));
+        }
+        let saved = if let Problem::Garden(garden) = &problem { task.recall(garden) } else { None };
+        if self.settings.stop.check().is_ok() {
+            return Need::Solving(task, problem, saved.map(Box::new));
+        }
+        match saved {
+            Some(saved) => Need::Nothing(task.give_up(saved.findings())),
+            None => Need::Nothing(task.done),
         }
     }
 }

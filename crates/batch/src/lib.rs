@@ -38,7 +38,7 @@ pub use expected::ExpectedAnswers;
 pub use formats::write_csv;
 pub use gridwave_cases::{LoadError, TableError, Unread};
 pub use gridwave_cluster::{Cluster, ClusterError};
-pub use journal::{Journal, JournalError};
+pub use journal::{Damage, Journal, JournalError};
 pub use record::{Record, Verdict};
 pub use solver::{Outcome, Solver};
 pub use suite::Suite;
@@ -47,7 +47,8 @@ pub use suite::Suite;
 #[doc(hidden)]
 pub mod internal {
     pub use crate::answers::AnswerWriter;
-    pub use crate::formats::{Format, RecordWriter};
+    pub use crate::formats::{Format, RecordWriter, summary_json};
+    pub use crate::journal::Contents;
     pub use crate::part::Parts;
     pub use crate::record::Tally;
     pub use crate::slurm::serve;

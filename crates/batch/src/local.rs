@@ -68,17 +68,17 @@ pub(crate) fn solve(
 
 impl<'j> Run<'j> {
     fn first_turn(&self, need: Need<'j>, time: Duration) -> Turn<'j> {
-        let (mut task, problem, saved) = match need {
+        let (task, problem, saved) = match need {
             Need::Nothing(done) => return Turn::Over(done),
             Need::Solving(task, problem, saved) => (task, problem, saved),
         };
         let settings = self.batch.settings.within(task.time_left());
         if let Problem::Garden(garden) = &problem {
-            let search = task.first_search(&Solver::new(settings.within(Some(time))), garden, saved);
+            let search = Solver::new(settings.within(Some(time))).search(garden, saved.map(|saved| *saved));
             return self.search(task, search, |_| ());
         }
         let outcome = Solver::new(settings).solve(&problem);
-        Turn::Over(task.finish(&problem, &Attempt::of(&outcome, outcome.time())))
+        Turn::Over(task.finish(&problem, Attempt::of(&outcome)))
     }
 
     fn search(&self, mut task: Task<'j>, search: Search, note_share: impl Fn(f64)) -> Turn<'j> {
@@ -93,7 +93,7 @@ impl<'j> Run<'j> {
             locked(&self.in_hand).remove(&position);
         }
         // A search that was stopped has also taken the time for the tables that it did not finish.
-        task.end_turn(if findings.is_finished() { findings.effort().elapsed } else { started.elapsed() }, &findings)
+        task.end_turn(if findings.is_finished() { findings.effort().elapsed } else { started.elapsed() }, findings)
     }
 
     /// A thread that finds no garden waiting helps with the others, as any idle thread of the pool does.
@@ -123,11 +123,9 @@ impl<'j> Run<'j> {
             let Some(Lent { number, hard: Hard { task, saved }, time }) = locked(&self.backlog).take(threads)? else {
                 break;
             };
-            let (garden, solver) = (
-                saved.findings().garden().clone(),
-                Solver::new(self.batch.settings.within(task.time_left()).within(time)),
-            );
-            let search = solver.search(&garden, Some(saved), None).expecting(task.done.record.expected);
+            let (garden, solver) =
+                (saved.garden().clone(), Solver::new(self.batch.settings.within(task.time_left()).within(time)));
+            let search = solver.search(&garden, Some(saved)).expecting(task.done.record.expected);
             let turn = self.search(task, search, |share| locked(&self.backlog).note_share(number, share));
             locked(&self.backlog).hand_in(number, turn)?;
         }

@@ -2,10 +2,12 @@
 
 use std::collections::BTreeMap;
 use std::fmt;
+use std::sync::Arc;
 use std::time::Duration;
 
 use gridwave_cases::{Case, LoadError};
 use gridwave_core::{Count, Garden, Kind, Placement, Problem};
+use gridwave_search::Saved;
 
 /// The judgement on one case. It displays as in the CSV, and sorts with the gravest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -115,6 +117,8 @@ pub struct Record {
     /// That program's peak resident memory.
     pub memory_kb: Option<u64>,
     pub(crate) origin: Origin,
+    /// What its file holds, if that is a checkpoint, until the case is solved.
+    pub(crate) checkpoint: Option<Arc<Saved>>,
 }
 
 /// Where a case is in its suite.
@@ -180,6 +184,7 @@ impl Record {
             program: None,
             memory_kb: None,
             origin: Origin { input, number: case.number, is_last: case.is_last },
+            checkpoint: case.checkpoint.clone(),
         }
     }
 }

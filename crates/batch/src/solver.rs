@@ -1,12 +1,13 @@
 //! Solving a case of either problem.
 
+use std::borrow::Cow;
 use std::num::NonZeroUsize;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use gridwave_core::{Garden, Placement, Problem, Settings};
 use gridwave_search::internal::Keeper;
-use gridwave_search::{Findings, Goal, Saved, Search, Store};
+use gridwave_search::{Findings, Goal, Place, Saved, Search, Store};
 
 /// How to solve one case.
 ///
@@ -24,6 +25,8 @@ pub struct Solver {
     goal: Goal,
     threads: Option<NonZeroUsize>,
     store: Option<Arc<Store>>,
+    name: Cow<'static, str>,
+    checkpoint: Option<Arc<Saved>>,
 }
 
 /// What solving a case came to, finished or not.
@@ -39,7 +42,14 @@ pub enum Outcome<'p> {
 impl Solver {
     /// A solver with these `settings`.
     pub fn new(settings: Settings) -> Self {
-        Self { settings, goal: Goal::FirstPlacement, threads: None, store: None }
+        Self {
+            settings,
+            goal: Goal::FirstPlacement,
+            threads: None,
+            store: None,
+            name: Cow::Borrowed("a garden"),
+            checkpoint: None,
+        }
     }
 
     /// Sets what to find out of a garden. By default, that is its first best placement.
@@ -57,6 +67,12 @@ impl Solver {
         Self { store: store.into(), ..self }
     }
 
+    /// Sets what the store calls the garden, and the `checkpoint` of that name if one stood for it.
+    #[doc(hidden)]
+    pub fn case(self, name: &str, checkpoint: Option<Arc<Saved>>) -> Self {
+        Self { name: name.to_owned().into(), checkpoint, ..self }
+    }
+
     /// Solves `problem`, or as much of it as the settings' `stop` allows.
     pub fn solve(self, problem: &Problem) -> Outcome<'_> {
         self.solve_watched(problem, |_| ())
@@ -70,34 +86,35 @@ impl Solver {
                 Outcome::Lake(lake.meeting_day(&self.settings).ok(), started.elapsed())
             }
             Problem::Garden(garden) => {
-                let mut keeper = self.store.as_deref().map(Keeper::new);
-                let findings = self.search(garden, None, keeper.as_mut()).run_watched(|so_far| {
-                    keeper
-                        .iter_mut()
-                        .for_each(|keeper| keeper.save_now_and_then(so_far.effort().elapsed, || so_far.clone()));
+                let mut keeper = keeper_of(self.store.as_deref(), &self.name, self.checkpoint.clone());
+                let mut findings = self.search(garden, keeper.recall(garden, self.goal)).run_watched(|so_far| {
+                    keeper.save_now_and_then(so_far);
                     watch(so_far);
                 });
                 // Only a named file can fail it.
-                let _ = keeper.map(|keeper| keeper.finish(findings.effort().elapsed, &findings));
+                let _ = keeper.finish(&mut findings);
                 Outcome::Garden(findings)
             }
         }
     }
 
-    /// The search of `garden`, from `saved` or from the `keeper`'s store, whichever has come further.
-    pub(crate) fn search<'g>(
-        &self,
-        garden: &'g Garden,
-        saved: Option<Saved>,
-        keeper: Option<&mut Keeper>,
-    ) -> Search<'g> {
+    /// The search of `garden`, from all that is `saved` of it.
+    pub(crate) fn search<'g>(&self, garden: &'g Garden, saved: Option<Saved>) -> Search<'g> {
         let search = Search::with_goal(garden, self.goal)
             .settings(self.settings.clone())
             .threads(self.threads)
             .counting_while_cheap();
-        let search = saved.and_then(|saved| search.clone().resume(saved).ok()).unwrap_or(search);
-        keeper.into_iter().fold(search, |search, keeper| keeper.resume_from_store(search))
+        saved.and_then(|saved| search.clone().resume(saved).ok()).unwrap_or(search)
     }
+}
+
+/// What keeps the search of the case called `name`, which may be a `checkpoint`.
+pub(crate) fn keeper_of<'s>(store: Option<&'s Store>, name: &str, checkpoint: Option<Arc<Saved>>) -> Keeper<'s> {
+    let mut keeper = Keeper::new(store, name);
+    if let Some(saved) = checkpoint {
+        keeper.add_record(Place::File(name.into()), Arc::unwrap_or_clone(saved).for_shard(None, Goal::Flowers));
+    }
+    keeper
 }
 
 impl Outcome<'_> {

@@ -110,6 +110,7 @@ impl From<Spooled> for Done {
             program: None,
             memory_kb: None,
             origin,
+            checkpoint: None,
         };
         Self { record, is_own, fingerprint }
     }

@@ -4,13 +4,13 @@ use std::time::{Duration, Instant};
 
 use gridwave_core::{Garden, Problem};
 use gridwave_search::internal::Keeper;
-use gridwave_search::{Findings, Saved, Search};
+use gridwave_search::{Findings, Goal, Place, Saved};
 
 use crate::attempt::Attempt;
 use crate::backlog::Hard;
 use crate::batch::Batch;
 use crate::record::{Record, Verdict};
-use crate::solver::{Outcome, Solver};
+use crate::solver::{Solver, keeper_of};
 
 /// How often a search is written to the journal.
 const SAVE_EVERY: Duration = Duration::from_millis(900);
@@ -27,7 +27,7 @@ pub(crate) struct Done {
 /// What a case needs at first.
 pub(crate) enum Need<'j> {
     Nothing(Done),
-    /// With the search that the journal has of it.
+    /// With all that is known of its search.
     Solving(Task<'j>, Problem, Option<Box<Saved>>),
 }
 
@@ -53,8 +53,9 @@ pub(crate) struct Task<'j> {
 }
 
 impl<'j> Task<'j> {
-    pub(crate) fn new(done: Done, batch: &'j Batch, share: f64, reading_time: Duration, earlier: Duration) -> Self {
-        Self { done, batch, keeper: None, share, reading_time, spent: earlier, earlier, noted: None }
+    pub(crate) fn new(done: Done, batch: &'j Batch, share: f64, reading_time: Duration) -> Self {
+        let (spent, earlier) = Default::default();
+        Self { done, batch, keeper: None, share, reading_time, spent, earlier, noted: None }
     }
 
     /// What is left of its time limit.
@@ -62,47 +63,51 @@ impl<'j> Task<'j> {
         self.batch.time_limit.map(|limit| limit.saturating_sub(self.spent - self.earlier))
     }
 
-    /// Its search for its first turn: from `saved` or from the store, whichever has come further.
-    pub(crate) fn first_search<'g>(
-        &mut self,
-        solver: &Solver,
-        garden: &'g Garden,
-        saved: Option<Box<Saved>>,
-    ) -> Search<'g> {
-        self.keeper = self.batch.store.as_deref().map(|store| Keeper::new(store).into());
-        solver.search(garden, saved.map(|saved| *saved), self.keeper.as_deref_mut())
+    /// All that its own file, the journal and the store know of its `garden`.
+    pub(crate) fn recall(&mut self, garden: &Garden) -> Option<Saved> {
+        let (record, journal) = (&mut self.done.record, self.batch.journal.as_deref());
+        let mut keeper = keeper_of(self.batch.store.as_deref(), &record.case, record.checkpoint.take());
+        if let Some(saved) = journal.and_then(|journal| journal.search(self.done.fingerprint, garden)) {
+            keeper.add_record(Place::Journal, saved);
+        }
+        let saved = self.keeper.insert(keeper.into()).recall(garden, Goal::FirstPlacement)?;
+        (self.spent, self.earlier) = (saved.time(), saved.time());
+        Some(saved)
     }
 
     /// Saves the findings `so_far`, if that is due. This turn has `taken` so long.
     pub(crate) fn save_now_and_then(&mut self, taken: Duration, so_far: &Findings) {
-        let in_this_run = self.spent - self.earlier + taken;
-        self.keeper.iter_mut().for_each(|keeper| keeper.save_now_and_then(in_this_run, || so_far.clone()));
-        if let Some(journal) = &self.batch.journal
-            && self.noted.map_or(taken, |noted| noted.elapsed()) >= SAVE_EVERY
-        {
-            journal.note(self.done.fingerprint, &Attempt::of(&Outcome::Garden(so_far.clone()), self.spent + taken));
+        self.keeper.iter_mut().for_each(|keeper| keeper.save_now_and_then(so_far));
+        if self.noted.map_or(taken, |noted| noted.elapsed()) >= SAVE_EVERY {
+            self.note(so_far, self.spent + taken);
             self.noted = Some(Instant::now());
         }
     }
 
     /// Ends a garden's turn, which has `taken` so long.
-    pub(crate) fn end_turn(mut self, taken: Duration, findings: &Findings) -> Turn<'j> {
-        self.spent += taken;
-        self.note(findings);
+    pub(crate) fn end_turn(mut self, taken: Duration, findings: Findings) -> Turn<'j> {
+        (self.spent, self.noted) = (self.spent + taken, None);
+        self.note(&findings, self.spent);
         if findings.is_finished()
-            || self.is_refuted(findings)
+            || self.is_refuted(&findings)
             || self.time_left() == Some(Duration::ZERO)
             || self.batch.settings.stop.check().is_err()
         {
             return Turn::Over(self.give_up(findings));
         }
-        Turn::Again(Hard { task: self, saved: findings.save() }.into())
+        Turn::Again(Hard { saved: findings.save().having_taken(self.spent), task: self }.into())
     }
 
-    fn note(&mut self, findings: &Findings) {
+    /// Goes without a turn, and with only what was `saved` before.
+    pub(crate) fn skip_turn(self, saved: Saved) -> Turn<'j> {
+        let garden = saved.garden().clone();
+        let so_far = Solver::new(self.batch.settings.clone()).search(&garden, Some(saved)).so_far();
+        self.end_turn(Duration::ZERO, so_far)
+    }
+
+    fn note(&self, findings: &Findings, spent: Duration) {
         if let Some(journal) = &self.batch.journal {
-            journal.note(self.done.fingerprint, &Attempt::of(&Outcome::Garden(findings.clone()), self.spent));
-            self.noted = None;
+            journal.note(self.done.fingerprint, &Attempt::of_search(findings, spent, Some(&self.done.record.case)));
         }
     }
 
@@ -113,10 +118,10 @@ impl<'j> Task<'j> {
     }
 
     /// The row of a garden that gets no further turn.
-    pub(crate) fn give_up(mut self, findings: &Findings) -> Done {
+    pub(crate) fn give_up(mut self, mut findings: Findings) -> Done {
         // Only a named file can fail it.
-        let _ = self.keeper.take().map(|keeper| keeper.finish(self.spent - self.earlier, findings));
-        let (best, most, is_refuted) = (findings.flowers(), findings.upper_bound(), self.is_refuted(findings));
+        let _ = self.keeper.take().map(|keeper| keeper.finish(&mut findings));
+        let (best, most, is_refuted) = (findings.flowers(), findings.upper_bound(), self.is_refuted(&findings));
         (self.done.record.bounds, self.done.record.placement) = (Some([best, most]), Some(findings.placement()));
         let gap = || format!("at least {best}, at most {most} flowers");
         match best == most {
@@ -127,15 +132,20 @@ impl<'j> Task<'j> {
     }
 
     /// Ends it with a new `attempt` that leaves no search to go on with. The journal keeps that.
-    pub(crate) fn finish(mut self, problem: &Problem, attempt: &Attempt) -> Done {
-        self.batch.journal.iter().for_each(|journal| journal.note(self.done.fingerprint, attempt));
-        self.spent = attempt.time();
-        self.conclude(problem, attempt)
+    pub(crate) fn finish(self, problem: &Problem, mut attempt: Attempt) -> Done {
+        if let Some(journal) = &self.batch.journal {
+            if let Problem::Garden(garden) = problem {
+                attempt = attempt.labelled(garden, &self.done.record.case);
+            }
+            journal.note(self.done.fingerprint, &attempt);
+        }
+        self.conclude(problem, &attempt)
     }
 
     /// Ends it with what is already known.
     pub(crate) fn conclude(mut self, problem: &Problem, attempt: &Attempt) -> Done {
         let record = &mut self.done.record;
+        (self.spent, record.checkpoint) = (attempt.time(), None);
         record.placement = attempt.placement(problem);
         record.bounds = attempt.answer.filter(|_| record.placement.is_some()).map(|flowers| [flowers; 2]);
         self.judged(attempt.answer, String::new)

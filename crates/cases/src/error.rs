@@ -24,6 +24,9 @@ pub enum LoadError {
     /// What should give its answer gives none. The text names the file, the line and the cause.
     #[error("{0}")]
     NoAnswer(String),
+    /// It is a checkpoint or a part that cannot be read. The text names the line and the cause.
+    #[error("{0}")]
+    Checkpoint(String),
     /// Two different entries of an archive have this name.
     #[error("two different entries have this name, and only the later was read; keep one of them")]
     Repeated,

@@ -1,9 +1,11 @@
 //! From an input to its cases, one at a time: `bytes -> text -> Problem`.
 
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use gridwave_core::internal::Entries;
 use gridwave_core::{Problem, Reader};
+use gridwave_search::Saved;
 
 use crate::answers;
 use crate::error::LoadError;
@@ -17,6 +19,8 @@ pub struct Case {
     pub name: String,
     /// The case itself.
     pub problem: Result<Problem, LoadError>,
+    /// The search of its garden, if its file is a checkpoint or a part.
+    pub checkpoint: Option<Arc<Saved>>,
     /// Its answer, if it comes with one.
     pub expected: Result<Option<u64>, LoadError>,
     /// What the reader had to guess at.
@@ -33,8 +37,20 @@ pub struct Case {
 
 impl Case {
     fn new(problem: Result<Problem, LoadError>, expected: Option<u64>) -> Self {
-        let (name, warnings, reading_time) = Default::default();
-        Self { name, problem, expected: Ok(expected), warnings, reading_time, number: 0, is_last: true, share: 1.0 }
+        let (name, checkpoint, warnings, reading_time) = Default::default();
+        let expected = Ok(expected);
+        Self { name, problem, checkpoint, expected, warnings, reading_time, number: 0, is_last: true, share: 1.0 }
+    }
+
+    /// A checkpoint stands for its garden, which the `reader` may yet refuse.
+    fn of_checkpoint(text: &str, reader: &Reader) -> Self {
+        match text.parse::<Saved>() {
+            Ok(saved) => {
+                let case = Self::next_in(&mut reader.entries(saved.garden().to_string())).expect("a garden is a case");
+                Self { checkpoint: case.problem.is_ok().then(|| saved.into()), ..case }
+            }
+            Err(cause) => Self::new(Err(LoadError::Checkpoint(cause.to_string())), None),
+        }
     }
 
     fn next_in(entries: &mut Entries<String>) -> Option<Self> {
@@ -68,6 +84,7 @@ impl Input {
         let started = Instant::now();
         let (mut first, mut rest) = match self.source.read(reader) {
             Ok(Content::Whole(problem, expected)) => (Some(Case::new(Ok(problem), expected)), None),
+            Ok(Content::Text(text)) if Saved::is_start_of(&text) => (Some(Case::of_checkpoint(&text, reader)), None),
             Ok(Content::Text(text)) => {
                 let mut entries = reader.entries(text);
                 (Case::next_in(&mut entries), Some(entries))

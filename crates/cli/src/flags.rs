@@ -77,18 +77,18 @@ pub(crate) struct Threads {
 pub(crate) struct Solving {
     #[command(flatten)]
     pub(crate) threads: Threads,
-    /// gridwave's method. All give the same results; bits is the fastest
-    #[arg(long, default_value = "bits", display_order = 52,
+    /// gridwave's method. All give the same results; bits is the fastest. A named one takes only its own saved proofs [default: bits]
+    #[arg(long, display_order = 52,
           value_parser = PossibleValuesParser::new(Engine::ALL.iter().map(|engine| engine.name())).map(|name| Engine::named(&name).unwrap_or_default()))]
-    engine: Engine,
-    /// Start again, and take nothing from the work that an earlier run saved
+    engine: Option<Engine>,
+    /// Start again, as for timing: take nothing from saved work, and spoil none of it
     #[arg(long, display_order = 53)]
     pub(crate) fresh: bool,
 }
 
 impl Solving {
     pub(crate) fn settings(&self, session: &Session) -> Settings {
-        session.settings.clone().with_engine(self.engine)
+        session.settings.clone().with_engine(self.engine.unwrap_or_default())
     }
 }
 

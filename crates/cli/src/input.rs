@@ -2,6 +2,7 @@
 
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use anyhow::{Result, bail, ensure};
@@ -9,10 +10,19 @@ use gridwave_base::{path_name, plural, printable};
 use gridwave_batch::{Batch, Suite};
 use gridwave_cases::{Case, Input, LoadError};
 use gridwave_core::{Problem, ReadError};
+use gridwave_search::Saved;
 
 use crate::console;
 use crate::exit::Exit;
 use crate::session::Session;
+
+/// A valid case.
+pub(crate) struct Given {
+    pub(crate) name: String,
+    pub(crate) problem: Problem,
+    /// The search of its garden, if its file is a checkpoint or a part.
+    pub(crate) checkpoint: Option<Arc<Saved>>,
+}
 
 /// The cases under `paths`, and what the paths that cannot be read make of the exit code.
 pub(crate) fn suite(session: &Session, paths: &[PathBuf]) -> (Suite, Exit) {
@@ -56,6 +66,9 @@ pub(crate) fn cases(
         ensure!(!holds_many, "{} is not one input: name a file that holds one, or use `gridwave batch`", input.name);
         ensure!(!matches!(fault, LoadError::Unreadable(_)), "{}: {fault}; check the path", input.name);
     }
+    if let Some(Err(fault @ LoadError::Checkpoint(_))) = cases.peek().map(|case| &case.problem) {
+        bail!("{}: {fault}", input.name);
+    }
     Ok(cases)
 }
 
@@ -66,7 +79,7 @@ pub(crate) fn file_of(path: &Path) -> (&Path, Option<usize>) {
 }
 
 /// The one case in `path`, or the one that `FILE#N` picks. If it is invalid, that is said, and there is none.
-pub(crate) fn one_case(session: &Session, path: &Path, batch: &Batch) -> Result<Option<Problem>> {
+pub(crate) fn one_case(session: &Session, path: &Path, batch: &Batch) -> Result<Option<Given>> {
     let (path, number) = file_of(path);
     let (input, mut count) = (Input::at(path), 0);
     let picked = cases(session, &input, path, batch)?.inspect(|_| count += 1).find(|case| match number {
@@ -74,19 +87,19 @@ pub(crate) fn one_case(session: &Session, path: &Path, batch: &Batch) -> Result<
         None => case.number == 0 && case.is_last,
     });
     match picked {
-        Some(case) => Ok(problem(session, case)),
+        Some(case) => Ok(valid(session, case)),
         None => bail!("{0} holds {1}: pick one, as in '{0}#1'", path_name(path), plural(count, "case")),
     }
 }
 
-/// The problem of `case`, after its warnings. If it is invalid, that is said instead.
-pub(crate) fn problem(session: &Session, case: Case) -> Option<Problem> {
+/// `case`, after its warnings. If it is invalid, that is said instead.
+pub(crate) fn valid(session: &Session, case: Case) -> Option<Given> {
     case.warnings.iter().for_each(|warning| session.warn(format_args!("{}: {warning}", case.name)));
     let explain = |fault: LoadError| match fault {
         LoadError::Malformed(error) => console::to_stderr(marked(&case.name, &error)),
         other => console::error(format_args!("{}: {other}", case.name)),
     };
-    case.problem.map_err(explain).ok()
+    Some(Given { problem: case.problem.map_err(explain).ok()?, name: case.name, checkpoint: case.checkpoint })
 }
 
 /// The faulty line with the place marked, and what to change.

@@ -8,6 +8,7 @@ mod exit;
 mod findings;
 mod flags;
 mod input;
+mod notices;
 mod programs;
 mod progress;
 mod report;
@@ -18,6 +19,7 @@ mod words;
 
 use std::process::ExitCode;
 
+use clap::error::{ContextKind, ContextValue};
 use clap::{CommandFactory, FromArgMatches, Parser};
 
 use commands::Command;
@@ -58,9 +60,24 @@ fn report(error: anyhow::Error) -> Exit {
 fn run() -> anyhow::Result<Exit> {
     let instructions = session::chosen_instructions()?;
     let version = format!("{} ({})", env!("CARGO_PKG_VERSION"), instructions.name());
-    let matches = Cli::command().version(version).get_matches_from(wild::args_os());
+    let parsed = Cli::command().version(version).try_get_matches_from(wild::args_os());
+    let matches = parsed.unwrap_or_else(|error| with_a_tip_on_resuming(error).exit());
     let cli = Cli::from_arg_matches(&matches)?;
-    let is_fresh = matches.subcommand().is_some_and(|(_, own)| matches!(own.try_get_one("fresh"), Ok(Some(true))));
-    let session = Session::start(instructions, cli.quiet, is_fresh, cli.command.outputs())?;
+    let flags = matches.subcommand().map_or(&matches, |(_, own)| own);
+    let is_fresh = matches!(flags.try_get_one("fresh"), Ok(Some(true)));
+    let engine = flags.try_get_one("engine").ok().flatten().copied();
+    let session = Session::start(instructions, cli.quiet, is_fresh, engine, cli.command.outputs())?;
     Ok(session.end(cli.command.run(&session).unwrap_or_else(report)))
+}
+
+/// The flag that is spelled most like `--resume` is `--fresh`, which means the opposite.
+fn with_a_tip_on_resuming(mut error: clap::Error) -> clap::Error {
+    let flag = error.get(ContextKind::InvalidArg).map(ToString::to_string).unwrap_or_default();
+    if ["--resum", "--restor", "--contin"].iter().any(|start| flag.starts_with(start)) {
+        let tip = format!("saved work is resumed without being asked: leave out '{flag}'");
+        error.remove(ContextKind::SuggestedArg);
+        error.remove(ContextKind::Usage);
+        error.insert(ContextKind::Suggested, ContextValue::StyledStrs(vec![tip.into()]));
+    }
+    error
 }

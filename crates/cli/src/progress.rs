@@ -6,10 +6,10 @@ use std::time::{Duration, Instant};
 
 use gridwave_base::{plural, printable};
 use gridwave_batch::{Batch, Outcome, Progress, Solver, Standing};
-use gridwave_core::Problem;
 use gridwave_search::{Findings, Goal};
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
 
+use crate::input::Given;
 use crate::session::Session;
 use crate::{console, words};
 
@@ -201,17 +201,17 @@ fn standing(Standing { case, best, upper_bound, share_decided, .. }: &Standing) 
     )
 }
 
-/// Solves `problem` on the batch's threads, with a bar if that lasts.
+/// Solves `case` on the batch's threads, with a bar if that lasts.
 pub(crate) fn solve<'p>(
     session: &Session,
     batch: &Batch,
-    problem: &'p Problem,
+    case: &'p Given,
     goal: Goal,
     limit: Option<Duration>,
 ) -> Outcome<'p> {
-    let (solver, mut bar) =
-        (Solver::new(batch.settings.within(limit)).goal(goal).threads(batch.jobs).store(session.store.clone()), None);
-    let outcome = solver.solve_watched(problem, |so_far| {
+    let solver = Solver::new(batch.settings.within(limit)).goal(goal).threads(batch.jobs).store(session.store.clone());
+    let mut bar = None;
+    let outcome = solver.case(&case.name, case.checkpoint.clone()).solve_watched(&case.problem, |so_far| {
         let bar = bar.get_or_insert_with(|| Bar::new(session));
         session.tell_of_saved_work(|say| bar.aside(say));
         bar.search(so_far, None, "");

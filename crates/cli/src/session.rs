@@ -6,19 +6,19 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::{Context, Result};
-use gridwave_base::path_name;
 use gridwave_batch::Record;
-use gridwave_core::{InstructionSet, Settings};
-use gridwave_search::{Notice, Store};
+use gridwave_core::{Engine, InstructionSet, Settings};
+use gridwave_search::Store;
 
 use crate::earlier::EarlierOutputs;
 use crate::exit::Exit;
-use crate::{console, words};
+use crate::{console, notices};
 
 pub(crate) struct Session {
     /// The default engine, stopped by Ctrl-C.
     pub(crate) settings: Settings,
     pub(crate) quiet: bool,
+    is_fresh: bool,
     pub(crate) store: Arc<Store>,
     pub(crate) earlier: EarlierOutputs,
     /// While there is nothing to save, Ctrl-C ends the program at once, even in a blocked read.
@@ -26,11 +26,12 @@ pub(crate) struct Session {
 }
 
 impl Session {
-    /// For a command that writes to these `outputs`.
+    /// For a command that writes to these `outputs`, and may have named an `engine`.
     pub(crate) fn start(
         instructions: InstructionSet,
         quiet: bool,
         is_fresh: bool,
+        engine: Option<Engine>,
         outputs: Vec<&Path>,
     ) -> Result<Self> {
         let (is_interrupted, exits_at_once) = (Arc::new(AtomicBool::new(false)), Arc::new(AtomicBool::new(true)));
@@ -44,51 +45,24 @@ impl Session {
             )?;
             signal_hook::flag::register(signal, is_interrupted.clone())?;
         }
-        Ok(Self { settings, quiet, store: Store::of_user().fresh(is_fresh).into(), earlier, exits_at_once })
+        let store = Store::of_user().fresh(is_fresh).only_proofs_by(engine).into();
+        Ok(Self { settings, quiet, is_fresh, store, earlier, exits_at_once })
     }
 
     /// Says what is left to say, and gives the exit code of a command that ended with `exit`.
     pub(crate) fn end(&self, exit: Exit) -> Exit {
         self.tell_of_saved_work(|say| say());
         self.earlier.name_those_left();
-        let exit = exit.max(Exit::Interrupted.when(self.is_interrupted()));
-        if exit < Exit::CouldNotRun {
-            self.store.remove_finished();
-        }
-        exit
+        exit.max(Exit::Interrupted.when(self.is_interrupted()))
     }
 
     /// Says what was resumed or saved since the last time. Each line is printed `through` the caller, who may have a bar.
     pub(crate) fn tell_of_saved_work(&self, through: impl Fn(&dyn Fn())) {
-        for notice in self.store.take_notices() {
-            through(&|| {
-                match &notice {
-                Notice::Resumed(path, share) => {
-                    let share = if *share < 1.0 { words::percent(*share) } else { "100%".into() };
-                    self.say(format_args!("resuming from {} at {share}", path_name(path)));
-                }
-                Notice::TookBest(path) => self.say(format_args!(
-                    "resuming from the best placement in {}, but from 0%: that search passed over ties which this one needs",
-                    path_name(path)
-                )),
-                Notice::Saved(path) => {
-                    self.say(format_args!("the search so far is in {}: run the same command to resume", path_name(path)));
-                }
-                Notice::CannotSave(path, error) => {
-                    self.warn(format_args!("cannot save the search in {}: {error}; it goes on", path_name(path)));
-                }
-                Notice::NoLocks(path) => self.warn_of_no_locks(path),
-                _ => {}
-            }
-            });
-        }
+        self.store.take_notices().iter().for_each(|notice| through(&|| notices::tell(self, notice)));
     }
 
-    pub(crate) fn warn_of_no_locks(&self, path: &Path) {
-        self.warn(format_args!(
-            "the file system of {} has no locks, so two runs on it are not kept apart",
-            path_name(path)
-        ));
+    pub(crate) fn how_to_resume(&self) -> &'static str {
+        if self.is_fresh { "run the command without --fresh to resume" } else { "run the same command to resume" }
     }
 
     /// From now on, Ctrl-C stops the work and leaves the command to save and report it.

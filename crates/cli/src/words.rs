@@ -6,7 +6,7 @@ use std::time::Duration;
 pub(crate) use gridwave_base::grouped;
 use gridwave_base::{plural, printable};
 use gridwave_batch::internal::Tally;
-use gridwave_batch::{Record, Suite, Verdict};
+use gridwave_batch::{Damage, Record, Suite, Verdict};
 use gridwave_core::Count;
 use gridwave_diagnose::Explanation;
 
@@ -111,6 +111,12 @@ pub(crate) fn not_built(errors: &str) -> String {
 pub(crate) fn explanation(Explanation { diagnosis, traits, .. }: &Explanation) -> impl Iterator<Item = String> {
     let traits = traits.iter().map(|statement| format!("Pattern: {}.", printable(statement)));
     diagnosis.iter().map(|diagnosis| format!("Diagnosis: {diagnosis}.")).chain(traits)
+}
+
+/// What follows the name of a journal.
+pub(crate) fn damage(Damage { first_line, lines, bytes, .. }: &Damage) -> String {
+    let (lines, bytes) = (plural(*lines, "damaged line"), grouped(*bytes as u128));
+    format!("has at least {lines} ({bytes} bytes), starting at line {first_line}")
 }
 
 pub(crate) fn ready(threads: usize) -> String {

@@ -8,7 +8,7 @@ use serde::Serialize;
 /// A worker's first line is this, then [`PROTOCOL`]. Every release must keep it, to be refused clearly.
 pub(crate) const GREETING: &str = "gridwave worker, protocol ";
 /// It covers the jobs' messages too.
-pub(crate) const PROTOCOL: &str = "3";
+pub(crate) const PROTOCOL: &str = "4";
 /// A worker's second line is this, then the number of its threads.
 pub(crate) const THREADS: &str = "threads ";
 /// What starts a briefing's line. Any other line from the driver is a request.

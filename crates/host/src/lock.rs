@@ -1,21 +1,32 @@
 //! Keeping a file to one run at a time.
+//!
+//! On some cluster file systems, a lock is granted but keeps out only the runs of one machine. So a holder also gives
+//! *signs of life*: it adds a byte to the lock's file now and then, where another holder can see that.
 
 use std::ffi::OsString;
 use std::fs::{self, File, TryLockError};
 use std::io::{self, Write};
 use std::path::PathBuf;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
 
 use same_file::Handle;
 
 use crate::output::Output;
+
+const SIGN_EVERY: Duration = Duration::from_millis(100);
+/// Long enough for a busy machine to give a sign.
+const WATCH_FOR: Duration = Duration::from_millis(600);
 
 /// Held until it is dropped or the process ends. It is on a hidden file beside the one that it guards,
 /// since a lock on that would be lost when it is replaced.
 #[derive(Debug)]
 pub struct Lock {
     path: PathBuf,
-    file: Handle,
+    _file: Handle,
     is_held: bool,
+    /// How many it has given, and when the last.
+    signs: Mutex<(u64, Instant)>,
 }
 
 impl Lock {
@@ -31,11 +42,10 @@ impl Lock {
                 return Err(io::Error::new(io::ErrorKind::ResourceBusy, "another gridwave is using it"));
             }
             // The last holder may have removed this file just after it was opened.
-            let lock = Handle::from_file(file)?;
-            if Handle::from_path(&path).is_ok_and(|there| there == lock) {
-                // Each holder adds a byte. If that fails, it only seems not to be alone.
-                let _ = lock.as_file().write_all(b"\n");
-                return Ok(Self { path, file: lock, is_held: locked.is_ok() });
+            let file = Handle::from_file(file)?;
+            if Handle::from_path(&path).is_ok_and(|there| there == file) {
+                let signs = (file.as_file().write(b"\n").unwrap_or(0) as u64, Instant::now()).into();
+                return Ok(Self { path, _file: file, is_held: locked.is_ok(), signs });
             }
         }
     }
@@ -45,10 +55,30 @@ impl Lock {
         self.is_held
     }
 
-    /// Whether no other run has had it too. One that has was killed, or the lock did not keep it out.
-    pub fn is_alone(&self) -> bool {
-        [self.file.as_file().metadata(), self.path.metadata()].iter().flatten().filter(|file| file.len() == 1).count()
-            == 2
+    fn signs(&self) -> MutexGuard<'_, (u64, Instant)> {
+        self.signs.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Shows any other holder that this one is alive, if that is due.
+    pub fn give_a_sign(&self) {
+        let (count, last) = &mut *self.signs();
+        if last.elapsed() >= SIGN_EVERY {
+            // The other holder may have removed the file.
+            let written =
+                File::options().create(true).append(true).open(&self.path).and_then(|mut file| file.write(b"\n"));
+            (*count, *last) = (*count + written.unwrap_or(0) as u64, Instant::now());
+        }
+    }
+
+    /// Whether another holder is alive. If there has been one, this waits a moment to see whether that was killed.
+    pub fn has_company(&self) -> bool {
+        // NFS gives the present length only on opening.
+        let all_signs = || File::open(&self.path).and_then(|file| file.metadata()).map_or(0, |found| found.len());
+        let (before, started) = (all_signs(), Instant::now());
+        while before != self.signs().0 && all_signs() <= before && started.elapsed() < WATCH_FOR {
+            std::thread::sleep(SIGN_EVERY / 4);
+        }
+        all_signs() > before
     }
 }
 
@@ -85,14 +115,23 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_lock_keeps_out_its_own_process_and_knows_of_a_holder_that_never_left() {
+    fn a_lock_keeps_out_its_own_process_and_tells_a_killed_holder_from_a_live_one() {
         let folder = tempfile::tempdir().unwrap();
-        let output = Output::check(&folder.path().join("work")).unwrap();
+        let (output, path) = (Output::check(&folder.path().join("work")).unwrap(), folder.path().join(".work.lock"));
+        fs::write(&path, "\n").unwrap();
         let lock = Lock::on(&output).unwrap();
         assert_eq!(Lock::on(&output).unwrap_err().kind(), io::ErrorKind::ResourceBusy);
-        assert!(lock.is_held() && lock.is_alone());
-        drop(lock);
-        fs::write(folder.path().join(".work.lock"), "\n").unwrap();
-        assert!(!Lock::on(&output).unwrap().is_alone());
+        assert!(lock.is_held() && !lock.has_company());
+
+        let unexcluded =
+            Lock { _file: Handle::from_path(&path).unwrap(), path, is_held: true, signs: (0, Instant::now()).into() };
+        std::thread::scope(|scope| {
+            let watching = scope.spawn(|| (0..20).any(|_| lock.has_company()));
+            while !watching.is_finished() {
+                unexcluded.give_a_sign();
+                std::thread::sleep(SIGN_EVERY / 4);
+            }
+            assert!(watching.join().unwrap());
+        });
     }
 }

@@ -95,6 +95,11 @@ enum Sink {
 }
 
 impl Replacement {
+    /// Puts it on the disk, so that the commit takes only a moment.
+    pub fn sync(&self) -> io::Result<()> {
+        if let Sink::File(file) = &self.0 { file.as_file().sync_all() } else { Ok(()) }
+    }
+
     /// Puts it in place.
     pub fn commit(self) -> io::Result<()> {
         if let Sink::File(file) = self.0 { file.commit() } else { Ok(()) }

@@ -130,7 +130,7 @@ impl Judge<'_> {
 
     /// Solves the case. It counts for nobody if its own answer is wrong, or if no answer can be had.
     fn settle_the_answer(&self, record: &mut Record, problem: &Problem) {
-        let outcome = self.batch.solver().solve(problem);
+        let outcome = self.batch.solver_of(record).solve(problem);
         let (answer, given) = (outcome.answer().map(u64::from), record.expected);
         let cause = match (given, answer, &outcome) {
             (Some(given), Some(answer), _) if given != answer => {

@@ -40,9 +40,10 @@ impl Split {
         Some(Self(nodes))
     }
 
-    /// The parts that it cuts `task` into, in order, unless it is no split of that.
-    pub fn parts(&self, sizes: &Sizes, task: &Task) -> Option<Vec<Task>> {
-        let (mut parts, mut waiting) = (Vec::new(), task.openings(sizes));
+    /// The parts that it cuts `tasks` into, in order, unless it is no split of those.
+    pub fn parts(&self, sizes: &Sizes, tasks: &[Task]) -> Option<Vec<Task>> {
+        let mut parts = Vec::new();
+        let mut waiting: Vec<_> = tasks.iter().rev().flat_map(|task| task.openings(sizes)).collect();
         for node in &self.0 {
             let task = waiting.pop()?;
             match node.checked_sub(1) {
@@ -53,5 +54,12 @@ impl Split {
             }
         }
         waiting.is_empty().then_some(parts)
+    }
+}
+
+/// The split of several tasks, from that of each.
+impl FromIterator<Self> for Split {
+    fn from_iter<I: IntoIterator<Item = Self>>(splits: I) -> Self {
+        Self(splits.into_iter().flat_map(|split| split.0).collect())
     }
 }

@@ -19,7 +19,7 @@ const FRAME: [f64; 4] = [52.0, 12.0, 468.0, 290.0];
 /// Where a search stood at one moment.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Moment {
-    /// Since the start of the run.
+    /// The time that all its runs had taken.
     pub seconds: f64,
     /// The most flowers found.
     pub best: u32,
@@ -29,24 +29,16 @@ pub struct Moment {
     pub share_decided: f64,
 }
 
-/// The moments of one run at which something changed.
-#[derive(Debug, Default)]
-pub struct Trace(Vec<Moment>);
+/// The moments of a search at which something changed.
+#[derive(Debug)]
+pub struct Trace(pub Vec<Moment>);
 
 impl Trace {
-    /// Keeps `now` if it is the last, if a bound has moved, or if another thousandth of the search is decided.
-    pub fn add(&mut self, now: Moment, is_last: bool) {
-        let state = |moment: &Moment| (moment.best, moment.upper_bound, (moment.share_decided * 1000.0) as u32);
-        if is_last || self.0.last().is_none_or(|last| state(last) != state(&now)) {
-            self.0.push(now);
-        }
-    }
-
     /// Writes a header, and a row for each moment.
     pub fn write_csv(&self, mut out: impl Write) -> io::Result<()> {
         writeln!(out, "{COLUMNS}")?;
         self.0.iter().try_for_each(|Moment { seconds, best, upper_bound, share_decided }| {
-            writeln!(out, "{seconds:.3},{best},{upper_bound},{:.6}", (share_decided * 1e6).floor() / 1e6)
+            writeln!(out, "{seconds:.3},{best},{upper_bound},{share_decided:.6}")
         })
     }
 
@@ -111,7 +103,7 @@ impl Trace {
                 flowers(last)
             );
         }
-        svg + r#"<text x="260" y="329" text-anchor="middle">seconds of this run, against flowers</text></svg>"#
+        svg + r#"<text x="260" y="329" text-anchor="middle">seconds of search, against flowers</text></svg>"#
     }
 }
 

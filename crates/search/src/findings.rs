@@ -4,6 +4,7 @@ use gridwave_core::{Count, Garden, Placement};
 use gridwave_prover::{Coloured, Goal, Sizes, ceiling};
 
 use crate::effort::Effort;
+use crate::history::Moment;
 use crate::partial::Partial;
 
 /// What a search has found. Until [`is_complete`](Self::is_complete), its flowers are only a lower bound.
@@ -25,21 +26,19 @@ impl<'g> Findings<'g> {
         self.upper_bound() == self.flowers()
     }
 
-    fn is_all_decided(&self) -> bool {
-        self.is_finished() && self.partial.scope.is_all
-    }
-
     /// How much of the count of the optima is done, if that was left until the maximum was proved, and is unfinished.
     pub fn share_counted(&self) -> Option<f64> {
         let uncounted = self.partial.uncounted.as_ref().filter(|_| self.is_finished())?;
-        Some(self.partial.share_without(&Sizes::of(self.garden), &uncounted.left))
+        Some(self.partial.scope.share_without(&Sizes::of(self.garden), &uncounted.left))
     }
 
     /// The share of the placements that are known to grow fewer flowers than `target`.
     #[doc(hidden)]
     pub fn share_below(&self, target: u32) -> f64 {
         let survey = self.partial.survey.as_ref().filter(|survey| survey.aim < target);
-        survey.map_or(self.share_decided(), |survey| self.partial.share_without(&Sizes::of(self.garden), &survey.left))
+        survey.map_or(self.share_decided(), |survey| {
+            self.partial.scope.share_without(&Sizes::of(self.garden), &survey.left)
+        })
     }
 
     /// Whether nothing is left of the placements that are [`assigned`](Self::assigned) to it.
@@ -57,10 +56,7 @@ impl<'g> Findings<'g> {
     /// A long search of a whole garden, on the `bits` engine, lowers it as it
     /// runs. Any other knows only what the garden's shape allows.
     pub fn upper_bound(&self) -> u32 {
-        if self.is_all_decided() {
-            return self.flowers();
-        }
-        self.partial.ceiling.unwrap_or_else(|| ceiling(self.garden)).max(self.flowers())
+        self.partial.upper_bound(|| ceiling(self.garden))
     }
 
     /// A placement that grows [`flowers`](Self::flowers). Once the whole search is finished, it is the first,
@@ -72,7 +68,7 @@ impl<'g> Findings<'g> {
     /// The number of placements that reach the maximum, once it is proved, if the goal was to count them.
     pub fn optimal_count(&self) -> Option<Count> {
         let count = || if self.flowers() > 0 { self.partial.best.count.into() } else { self.assigned().clone() };
-        (self.is_all_decided() && self.partial.best.goal >= Goal::default()).then(count)
+        (self.partial.is_all_decided() && self.partial.best.goal >= Goal::default()).then(count)
     }
 
     /// The same, if it fits. It always does where any flower grows.
@@ -82,7 +78,8 @@ impl<'g> Findings<'g> {
 
     /// The first placements that reach the maximum, once it is proved: as many as [`Goal::Optima`] asked for.
     pub fn optima(&self) -> Option<Vec<Placement>> {
-        self.optimal_count().map(|_| self.best_placements().take(self.partial.best.goal.kept()).collect())
+        self.optimal_count().filter(|_| self.partial.uncounted.is_none())?;
+        Some(self.best_placements().take(self.partial.best.goal.kept()).collect())
     }
 
     fn best_placements(&self) -> impl Iterator<Item = Placement> {
@@ -107,14 +104,10 @@ impl<'g> Findings<'g> {
         self.partial.share_decided()
     }
 
-    /// Whether it has come further than `other`, which is of the same search.
-    pub fn is_ahead_of(&self, other: &Findings) -> bool {
-        let progress = |findings: &Findings| {
-            let (counted, surveyed) = (findings.share_counted().unwrap_or(1.0), findings.share_below(u32::MAX));
-            let best = (findings.flowers(), std::cmp::Reverse(findings.partial.ceiling.unwrap_or(u32::MAX)));
-            (findings.is_finished(), findings.decided().clone(), counted, best, surveyed)
-        };
-        progress(self) > progress(other)
+    /// How its bounds have closed in, over all its runs.
+    #[doc(hidden)]
+    pub fn trace(&self) -> Vec<Moment> {
+        self.partial.record(self.garden).history.trace
     }
 
     /// The work that this run did.

@@ -1,41 +1,54 @@
-//! Keeping one search as it runs: in the files that the user named, or else in the store.
+//! Keeping one search as it runs. It goes on from all that is known of its garden, and saves to the files that the user
+//! named, or else to the store.
 
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use gridwave_prover::Goal;
+use gridwave_core::Garden;
+use gridwave_prover::{Goal, Sizes};
 
 use crate::file::SearchFile;
 use crate::findings::Findings;
+use crate::notice::{Notice, Place};
+use crate::partial::Partial;
+use crate::record::Record;
 use crate::saved::{Saved, Unusable};
-use crate::search::Search;
-use crate::store::{Notice, Store};
+use crate::scope::Scope;
+use crate::shard::Shard;
+use crate::store::Store;
 
-/// A search that takes less is not worth a file in the store.
-const LONG: Duration = Duration::from_secs(2);
+/// A search that takes fewer milliseconds is not worth a file in the store.
+const LONG: u64 = 2000;
 
-/// Resumes a search from wherever it has come furthest, and saves it now and then. It tells its store what it does.
+/// A named file that could not be written.
+type Failure = (PathBuf, io::Error);
+
+/// Resumes a search, and saves it now and then. It tells its store what it does.
 #[derive(Debug)]
 pub struct Keeper<'s> {
-    store: &'s Store,
+    store: Option<&'s Store>,
+    /// That of the garden.
+    name: String,
+    shard: Shard,
     /// Where there are any, they are saved to in place of the store.
     files: Vec<SearchFile>,
+    /// What has been found outside the store, until it is recalled.
+    known: Vec<(Place, Saved)>,
+    is_in_store: bool,
     every: Duration,
     saved: Option<Instant>,
-    /// The files that this search has made in the store.
-    own: Vec<PathBuf>,
-    /// Those that were there before, with their goals. Each stays until a search has reached its goal.
-    earlier: Vec<(PathBuf, Goal)>,
-    /// That of its own search.
-    goal: Goal,
+    /// The time that the search had taken before this run.
+    millis_before: u64,
 }
 
 impl<'s> Keeper<'s> {
-    /// One that saves to `store` every 10 s, once the search has taken 2 s.
-    pub fn new(store: &'s Store) -> Self {
-        let (files, saved, own, earlier) = Default::default();
-        Self { store, files, every: Duration::from_secs(10), saved, own, earlier, goal: Goal::Flowers }
+    /// One for the garden called `name`. It saves to `store` every 10 s, once the search has taken 2 s.
+    pub fn new(store: Option<&'s Store>, name: &str) -> Self {
+        let (files, known, is_in_store, saved, millis_before) = Default::default();
+        let (name, shard, every) = (name.into(), Shard::WHOLE, Duration::from_secs(10));
+        Self { store, name, shard, files, known, is_in_store, every, saved, millis_before }
     }
 
     /// Saves this often.
@@ -44,96 +57,122 @@ impl<'s> Keeper<'s> {
         Self { every, ..self }
     }
 
-    /// Saves to `file` from the start, and no longer to the store.
-    pub fn add_file(&mut self, file: SearchFile) {
+    /// Keeps a search of only this shard.
+    #[must_use]
+    pub fn shard(self, shard: Option<Shard>) -> Self {
+        Self { shard: shard.unwrap_or(Shard::WHOLE), ..self }
+    }
+
+    fn is_fresh(&self) -> bool {
+        self.store.is_some_and(|store| store.is_fresh)
+    }
+
+    fn tell(&self, notice: Notice) {
+        self.store.into_iter().zip([notice]).for_each(|(store, notice)| store.tell(notice));
+    }
+
+    /// Goes on from `saved` too, which is of its garden and shard. Its `place` is only read.
+    pub fn add_record(&mut self, place: Place, saved: Saved) {
+        if !self.is_fresh() {
+            self.known.push((place, saved));
+        }
+    }
+
+    /// Goes on from `file` too. Saves to it from the start, and no longer to the store. If it holds anything but this
+    /// search of `garden`, it is refused, unless it `may_replace` that.
+    pub fn add_file(&mut self, mut file: SearchFile, garden: &Garden, may_replace: bool) -> Result<(), Unusable> {
+        // Otherwise, the cut of the file is that of the search.
+        let scope = match self.known.first() {
+            Some((_, saved)) => Some(saved.record.scope.clone()),
+            None => self.is_fresh().then(|| Arc::new(Scope::uncut(garden, self.shard, None))),
+        };
+        let check = |stored: &Saved| {
+            stored.check_is_of(garden, self.shard)?;
+            scope.is_none_or(|scope| scope.is_cut_like(&stored.record.scope)).then_some(()).ok_or(Unusable::OtherCut)
+        };
+        if let Some(stored) = file.stored(check, may_replace)? {
+            self.add_record(Place::File(file.path().into()), stored);
+        }
         if !file.is_locked() {
-            self.store.tell(Notice::NoLocks(file.path().into()));
+            self.tell(Notice::NoLocks(file.path().into()));
         }
         self.files.push(file);
+        Ok(())
     }
 
-    /// `search`, going on from what is saved of it. A named file that holds anything else is refused, unless it
-    /// `may_replace` that.
-    pub fn resume<'g>(&mut self, search: Search<'g>, may_replace: bool) -> Result<Search<'g>, (PathBuf, Unusable)> {
-        let mut candidates = Vec::new();
-        for file in &self.files {
-            let usable = |saved: Saved| {
-                saved.check_is_of(search.garden, search.shard)?;
-                (!self.store.is_fresh).then(|| search.clone().resume(saved)).transpose()
-            };
-            match file.stored().map(|stored| stored.and_then(usable)) {
-                Some(Ok(Some(resumed))) => candidates.push((file.path().to_owned(), resumed)),
-                Some(Err(cause)) if !may_replace => return Err((file.path().into(), cause)),
-                _ => {}
-            }
+    /// All that is known of the search of `garden`, in one record. The search has this `goal`.
+    pub fn recall(&mut self, garden: &Garden, goal: Goal) -> Option<Saved> {
+        let stored = self.store.and_then(|store| store.recall(garden, self.shard, &self.name));
+        self.is_in_store = stored.is_some();
+        let mut known = std::mem::take(&mut self.known);
+        known.extend(stored.map(|stored| (Place::Store, stored)));
+        let records: Vec<_> = known.iter().map(|(_, saved)| &*saved.record).collect();
+        let (sizes, (first, others)) = (Sizes::of(garden), records.split_first()?);
+        let record = Record::combined(garden, first, others);
+
+        let alike = known.iter().rev().filter(|(_, saved)| saved.record.scope == record.scope);
+        let progress = |record: &Record| (record.is_proved(), record.share_decided(&sizes).to_bits());
+        let from = alike.max_by_key(|(_, saved)| progress(&saved.record))?.0.clone();
+        let (name, flowers) = (self.name.clone(), record.best().flowers);
+        if self.shard == Shard::WHOLE && record.is_proved() {
+            self.tell(Notice::Proved { garden: name, from, flowers });
+        } else if !record.scope.is_uncut() {
+            self.tell(Notice::Resumed { garden: name, from, share: record.share_decided(&sizes) });
         }
-        Ok(self.resume_among(search, candidates))
-    }
-
-    /// The same where no file is named, and so none can be refused.
-    pub fn resume_from_store<'g>(&mut self, search: Search<'g>) -> Search<'g> {
-        self.resume_among(search, Vec::new())
-    }
-
-    fn resume_among<'g>(&mut self, search: Search<'g>, mut candidates: Vec<(PathBuf, Search<'g>)>) -> Search<'g> {
-        self.goal = search.wish.goal;
-        let mut lesser = None;
-        for (path, saved) in self.store.recall(search.garden, search.shard) {
-            self.earlier.push((path.clone(), saved.partial.goal()));
-            match search.clone().resume(saved.clone()) {
-                Ok(resumed) => candidates.push((path, resumed)),
-                Err(_) => lesser = Some((path, saved)),
-            }
+        let own = record.pass_for(goal);
+        if own.as_ref().is_none_or(|own| own.left != record.passes[0].left) {
+            let share = own.map_or(0.0, |own| record.scope.share_without(&sizes, &own.left));
+            self.tell(Notice::TiesAreLeft { garden: self.name.clone(), share });
         }
-        let (mut furthest, mut notice) = (search, None);
-        for (path, other) in candidates {
-            let so_far = other.so_far();
-            if so_far.is_ahead_of(&furthest.so_far()) {
-                (furthest, notice) = (other, Some(Notice::Resumed(path, so_far.share_decided())));
-            }
-        }
-        if let Some((path, saved)) = lesser.filter(|_| notice.is_none()) {
-            (furthest, notice) = (furthest.starting_from_the_best_of(&saved), Some(Notice::TookBest(path)));
-        }
-        notice.into_iter().for_each(|notice| self.store.tell(notice));
-        furthest
+        self.millis_before = record.history.millis;
+        Some(Saved { garden: known.swap_remove(0).1.garden, record: record.into() })
     }
 
-    fn is_worth_saving(&self, spent: Duration) -> bool {
-        spent >= LONG || !self.files.is_empty() || !self.earlier.is_empty()
+    fn is_worth_saving(&self, findings: &Findings) -> bool {
+        let millis = findings.partial.history.millis;
+        !self.files.is_empty() || millis > self.millis_before && (millis >= LONG || self.is_in_store)
     }
 
-    /// Saves the findings `so_far` if that is due, for a search that has `spent` so long. A full disk may yet be
-    /// cleared, so a failure is only told.
-    pub fn save_now_and_then<'g>(&mut self, spent: Duration, so_far: impl FnOnce() -> Findings<'g>) {
-        if self.is_worth_saving(spent) && self.saved.is_none_or(|saved| saved.elapsed() >= self.every) {
-            if let Err((path, error)) = self.save(&so_far()) {
-                self.store.tell(Notice::CannotSave(path, error));
+    /// Saves the findings `so_far` if that is due. A full disk may yet be cleared, so a failure is only told.
+    pub fn save_now_and_then(&mut self, so_far: &Findings) {
+        if self.is_worth_saving(so_far) && self.saved.is_none_or(|saved| saved.elapsed() >= self.every) {
+            if let Err((path, error)) = self.save(so_far) {
+                self.tell(Notice::CannotSave(path, error));
             }
             self.saved = Some(Instant::now());
         }
     }
 
-    /// Saves the last `findings`, and says whether a later run can go on from them. It fails only for a named file.
-    pub fn finish(mut self, spent: Duration, findings: &Findings) -> Result<bool, (PathBuf, io::Error)> {
-        let path = if self.is_worth_saving(spent) { self.save(findings)? } else { None };
-        if findings.is_finished() && findings.partial.best.goal >= self.goal {
-            let done = self.earlier.into_iter().filter(|&(_, goal)| goal <= findings.partial.best.goal);
-            self.store.remove_later(self.own.into_iter().chain(done.map(|(path, _)| path)));
-        } else if let Some(path) = &path {
-            self.store.tell(Notice::Saved(path.clone()));
+    /// Saves the last `findings`, and adds to them what other runs have saved meanwhile. Says whether a later run can go on
+    /// from them. It fails only for a named file.
+    pub fn finish(self, findings: &mut Findings) -> Result<bool, Failure> {
+        let Some((to, saved)) = self.is_worth_saving(findings).then(|| self.save(findings)).transpose()?.flatten()
+        else {
+            return Ok(false);
+        };
+        let Saved { garden, record } = saved;
+        let is_better = || record.best().flowers > findings.flowers() || record.upper_bound < findings.upper_bound();
+        if !self.is_fresh() && record.scope == findings.partial.scope && is_better() {
+            let goal = findings.partial.best.goal;
+            findings.partial = Partial::resuming(&garden, &record, goal, goal);
         }
-        Ok(path.is_some())
+        if !record.is_proved() {
+            self.tell(Notice::Saved { garden: self.name.clone(), to });
+        }
+        Ok(true)
     }
 
-    /// A failure of one file does not stop the others.
-    fn save(&mut self, findings: &Findings) -> Result<Option<PathBuf>, (PathBuf, io::Error)> {
-        let save = |file: &SearchFile| file.save(findings).err().map(|error| (file.path().to_owned(), error));
-        let failure = self.files.iter().filter_map(save).collect::<Vec<_>>().pop();
+    /// Gives a place where it is saved, and what that now holds. A failure of one file does not stop the others.
+    fn save(&self, findings: &Findings) -> Result<Option<(Place, Saved)>, Failure> {
+        let own = findings.save().named(&self.name);
+        let to_file = |file: &SearchFile| match file.save(own.clone()) {
+            Ok(saved) => Ok((Place::File(file.path().into()), saved)),
+            Err(error) => Err((file.path().to_owned(), error)),
+        };
+        let in_files: Result<Vec<_>, _> = self.files.iter().map(to_file).collect::<Vec<_>>().into_iter().collect();
         // What a named file cannot take, the store still may.
-        let stored = (self.files.is_empty() || failure.is_some()).then(|| self.store.save(findings)).flatten();
-        let is_new = |path: &PathBuf| !self.own.contains(path) && self.earlier.iter().all(|(other, _)| other != path);
-        self.own.extend(stored.clone().filter(is_new));
-        failure.map_or(Ok(self.files.first().map(SearchFile::path).map(Path::to_owned).or(stored)), Err)
+        let store = self.store.filter(|_| self.files.is_empty() || in_files.is_err());
+        let stored = store.and_then(|store| store.save(own)).map(|saved| (Place::Store, saved));
+        Ok(in_files?.into_iter().next().or(stored))
     }
 }

@@ -10,7 +10,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::climbing::Climbing;
 use crate::effort::Effort;
-use crate::partial::{Partial, Uncounted};
+use crate::partial::Partial;
+use crate::record::Pass;
 use crate::shard::Shard;
 use crate::survey::{self, Survey};
 
@@ -71,8 +72,10 @@ pub(crate) struct Ledger {
     loans: BTreeMap<u64, (Purpose, Vec<Task>)>,
     tickets: u64,
     sizes: Sizes,
-    /// The share that was decided before this run.
+    /// The share that was decided before this run, and the milliseconds that were spent.
     share_before: f64,
+    millis_before: u64,
+    pub(crate) began: Instant,
     pub(crate) wish: Wish,
     pub(crate) climbing: Option<Climbing>,
     /// The time spent on surveys, once they may be made.
@@ -87,6 +90,8 @@ impl Ledger {
     pub(crate) fn new(sizes: Sizes, partial: Partial) -> Self {
         Self {
             share_before: partial.share_decided(),
+            millis_before: partial.history.millis,
+            began: Instant::now(),
             partial,
             sizes,
             loans: BTreeMap::new(),
@@ -135,7 +140,7 @@ impl Ledger {
         match (purpose, &self.partial) {
             (Purpose::Proof, Partial { left, .. })
             | (Purpose::Survey, Partial { survey: Some(Survey { left, .. }), .. })
-            | (Purpose::Count, Partial { uncounted: Some(Uncounted { left, .. }), .. }) => left,
+            | (Purpose::Count, Partial { uncounted: Some(Pass { left, .. }), .. }) => left,
             _ => &[],
         }
     }
@@ -218,9 +223,7 @@ impl Ledger {
                 // Only an earlier placement is still of use.
                 self.partial.left.sort_by_cached_key(|task| std::cmp::Reverse(task.earliest(&self.sizes)));
             }
-            if counts {
-                self.partial.uncounted = Some(Uncounted { best, left });
-            }
+            self.partial.uncounted = Some(Pass { best, left });
         }
     }
 
@@ -289,6 +292,8 @@ impl Ledger {
         {
             self.partial.best = counted.best;
         }
+        // Rounded up, so that any work shows.
+        self.partial.note_time(self.millis_before.saturating_add(self.began.elapsed().as_millis() as u64 + 1));
     }
 
     /// Takes back a piece that was lost, to be done again.
@@ -382,9 +387,10 @@ mod tests {
         let mut cut_short = ledger(&garden, wish);
         work_through(&plan, &mut cut_short, |_| ());
 
-        let saved: Saved = Saved { garden: garden.clone(), partial: cut_short.partial() }.to_string().parse().unwrap();
+        let saved: Saved =
+            Saved::new(garden.clone(), &cut_short.partial().record(&garden)).to_string().parse().unwrap();
         assert!(saved.findings().is_complete() && saved.findings().optimal().is_none());
-        assert_eq!(saved.partial.best.firsts, one_pass.partial.best.firsts);
+        assert_eq!(saved.record.best().firsts, one_pass.partial.best.firsts);
         assert_eq!(Search::new(&garden).resume(saved).unwrap().run().partial.best, one_pass.partial.best);
     }
 }

@@ -16,15 +16,20 @@ mod climbing;
 mod effort;
 mod file;
 mod findings;
+mod history;
 mod keeper;
 mod ledger;
+mod notice;
 mod partial;
+mod record;
 mod saved;
+mod scope;
 mod search;
 mod shard;
 mod shared;
 mod slurm;
 mod store;
+mod summary;
 mod survey;
 mod team;
 
@@ -32,18 +37,21 @@ pub use effort::Effort;
 pub use findings::Findings;
 pub use gridwave_cluster::{Cluster, ClusterError};
 pub use gridwave_prover::Goal;
+pub use notice::{Notice, Place};
 pub use saved::{PartFault, Saved, Unusable};
 pub use search::Search;
 pub use shard::Shard;
 pub use slurm::SearchEvent;
-pub use store::{Notice, Store};
+pub use store::Store;
 
 /// What gridwave's other crates need. It promises nothing: any release may change it.
 #[doc(hidden)]
 pub mod internal {
     pub use crate::file::SearchFile;
+    pub use crate::history::Moment;
     pub use crate::keeper::Keeper;
     pub use crate::ledger::{Piece, Ticket};
     pub use crate::shared::{Helper, SharedSearch};
     pub use crate::slurm::{Answer, Brief, Request, briefing};
+    pub use crate::summary::Summary;
 }

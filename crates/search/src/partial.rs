@@ -1,11 +1,13 @@
-//! How far a search has come.
+//! How far one run of a search has come.
 
 use std::sync::Arc;
 
-use gridwave_core::{Count, Garden};
-use gridwave_prover::{Best, Goal, Sizes, Split, Task};
-use serde::{Deserialize, Serialize};
+use gridwave_core::{Count, Engine, Garden};
+use gridwave_prover::{Best, Goal, Sizes, Split, Task, ceiling};
 
+use crate::history::History;
+use crate::record::{Pass, Record};
+use crate::scope::{Cut, Scope};
 use crate::shard::Shard;
 use crate::survey::Survey;
 
@@ -20,48 +22,120 @@ pub(crate) struct Partial {
     /// What a survey has shown that no placement of the garden exceeds.
     pub(crate) ceiling: Option<u32>,
     pub(crate) survey: Option<Survey>,
-    pub(crate) uncounted: Option<Uncounted>,
-}
-
-/// The count of the optima, where it was set aside so that the maximum is proved sooner.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Uncounted {
-    pub(crate) best: Best,
-    pub(crate) left: Vec<Task>,
-}
-
-/// The placements that a search is to decide.
-#[derive(Debug, PartialEq, Eq)]
-pub(crate) struct Scope {
-    pub(crate) shard: Shard,
-    /// Absent for a whole search, and for a shard that has not started. Their scope is every placement.
-    pub(crate) cut: Option<Cut>,
-    pub(crate) placements: Count,
-    /// Whether that is all of the garden's.
-    pub(crate) is_all: bool,
-}
-
-/// How a search was cut into shards.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub(crate) enum Cut {
-    /// As in formats 1 and 2.
-    Steps,
-    #[serde(untagged)]
-    Split(Split),
+    /// The count of the optima, where it was set aside so that the maximum is proved sooner.
+    pub(crate) uncounted: Option<Pass>,
+    pub(crate) history: History,
+    /// What it went on from. That may have passes for other goals too.
+    pub(crate) resumed: Option<Arc<Record>>,
+    /// That of the run, once it has begun.
+    pub(crate) engine: Option<Engine>,
 }
 
 impl Partial {
     /// A search of `shard` that has not started, and knows only `best`.
     pub(crate) fn start(garden: &Garden, shard: Shard, best: Best) -> Self {
-        let scope = Arc::new(Scope { shard, cut: None, placements: garden.placements(), is_all: true });
-        let left = vec![Task::whole(&Sizes::of(garden))];
-        Self { scope, left, decided: Count::default(), best, ceiling: None, survey: None, uncounted: None }
+        let scope = Arc::new(Scope::uncut(garden, shard, None));
+        let (decided, ceiling, survey, uncounted, history, resumed, engine) = Default::default();
+        Self {
+            left: scope.undivided(garden),
+            scope,
+            decided,
+            best,
+            ceiling,
+            survey,
+            uncounted,
+            history,
+            resumed,
+            engine,
+        }
     }
 
-    /// What it finds out, if it is run to its very end.
-    pub(crate) fn goal(&self) -> Goal {
-        self.uncounted.as_ref().map_or(self.best.goal, |uncounted| uncounted.best.goal)
+    /// The furthest pass of `record`, with the count beside it if that has none.
+    pub(crate) fn standing(garden: &Garden, record: &Arc<Record>) -> Self {
+        let uncounted = record.pass_for(Goal::default()).filter(|_| record.best().goal < Goal::default());
+        Self::at(garden, record, record.passes[0].clone(), uncounted)
+    }
+
+    /// Goes on from `record` to `goal`. If that takes a new pass, it has the goal `anew`.
+    pub(crate) fn resuming(garden: &Garden, record: &Arc<Record>, goal: Goal, anew: Goal) -> Self {
+        let Some(full) = record.pass_for(goal).or_else(|| record.new_pass(garden, anew)) else {
+            return Self::standing(garden, record);
+        };
+        // A pass that counts too would be no quicker to finish than the full one is to catch up.
+        let is_quicker = |pass: &Pass| pass.best.goal == Goal::FirstPlacement || pass.left.is_empty();
+        let quicker = record.pass_for(Goal::FirstPlacement).filter(|pass| pass.left != full.left && is_quicker(pass));
+        // A shard is of no use until it has its count.
+        match quicker.filter(|_| goal >= Goal::default() && record.scope.shard == Shard::WHOLE) {
+            Some(quicker) => Self::at(garden, record, quicker, Some(full)),
+            None => Self::at(garden, record, full, None),
+        }
+    }
+
+    fn at(garden: &Garden, record: &Arc<Record>, Pass { best, left }: Pass, uncounted: Option<Pass>) -> Self {
+        Self {
+            scope: record.scope.clone(),
+            decided: &record.scope.placements - &Task::count(&Sizes::of(garden), &left),
+            left,
+            best,
+            ceiling: Some(record.upper_bound),
+            survey: record.surveys.first().cloned(),
+            uncounted,
+            history: record.history.clone(),
+            resumed: Some(record.clone()),
+            engine: None,
+        }
+    }
+
+    /// All that it knows, with what it went on from.
+    pub(crate) fn record(&self, garden: &Garden) -> Record {
+        let (ceiling, mut history) = (self.ceiling.unwrap_or_else(|| ceiling(garden)), self.history.clone());
+        history
+            .trace
+            .iter_mut()
+            .filter(|then| then.upper_bound == u32::MAX)
+            .for_each(|then| then.upper_bound = ceiling);
+        if self.has_worked() {
+            history.note_change();
+        }
+        let main = Pass { best: self.best.clone(), left: self.left.clone() };
+        let mut own = Record {
+            scope: self.scope.clone(),
+            passes: [main].into_iter().chain(self.uncounted.clone()).collect(),
+            upper_bound: self.upper_bound(|| ceiling),
+            surveys: self.survey.iter().cloned().collect(),
+            history,
+        };
+        let resumed = self.resumed.as_deref();
+        if own.is_proved() && !resumed.is_some_and(Record::is_proved) {
+            own.history.proved_by.extend(self.engine.map(|engine| engine.name().into()));
+        }
+        Record::combined(garden, &own, resumed.as_slice())
+    }
+
+    /// Whether this run has added to what it went on from.
+    pub(crate) fn has_worked(&self) -> bool {
+        self.history.millis > self.resumed.as_ref().map_or(0, |record| record.history.millis)
+    }
+
+    /// Notes that all its runs have now taken so many `millis`.
+    pub(crate) fn note_time(&mut self, millis: u64) {
+        self.history.millis = millis;
+        if self.history.wants_a_moment() {
+            self.history.note(self.best.flowers, self.upper_bound(|| u32::MAX), self.share_decided());
+        }
+    }
+
+    /// `of_shape` gives what the shape of the land allows.
+    pub(crate) fn upper_bound(&self, of_shape: impl FnOnce() -> u32) -> u32 {
+        if self.is_all_decided() {
+            self.best.flowers
+        } else {
+            self.ceiling.unwrap_or_else(of_shape).max(self.best.flowers)
+        }
+    }
+
+    pub(crate) fn is_all_decided(&self) -> bool {
+        self.decided == self.scope.placements && self.scope.is_all
     }
 
     /// Whether the best is known to be the maximum, though tasks may be left.
@@ -69,39 +143,22 @@ impl Partial {
         self.ceiling.is_some_and(|ceiling| ceiling <= self.best.flowers)
     }
 
-    /// The share of its scope that is not in `tasks`.
-    pub(crate) fn share_without(&self, sizes: &Sizes, tasks: &[Task]) -> f64 {
-        1.0 - Task::count(sizes, tasks).share_of(&self.scope.placements)
-    }
-
-    /// Whether it is of a shard that does not know its tasks yet.
-    pub(crate) fn is_uncut(&self) -> bool {
-        self.scope.shard != Shard::WHOLE && self.scope.cut.is_none()
-    }
-
     /// Narrows a search that has not started to its shard's tasks of `split`, unless that is no split of it.
-    pub(crate) fn cut_by(&mut self, sizes: &Sizes, split: Split) -> Option<()> {
-        let shard = self.scope.shard;
-        self.left = shard.dealt(sizes, &split, |index| index == shard.index)?;
-        self.narrow_scope(Cut::Split(split), Task::count(sizes, &self.left));
+    pub(crate) fn cut_by(&mut self, garden: &Garden, split: Split) -> Option<()> {
+        self.scope = self.scope.cut_by(garden, Cut::Split(split))?.into();
+        (self.left, self.uncounted) = (self.scope.tasks(garden)?, None);
         Some(())
-    }
-
-    pub(crate) fn narrow_scope(&mut self, cut: Cut, placements: Count) {
-        let is_all = placements == self.scope.placements;
-        self.scope = Arc::new(Scope { shard: self.scope.shard, cut: Some(cut), placements, is_all });
     }
 
     /// Makes `left` all that is not done, unless those cannot be tasks of its scope.
     pub(crate) fn leave_only(&mut self, sizes: &Sizes, left: Vec<Task>) -> Option<()> {
-        left.iter().all(|task| task.fits(sizes)).then_some(())?;
-        let undecided = Some(Task::count(sizes, &left)).filter(|undecided| *undecided <= self.scope.placements)?;
-        (self.left, self.decided) = (left, &self.scope.placements - &undecided);
+        self.scope.could_have(sizes, &left).then_some(())?;
+        (self.decided, self.left) = (&self.scope.placements - &Task::count(sizes, &left), left);
         Some(())
     }
 
     /// How much of its scope is decided, from 0 to 1.
     pub(crate) fn share_decided(&self) -> f64 {
-        if self.left.is_empty() { 1.0 } else { self.decided.share_of(&self.scope.placements) }
+        if self.decided == self.scope.placements { 1.0 } else { self.decided.share_of(&self.scope.placements) }
     }
 }

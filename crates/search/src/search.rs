@@ -2,6 +2,7 @@
 
 use std::cell::LazyCell;
 use std::num::NonZeroUsize;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use gridwave_core::{Engine, Garden, Settings};
@@ -12,6 +13,7 @@ use crate::effort::Effort;
 use crate::findings::Findings;
 use crate::ledger::{Ledger, Wish};
 use crate::partial::Partial;
+use crate::record::Record;
 use crate::saved::{Saved, Unusable};
 use crate::shard::Shard;
 use crate::team::{self, Assignment};
@@ -45,8 +47,8 @@ pub struct Search<'g> {
     pub(crate) settings: Settings,
     pub(crate) wish: Wish,
     counts: bool,
-    /// What an earlier run had found.
-    resumed: Option<Partial>,
+    /// What earlier runs had found.
+    resumed: Option<Arc<Record>>,
     threads: Option<NonZeroUsize>,
     pub(crate) shard: Shard,
     seed: u64,
@@ -121,29 +123,23 @@ impl<'g> Search<'g> {
         Self { is_timed: true, ..self }
     }
 
-    /// Searches only `shard`. After [`resume`](Self::resume), the shard that was resumed goes on, and
-    /// any other starts from the best placement that it had found.
+    /// Searches only `shard`. After [`resume`](Self::resume), the shard that was resumed goes on, and any other starts
+    /// from the best placement that it had found. To divide what a search has left, see [`Saved::for_shard`].
     pub fn shard(self, shard: Shard) -> Self {
-        let resumed = self.resumed.map(|known| match shard == self.shard {
-            true => known,
-            false => Partial { ceiling: known.ceiling, ..Partial::start(self.garden, shard, known.best.uncounted()) },
+        let unbegun = || Partial::start(self.garden, shard, Best { goal: self.wish.goal, ..Best::default() });
+        let resumed = self.resumed.as_ref().map(|known| match shard == self.shard {
+            true => known.clone(),
+            false => Record::combined(self.garden, &unbegun().record(self.garden), &[known]).into(),
         });
         Self { shard, resumed, ..self }
     }
 
-    /// Goes on from `saved`, if it is of the same garden and shard, and has kept what the goal needs.
-    pub fn resume(self, mut saved: Saved) -> Result<Self, Unusable> {
+    /// Goes on from `saved`, if it is of the same garden and shard, and from all that was resumed before. Where that has
+    /// passed over placements which the goal needs, those are searched again.
+    pub fn resume(self, saved: Saved) -> Result<Self, Unusable> {
         saved.check_is_of(self.garden, self.shard)?;
-        saved.raise_goal(self.wish.goal)?;
-        Ok(Self { resumed: Some(saved.partial), ..self })
-    }
-
-    /// Starts again, with only the best placement and the upper bound of `saved`.
-    pub(crate) fn starting_from_the_best_of(self, saved: &Saved) -> Self {
-        let mut known = self.known();
-        known.best.merge(&saved.partial.best.uncounted());
-        known.ceiling = saved.partial.ceiling;
-        Self { resumed: Some(known), ..self }
+        let with_known = |known: &Arc<Record>| Record::combined(self.garden, &saved.record, &[known]).into();
+        Ok(Self { resumed: Some(self.resumed.as_ref().map_or(saved.record.clone(), with_known)), ..self })
     }
 
     /// Counts the optima even if its goal is less, for as long as that costs little. Then a search with any usual goal
@@ -180,12 +176,17 @@ impl<'g> Search<'g> {
 
     /// Does what comes before the exact search, and then that too if it `searches`.
     pub(crate) fn work<T>(&self, searches: bool, look: impl Fn(&Ledger) -> T, watch: impl FnMut(T)) -> Ledger {
-        let (plan, mut known) = (Plan::new(self.garden, &self.settings), self.known());
-        if known.is_uncut() {
+        let (began, mut known) = (Instant::now(), Partial { engine: Some(self.settings.engine), ..self.known() });
+        if known.left.is_empty() && known.uncounted.is_none() && !known.scope.is_uncut() {
+            // Not even the tables are needed.
+            return Ledger::new(Sizes::of(self.garden), known);
+        }
+        let plan = Plan::new(self.garden, &self.settings);
+        if known.scope.is_uncut() {
             self.cut(&plan, &mut known);
         }
         // A shard that was stopped before it knew its tasks has none to do.
-        let (searches, has_bounds) = (searches && !known.is_uncut(), self.settings.engine == Engine::Bits);
+        let (searches, has_bounds) = (searches && !known.scope.is_uncut(), self.settings.engine == Engine::Bits);
         // There must be a placement to show. A search that starts with the first needs nothing for that.
         let starts_at_first = searches && self.shard == Shard::WHOLE && self.resumed.is_none() && !plan.wants_tree();
         let climbing = self.climbing(&known);
@@ -197,9 +198,9 @@ impl<'g> Search<'g> {
         if self.heuristic || has_bounds && !plan.sizes.is_small() {
             known.ceiling.get_or_insert_with(|| ceiling(self.garden));
         }
-        let spreads = !self.heuristic && !known.is_uncut();
+        let spreads = !self.heuristic && !known.scope.is_uncut();
         let mut ledger = Ledger::new(plan.sizes, known);
-        (ledger.is_timed, ledger.climbing) = (self.is_timed, climbing);
+        (ledger.began, ledger.is_timed, ledger.climbing) = (began, self.is_timed, climbing);
         // An engine without bounds counts for nothing, and the count of a shard is needed for the whole.
         let may_pass_ties = has_bounds && (self.shard == Shard::WHOLE || self.wish.goal < Goal::default());
         ledger.wish = Wish { may_pass_ties, ..self.wish };
@@ -221,8 +222,9 @@ impl<'g> Search<'g> {
     fn cut(&self, plan: &Plan<'g>, known: &mut Partial) {
         let for_bits = || Plan::new(self.garden, &self.settings.clone().with_engine(Engine::Bits));
         let other = (self.settings.engine != Engine::Bits).then(for_bits);
-        if let Some(split) = self.shard.split(other.as_ref().unwrap_or(plan), &self.settings.stop) {
-            known.cut_by(&plan.sizes, split).expect("a plan's split is of its garden");
+        let tasks = known.scope.undivided(self.garden);
+        if let Some(split) = self.shard.split(other.as_ref().unwrap_or(plan), &tasks, &self.settings.stop) {
+            known.cut_by(self.garden, split).expect("a plan's split is of its garden");
         }
     }
 
@@ -232,9 +234,13 @@ impl<'g> Search<'g> {
     }
 
     fn known(&self) -> Partial {
-        let goal = self.wish.goal;
-        let best = Best { goal: if self.counts { goal.max(Goal::default()) } else { goal }, ..Best::default() };
-        self.resumed.clone().unwrap_or_else(|| Partial::start(self.garden, self.shard, best))
+        let Wish { goal, target, .. } = self.wish;
+        let anew = if self.counts { goal.max(Goal::default()) } else { goal };
+        let Some(record) = &self.resumed else {
+            return Partial::start(self.garden, self.shard, Best { goal: anew, ..Best::default() });
+        };
+        let survey = record.surveys.iter().find(|survey| target.is_none_or(|target| survey.aim < target)).cloned();
+        Partial { survey, ..Partial::resuming(self.garden, record, goal, anew) }
     }
 
     fn findings(&self, partial: Partial, effort: Effort) -> Findings<'g> {

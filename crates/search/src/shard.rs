@@ -1,12 +1,12 @@
 //! Dividing a search between independent jobs.
 //!
-//! Bounds make some tasks far cheaper than others. So each shard cuts the whole search into the same many
+//! Bounds make some tasks far cheaper than others. So each shard cuts what is to be searched into the same many
 //! tasks, where the search itself would branch, and takes every Nth of them.
 
 use std::fmt;
 
 use gridwave_core::Stop;
-use gridwave_prover::{Plan, Sizes, Split, Task};
+use gridwave_prover::{Plan, Split, Task};
 
 /// One of N shares of a search, which take about equally long. It displays as `2/8`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,17 +36,12 @@ impl Shard {
         self.count
     }
 
-    /// The split that all shards of this count share, unless the work is stopped. `plan` must be new, and for the
-    /// `bits` engine.
-    pub(crate) fn split(self, plan: &Plan, stop: &Stop) -> Option<Split> {
-        plan.split(&Task::whole(&plan.sizes), 256 + 64 * self.count.min(15_000), stop)
-    }
-
-    /// The tasks that `split` gives to the shards of this count that are `wanted`, with the next last. Nothing, if it is
-    /// no split of a search of these `sizes`.
-    pub(crate) fn dealt(self, sizes: &Sizes, split: &Split, is_wanted: impl Fn(usize) -> bool) -> Option<Vec<Task>> {
-        let parts = split.parts(sizes, &Task::whole(sizes))?.into_iter().enumerate().rev();
-        Some(parts.filter(|(at, _)| is_wanted(at % self.count + 1)).map(|(_, task)| task).collect())
+    /// The split of `tasks` that all shards of this count share, unless the work is stopped. `plan` must be new, and for
+    /// the `bits` engine.
+    pub(crate) fn split(self, plan: &Plan, tasks: &[Task], stop: &Stop) -> Option<Split> {
+        let (parts, all) = ((256 + 64 * self.count.min(15_000)) as f64, Task::count(&plan.sizes, tasks));
+        let own_parts = |task| (parts * Task::count(&plan.sizes, [task]).share_of(&all)) as usize;
+        tasks.iter().map(|task| plan.split(task, own_parts(task), stop)).collect()
     }
 }
 

@@ -36,7 +36,8 @@ impl Search<'_> {
 impl SharedSearch {
     /// Goes on from a search that has run, with these `settings`, to reach at least `goal`, or to
     /// show that the answer is not `expected`.
-    pub fn resume(Saved { garden, partial }: Saved, goal: Goal, expected: Option<u64>, settings: &Settings) -> Self {
+    pub fn resume(Saved { garden, record }: Saved, goal: Goal, expected: Option<u64>, settings: &Settings) -> Self {
+        let partial = Partial { engine: Some(settings.engine), ..Partial::resuming(&garden, &record, goal, goal) };
         let (has_bounds, seed) = (settings.engine == Engine::Bits, partial.best.flowers.into());
         let mut ledger = Ledger::new(Sizes::of(&garden), partial);
         ledger.wish = Wish { goal, expected, may_pass_ties: has_bounds, ..Wish::default() };

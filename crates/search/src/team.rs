@@ -167,7 +167,7 @@ impl Team<'_, '_> {
         let cut = |task: Task| {
             let own_parts = (parts * Task::count(sizes, [&task]).share_of(&all)) as usize;
             let split = self.plan.split(&task, own_parts, self.stop);
-            split.and_then(|split| split.parts(sizes, &task)).unwrap_or(vec![task])
+            split.and_then(|split| split.parts(sizes, std::slice::from_ref(&task))).unwrap_or(vec![task])
         };
         if parts > 1.0 {
             // Multiples of the golden ratio take neighbours far apart.

@@ -74,7 +74,7 @@ proptest! {
         prop_assert_eq!(result(&Search::with_goal(&garden, Goal::FirstPlacement).run()), (flowers, None, first.clone()));
         let bare = Search::with_goal(&garden, Goal::Flowers).run();
         prop_assert_eq!((bare.flowers(), bare.optimal(), bare.upper_bound()), (flowers, None, flowers));
-        prop_assert!(Search::new(&garden).resume(bare.save()).is_err());
+        prop_assert_eq!(result(&Search::new(&garden).resume(bare.save()).unwrap().run()), (flowers, optimal, first.clone()));
 
         let optima = Search::with_goal(&garden, Goal::Optima(10_000.try_into().unwrap())).run().optima().unwrap();
         prop_assert_eq!((Some(optima.len() as u128), &optima[0]), (optimal, &first));

@@ -41,7 +41,7 @@ impl Export {
             if let Some(excess) = problem.beyond_contest().first().filter(|_| layout == Layout::Kattis) {
                 return Err(format!("{}: {excess}, so the package's validator would refuse it", record.case));
             }
-            let answer = batch.solver().solve(&problem).answer();
+            let answer = batch.solver_of(&record).solve(&problem).answer();
             match (answer, record.expected) {
                 (None, _) => Err(format!("{}: out of time; raise --time-limit", record.case)),
                 (Some(answer), Some(expected)) if expected != u64::from(answer) => {

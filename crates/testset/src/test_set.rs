@@ -72,13 +72,13 @@ impl TestSet<'_> {
                 }
             }
             let Some((shape, problem)) = fresh else { continue };
-            let answer = self.batch.solver().solve(&problem).answer();
-            if self.batch.settings.stop.is_cancelled() {
-                break;
-            }
             number += 1;
             let [input, output] = ["in", "out"]
                 .map(|end| self.folder.join(format!("{}-{number:0digits$}-{}.{end}", shape.kind(), shape.name())));
+            let answer = self.batch.solver(&path_name(&input), None).solve(&problem).answer();
+            if self.batch.settings.stop.is_cancelled() {
+                break;
+            }
             write(&input, &problem.to_string())?;
             answer.map_or(Ok(()), |answer| write(&output, &format!("{answer}\n")))?;
             each(Written { input, has_answer: answer.is_some() });

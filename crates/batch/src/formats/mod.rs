@@ -3,6 +3,7 @@
 mod junit;
 mod outcome;
 mod row;
+mod summary;
 mod table;
 
 use std::io::{self, BufRead, BufWriter, Read, Write};
@@ -12,6 +13,7 @@ use gridwave_cases::{Unread, is_table_of};
 use crate::record::Record;
 use junit::Junit;
 pub(crate) use row::{Row, from_one};
+pub use summary::summary_json;
 use table::Table;
 
 /// A form of a run's results. `docs/commands.md` describes each.

@@ -1,8 +1,10 @@
 //! A record as every format has it: the CSV's columns, and the fields of its JSON. Both are only ever added to.
 
 use std::borrow::Cow;
+use std::time::Duration;
 
 use gridwave_core::Cell;
+use gridwave_search::internal::Summary;
 use serde::{Deserialize, Serialize};
 use serde_json::Map;
 
@@ -77,6 +79,27 @@ impl<'r> Row<'r> {
             green_fluids: record.amounts.map(|[_, green, _]| green),
             red_fluids: record.amounts.map(|[.., red]| red),
         }
+    }
+
+    pub(crate) fn has_answer(&self) -> bool {
+        self.answer.is_some()
+    }
+
+    /// Nothing, unless it is of a garden that was searched.
+    pub(crate) fn summary(&self) -> Option<Summary> {
+        // A row of an earlier release has no bounds.
+        let answer = self.answer.as_ref().and_then(|answer| answer.to_string().parse().ok());
+        let (best, upper_bound) = self.green.as_ref().and(self.best.or(answer).zip(self.upper_bound.or(answer)))?;
+        let size = || Some([self.rows?, self.cols?, self.sites?, self.green_fluids?, self.red_fluids?]);
+        Some(Summary {
+            name: Some(self.case.to_string()),
+            size: size(),
+            best,
+            upper_bound,
+            share_decided: answer.map(|_| 1.0),
+            time: self.time_ms.and_then(|millis| Duration::try_from_secs_f64(millis / 1e3).ok()),
+            ..Summary::default()
+        })
     }
 }
 

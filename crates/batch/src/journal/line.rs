@@ -1,8 +1,10 @@
 //! One line of a journal.
 
-use gridwave_host::{seal, unseal};
+use gridwave_host::{Heading, seal, unseal};
 
 use crate::attempt::Attempt;
+
+pub(super) const HEADING: Heading = Heading { kind: "journal", version: 3 };
 
 /// Whether a journal goes once its run is whole. The last line that says so counts; with none, it is kept.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
@@ -12,15 +14,16 @@ pub(super) enum Life {
     Kept,
 }
 
-pub(super) fn read_life(line: &[u8]) -> Option<Life> {
-    line.ends_with(b"\"\n").then(|| unseal(str::from_utf8(line).ok()?))?
+/// The first lines of a journal.
+pub(super) fn opening(life: Life) -> String {
+    format!("{HEADING}\n{}", seal(&life))
 }
 
 pub(super) fn write(case: u128, attempt: &Attempt) -> String {
     seal(&(format_args!("{case:032x}"), attempt))
 }
 
-pub(super) fn read(line: &[u8]) -> Option<(u128, Attempt)> {
-    let (case, attempt): (String, Attempt) = unseal(str::from_utf8(line).ok()?)?;
+pub(super) fn read(line: &str) -> Option<(u128, Attempt)> {
+    let (case, attempt): (String, Attempt) = unseal(line)?;
     Some((u128::from_str_radix(&case, 16).ok()?, attempt))
 }

@@ -1,24 +1,31 @@
-//! Keeping a run's work as it is done, so that no kill loses it. `docs/long-batches.md` gives the format.
+//! Keeping a run's work as it is done, so that no kill loses it. `docs/stored-formats.md` gives the format.
 //!
-//! A line holds what solving one grid came to, under that grid's fingerprint. Names, expected answers
-//! and verdicts are never stored, so none can be stale.
+//! A line holds what solving one grid came to, under that grid's fingerprint. Expected answers and verdicts are never
+//! stored, so none can be stale.
 
+mod error;
 mod line;
 mod log;
 mod recalled;
+mod scan;
+mod searches;
+mod summary;
 
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use gridwave_core::Problem;
+use gridwave_core::{Garden, Problem};
 use gridwave_host::{Lock, Output};
+use gridwave_search::Saved;
 
 use crate::attempt::Attempt;
+pub use error::{Damage, JournalError};
 use line::Life;
 use log::Log;
 use recalled::Recalled;
+pub use summary::Contents;
 
 /// A file of solved cases and unfinished searches, which no other run can open while this lasts.
 #[derive(Debug)]
@@ -30,27 +37,9 @@ pub struct Journal {
     lock: Lock,
 }
 
-/// Why a journal cannot be opened. Its file is left as it was.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum JournalError {
-    /// It cannot be read or written. If another run has it, the kind is [`io::ErrorKind::ResourceBusy`].
-    #[error(transparent)]
-    Io(#[from] io::Error),
-    /// The file is no journal, or is one of a later release.
-    #[error("{0}")]
-    Foreign(String),
-    /// A line before its last is not as it was written.
-    #[error("it is damaged: line {line} does not match its checksum")]
-    Damaged {
-        /// Counted from 1.
-        line: usize,
-    },
-}
-
 impl Journal {
-    /// Opens the journal at `path`, or starts one. A torn last line is dropped. A file with any
-    /// other damage is refused, and left as it is.
+    /// Opens the journal at `path`, or starts one. Lines that are [damaged](Self::damage) are given up, and all others
+    /// are kept.
     pub fn open(path: &Path) -> Result<Self, JournalError> {
         Self::open_as(path, Life::Kept)
     }
@@ -71,7 +60,7 @@ impl Journal {
             return Err(io::Error::other("it is not a regular file").into());
         }
         let (lock, mut recalled) = (Lock::on(&output)?, Recalled::default());
-        let log = Log::open(output, life, |case, attempt| recalled.add(case, attempt))?;
+        let log = Log::open(path, output, life, |case, attempt| recalled.add(case, attempt))?;
         recalled.sort();
         Ok(Self { recalled, log: log.into(), served: 0.into(), is_fresh: false, lock })
     }
@@ -82,9 +71,14 @@ impl Journal {
         Self { is_fresh, ..self }
     }
 
-    /// Whether other runs are kept out, which they are not where the file system has no locks.
+    /// Whether the file system has locks, with which to keep other runs out.
     pub fn is_locked(&self) -> bool {
         self.lock.is_held()
+    }
+
+    /// The lines that it gave up when it was opened, and a copy of the file as it was.
+    pub fn damage(&self) -> Option<(Damage, PathBuf)> {
+        self.log().damage.clone()
     }
 
     /// The number of different grids that were solved in it when it was opened.
@@ -94,7 +88,7 @@ impl Journal {
 
     /// The number of unfinished searches in it.
     pub fn unfinished(&self) -> usize {
-        self.log().searches()
+        self.log().searches.cases().filter(|&case| self.recalled.get(case).is_none()).count()
     }
 
     /// The number of cases that runs have taken from it, and not solved again.
@@ -107,37 +101,48 @@ impl Journal {
         self.log().is_empty()
     }
 
-    /// Removes a temporary journal if it is empty, or its run `is_whole`. Says whether work stays in it.
+    /// Removes a temporary journal if it is empty, or its run `is_whole`, unless another run is using it. Says whether
+    /// work stays in it.
     pub fn close(self, is_whole: bool) -> io::Result<bool> {
-        let log = self.log.into_inner().unwrap_or_else(PoisonError::into_inner);
-        match log.life {
-            Life::Temporary if is_whole || log.is_empty() => log.remove().map(|()| false),
-            _ => Ok(!log.is_empty()),
+        let mut log = self.log.into_inner().unwrap_or_else(PoisonError::into_inner);
+        if log.life == Life::Temporary && (is_whole || log.is_empty()) && !self.lock.has_company() {
+            return log.remove().map(|()| false);
         }
+        log.flush().map(|_| !log.is_empty())
     }
 
     fn log(&self) -> MutexGuard<'_, Log> {
         self.log.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// What is known of `problem`, which has the fingerprint `case`.
-    pub(crate) fn recall(&self, case: u128, problem: &Problem) -> Option<Attempt> {
-        let search = || matches!(problem, Problem::Garden(_)).then(|| self.log().search(case))?;
-        let attempt =
-            self.recalled.get(case).or_else(search).filter(|attempt| !self.is_fresh && attempt.fits(problem))?;
-        self.served.fetch_add(usize::from(attempt.answer.is_some()), Relaxed);
+    /// Whether a run could take anything from it.
+    pub(crate) fn may_serve(&self) -> bool {
+        !self.is_fresh && !self.is_empty()
+    }
+
+    /// The answer to `problem`, which has the fingerprint `case`.
+    pub(crate) fn answer(&self, case: u128, problem: &Problem) -> Option<Attempt> {
+        let attempt = self.recalled.get(case).filter(|attempt| !self.is_fresh && attempt.fits(problem))?;
+        self.served.fetch_add(1, Relaxed);
         Some(attempt)
+    }
+
+    /// The unfinished search of `garden`, which has the fingerprint `case`.
+    pub(crate) fn search(&self, case: u128, garden: &Garden) -> Option<Saved> {
+        let lines = (!self.is_fresh).then(|| self.log().searches.lines_of(case).to_vec())?;
+        searches::combined(&lines).filter(|saved| saved.garden() == garden)
     }
 
     pub(crate) fn note(&self, case: u128, attempt: &Attempt) {
         if attempt.answer.is_some() || attempt.search.is_some() {
             let line = line::write(case, attempt);
-            self.log().append(case, line, attempt.answer.is_some());
+            self.log().append(case, &line, attempt.answer.is_some());
         }
     }
 
     /// Hands its new lines to the system, and says why not, once, if that fails.
     pub(crate) fn flush(&self) -> Option<String> {
+        self.lock.give_a_sign();
         let due = self.log().flush();
         // Outside the lock, since a disk can take long.
         let synced = due.and_then(|file| file.map_or(Ok(()), |file| file.sync_data()));

@@ -49,6 +49,6 @@ impl Recalled {
         let sites = sites
             .map(|start| start.get() as usize)
             .map(|start| self.sites[start..][..self.sites[start - 1] as usize].to_vec());
-        Some(Attempt { micros, answer: Some(answer), sites: sites.unwrap_or_default(), search: None })
+        Some(Attempt { micros, answer: Some(answer), sites: sites.unwrap_or_default(), ..Attempt::default() })
     }
 }

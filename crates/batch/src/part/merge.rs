@@ -12,6 +12,7 @@ use gridwave_search::Shard;
 
 use super::{Ending, HEADING, Line};
 use crate::formats::{RecordWriter, Row};
+use crate::journal::Contents;
 use crate::record::Tally;
 
 /// Rows that are read ahead, among all the parts. There may be too many parts to keep open.
@@ -88,6 +89,23 @@ impl Parts {
             fronts.extend(self.0[index].front(share)?.map(|number| Reverse((number, index))));
         }
         Ok(tally)
+    }
+}
+
+impl Contents {
+    /// Those of the part of a batch at `path`.
+    pub fn of_part(path: &Path) -> io::Result<Self> {
+        let (mut cursor, mut contents) =
+            (Cursor { path: path.into(), offset: check(path)?.1, ahead: VecDeque::new() }, Self::default());
+        while cursor.front(READ_AHEAD)?.is_some() {
+            for (_, row) in cursor.ahead.drain(..) {
+                match row.summary() {
+                    Some(garden) => contents.gardens.push(garden),
+                    None => contents.lakes += usize::from(row.has_answer()),
+                }
+            }
+        }
+        Ok(contents)
     }
 }
 

@@ -15,7 +15,6 @@ use super::{Reply, Request};
 use crate::attempt::Attempt;
 use crate::batch::Batch;
 use crate::event::{Event, Progress};
-use crate::solver::Solver;
 use crate::suite::Suite;
 use crate::task::{Done, Need, Task, Turn};
 
@@ -120,16 +119,9 @@ impl<'j> SuiteJob<'_, 'j> {
             self.read += 1;
             match need {
                 Need::Nothing(done) => self.keep(number, share, Turn::Over(done)),
-                Need::Solving(mut task, problem, saved) => {
-                    if let Problem::Garden(garden) = &problem {
-                        // One that an earlier run has begun has had its first turn.
-                        let so_far =
-                            task.first_search(&Solver::new(self.batch.settings.clone()), garden, saved).so_far();
-                        if *so_far.decided() > 0 || so_far.flowers() > 0 {
-                            self.keep(number, share, task.end_turn(Duration::ZERO, &so_far));
-                            continue;
-                        }
-                    }
+                // One that an earlier run has begun has had its first turn.
+                Need::Solving(task, _, Some(saved)) => self.keep(number, share, task.skip_turn(*saved)),
+                Need::Solving(task, problem, None) => {
                     self.cells += cells(&problem);
                     self.waiting.insert(number);
                     self.open.insert(number, Open { task, problem });
@@ -177,8 +169,8 @@ impl<'j> SuiteJob<'_, 'j> {
             self.cells -= cells(&problem);
             let share = task.share;
             let turn = match attempt.saved() {
-                Some(saved) => task.end_turn(attempt.time(), &saved.findings()),
-                None => Turn::Over(task.finish(&problem, &attempt)),
+                Some(saved) => task.end_turn(attempt.time(), saved.findings()),
+                None => Turn::Over(task.finish(&problem, attempt)),
             };
             self.keep(number, share, turn);
         }

@@ -82,7 +82,7 @@ impl<'j> Turns<'j> {
             self.backlog.take(self.workers).map_err(|error| self.failure = Some(error)).ok()??;
         let (settings, record) = (&self.batch.settings, &task.done.record);
         let (briefing, standing) =
-            (briefing(settings, Some(saved.findings().garden())), Standing::of(&record.case, &saved.findings()));
+            (briefing(settings, Some(saved.garden())), Standing::of(&record.case, &saved.findings()));
         let search = SharedSearch::resume(saved, Goal::FirstPlacement, record.expected, settings);
         let (time, counted) = (time.into_iter().chain(task.time_left()).min(), Instant::now());
         self.turns += 1;
@@ -127,7 +127,7 @@ impl<'j> Turns<'j> {
 
     fn end(&mut self, turn: usize) -> io::Result<()> {
         let InHand { number, task, search, taken, .. } = self.in_hand.remove(&turn).expect("a turn ends once");
-        self.backlog.hand_in(number, task.end_turn(taken, &search.findings()))
+        self.backlog.hand_in(number, task.end_turn(taken, search.findings()))
     }
 
     pub(super) fn end_all(&mut self) -> io::Result<()> {

@@ -44,8 +44,7 @@ fn solve_bundle(
     let attempt = |index: usize, text: &str| {
         let problem: Problem = Some(text).filter(|_| index == 0 || started.elapsed() < WORK_TIME)?.parse().ok()?;
         let settings = settings.within(time_limit).within((problem.kind() == Kind::Garden).then_some(first_turn));
-        let outcome = Solver::new(settings).solve(&problem);
-        Some(Attempt::of(&outcome, outcome.time()))
+        Some(Attempt::of(&Solver::new(settings).solve(&problem)))
     };
     let open = |index: usize| std::iter::once(Indexed(index, cases[index].as_str()));
     in_order(

@@ -38,7 +38,7 @@ pub(crate) fn run(args: &Args, session: &Session) -> Result<Exit> {
     if let Some(missing) = args.parts.first().filter(|_| !args.parts.iter().any(|path| path.exists())) {
         bail!("{}: there is no such file; check the path", path_name(missing));
     }
-    if args.parts.iter().any(|path| Parts::is_part(path)) { of_batch(args, session) } else { of_search(args, session) }
+    if args.parts.iter().any(|path| Parts::is_part(path)) { of_batch(args, session) } else { of_search(args) }
 }
 
 fn refuse(faults: &[String], what: &str) -> Result<Exit> {
@@ -69,7 +69,7 @@ fn of_batch(args: &Args, session: &Session) -> Result<Exit> {
     Ok(Exit::FoundWrong.when(tally.verdicts().any(Verdict::is_failure)))
 }
 
-fn of_search(args: &Args, session: &Session) -> Result<Exit> {
+fn of_search(args: &Args) -> Result<Exit> {
     ensure!(!args.excel, "these are parts of a search, which has no CSV: leave out --excel");
     let mut faults = Vec::new();
     let read = |path| {
@@ -93,28 +93,20 @@ fn of_search(args: &Args, session: &Session) -> Result<Exit> {
     whole.raise_goal(args.listing.goal()).map_err(refuse)?;
     let mut doubt = String::new();
     if let Some(path) = &args.output {
-        whole = save(args, session, path, whole)?;
+        whole = save(args, path, whole)?;
         let (share, path) = (words::percent(whole.findings().share_decided()), words::quoted(&path_name(path)));
         doubt = format!("{share} is decided; `gridwave search GARDEN --checkpoint {path}` does the rest");
     }
-    let findings = whole.findings();
+    let garden = whole.garden().clone();
+    let findings = Search::with_goal(&garden, args.listing.goal()).resume(whole)?.so_far();
     findings::print(&findings, &args.listing, false, &doubt).map(|()| Exit::Unproved.when(!findings.is_finished()))
 }
 
-/// Saves `whole` at `path`, unless the same search has come further there. Returns what the file then holds.
-fn save(args: &Args, session: &Session, path: &Path, whole: Saved) -> Result<Saved> {
+/// Adds `whole` to what is saved at `path`. Returns what the file then holds.
+fn save(args: &Args, path: &Path, whole: Saved) -> Result<Saved> {
     let place = args.force.check(Content::Work, path, args.parts.iter().map(PathBuf::as_path))?;
     ensure!(place.is_file(), "-o needs a regular file for a search's checkpoint");
-    let (file, findings) = (SearchFile::open(path).map_err(|error| refusal(path, error))?, whole.findings());
-    let of_the_same =
-        |stored| Search::with_goal(findings.garden(), args.listing.goal()).resume(stored).map(|search| search.so_far());
-    match file.stored().filter(|_| !args.force.force).map(|stored| stored.and_then(of_the_same)) {
-        Some(Err(cause)) => return Err(foreign(path, cause)),
-        Some(Ok(stored)) if stored.is_ahead_of(&findings) => {
-            session.say(format_args!("{} has come further than these parts, and stays as it is.", path_name(path)));
-            return Ok(stored.save());
-        }
-        _ => file.save(&findings).map_err(|error| refusal(path, error))?,
-    }
-    Ok(whole)
+    let mut file = SearchFile::open(path).map_err(|error| refusal(path, error))?;
+    file.check(&whole, args.force.force).map_err(|cause| foreign(path, cause))?;
+    file.save(whole).map_err(|error| refusal(path, error))
 }

@@ -6,6 +6,7 @@ mod export;
 mod generate;
 mod judge;
 mod merge;
+mod saved;
 mod search;
 mod show;
 mod solve;
@@ -48,6 +49,11 @@ pub(crate) enum Command {
     /// Join the parts of a sharded search or batch into its result
     #[command(after_help = "Examples:\n  gridwave merge parts/*.part\n  gridwave merge parts/*.part -o results.csv")]
     Merge(merge::Args),
+    /// List the saved searches and proofs, or forget some
+    #[command(
+        after_help = "Examples:\n  gridwave saved\n  gridwave saved results.csv.journal\n  gridwave saved --remove big.in"
+    )]
+    Saved(saved::Args),
     /// Write test cases
     #[command(name = "gen", after_help = generate::help())]
     Generate(generate::Args),
@@ -113,6 +119,7 @@ impl Command {
             Self::Validate(args) => validate::run(&args, session),
             Self::Search(args) => search::run(&args, session),
             Self::Merge(args) => merge::run(&args, session),
+            Self::Saved(args) => saved::run(&args, session),
             Self::Generate(args) => generate::run(&args, session),
             Self::Judge(args) => judge::run(&args, session),
             Self::Stress(args) => stress::run(&args, session),

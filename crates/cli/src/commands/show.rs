@@ -1,7 +1,6 @@
 //! `gridwave show`.
 
-use std::fs::File;
-use std::io::{self, IsTerminal, Read};
+use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -10,12 +9,12 @@ use gridwave_base::{listed, path_name};
 use gridwave_batch::{Batch, Outcome};
 use gridwave_core::{Cell, Garden, Placement, Problem};
 use gridwave_render::{Medium, Scene, draw, write_gif, write_png};
-use gridwave_search::internal::SearchFile;
-use gridwave_search::{Findings, Goal, Saved};
+use gridwave_search::{Findings, Goal};
 
 use crate::destination::{Content, Force};
 use crate::exit::Exit;
 use crate::flags::{self, Reading, Solving, TimeLimit};
+use crate::input::Given;
 use crate::session::Session;
 use crate::{console, findings, input, progress, words};
 
@@ -80,16 +79,14 @@ pub(crate) fn run(args: &Args, session: &Session) -> Result<Exit> {
     };
     let image = args.output.as_deref().map(check).transpose()?;
     let batch = args.reading.batch(session, Some(&args.solving));
-    let (scene, footnote, exit) = match checkpoint(&args.file)? {
+    let Some(case) = input::one_case(session, &args.file, &batch)? else { return Ok(Exit::FoundWrong) };
+    let (scene, footnote, exit) = match &case.checkpoint {
+        // It is only read, so its search may be running.
         Some(saved) if args.green.is_empty() => {
             let (scene, footnote) = best_of(&saved.findings());
             (scene, footnote, Exit::Success)
         }
-        Some(saved) => scene(args, session, &batch, &Problem::Garden(saved.findings().garden().clone()))?,
-        None => match input::one_case(session, &args.file, &batch)? {
-            Some(problem) => scene(args, session, &batch, &problem)?,
-            None => return Ok(Exit::FoundWrong),
-        },
+        _ => scene(args, session, &batch, &case)?,
     };
     let step = args.step.unwrap_or(scene.last_step());
 
@@ -112,15 +109,6 @@ pub(crate) fn run(args: &Args, session: &Session) -> Result<Exit> {
     console::print(footnote).map(|()| exit)
 }
 
-/// The search that `path` holds, if it is a checkpoint or a part. It is only read, so its search may be running.
-fn checkpoint(path: &Path) -> Result<Option<Saved>> {
-    let mut start = [0; 15];
-    let is_search = path.is_file()
-        && File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
-        && start == *b"gridwave search";
-    is_search.then(|| SearchFile::read(path).map_err(|cause| anyhow!("{}: {cause}", path_name(path)))).transpose()
-}
-
 fn footnote(whose: &str, placement: &Placement) -> String {
     format!("{whose}: green {}, red {}\n", listed(placement.green()), listed(placement.red()))
 }
@@ -141,7 +129,8 @@ fn best_of(findings: &Findings) -> (Scene, String) {
 }
 
 /// The scene, a line that says whose placement it shows, and the exit code.
-fn scene(args: &Args, session: &Session, batch: &Batch, problem: &Problem) -> Result<(Scene, String, Exit)> {
+fn scene(args: &Args, session: &Session, batch: &Batch, case: &Given) -> Result<(Scene, String, Exit)> {
+    let problem = &case.problem;
     if !args.green.is_empty() {
         let Problem::Garden(garden) = problem else {
             bail!("{} is a lake, which has no fluids: leave out --green and --red", path_name(&args.file))
@@ -149,8 +138,8 @@ fn scene(args: &Args, session: &Session, batch: &Batch, problem: &Problem) -> Re
         let placement = own_placement(args, garden)?;
         return Ok((Scene::of_garden(garden, &placement), footnote("Your placement", &placement), Exit::Success));
     }
-    let outcome = session
-        .saving_on_interrupt(|| progress::solve(session, batch, problem, Goal::FirstPlacement, args.time_limit.0));
+    let outcome =
+        session.saving_on_interrupt(|| progress::solve(session, batch, case, Goal::FirstPlacement, args.time_limit.0));
     ensure!(!session.is_interrupted(), "interrupted before it was drawn");
     match outcome {
         Outcome::Garden(findings) => {

@@ -15,7 +15,7 @@ use crate::{console, input, progress};
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct Args {
-    /// The input; - is standard input
+    /// The input, or a search's checkpoint; - is standard input
     #[arg(default_value = "-")]
     file: PathBuf,
     /// Print one JSON object a case, with a garden's best placement
@@ -43,12 +43,11 @@ pub(crate) fn run(args: &Args, session: &Session) -> Result<Exit> {
         if !is_quick || unprinted.len() > 1 << 12 {
             console::print(std::mem::take(&mut unprinted))?;
         }
-        let name = case.name.clone();
-        let Some(problem) = input::problem(session, case) else {
+        let Some(case) = input::valid(session, case) else {
             exit = exit.max(Exit::FoundWrong);
             continue;
         };
-        let outcome = progress::solve(session, &batch, &problem, goal, args.time_limit.0);
+        let outcome = progress::solve(session, &batch, &case, goal, args.time_limit.0);
         let (answer, json) = (outcome.answer(), args.json.then(|| outcome.to_json(None)));
         // A bare number would pass for an answer, so an unproved one is not printed.
         unprinted.extend(json.or(answer.map(|answer| format!("{answer}\n"))));
@@ -58,7 +57,8 @@ pub(crate) fn run(args: &Args, session: &Session) -> Result<Exit> {
                 Outcome::Garden(_) => ", or use `gridwave search`, which shows the best so far",
             };
             console::error(format_args!(
-                "{name}: out of time before the answer was proved: raise --time-limit{advice}"
+                "{}: out of time before the answer was proved: raise --time-limit{advice}",
+                case.name
             ));
             exit = exit.max(Exit::Unproved);
         }

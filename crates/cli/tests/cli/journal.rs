@@ -2,7 +2,7 @@
 
 use std::io::{BufRead, BufReader};
 
-use crate::support::{Shell, finish, send, wait_until};
+use crate::support::{Shell, assert_no_worse, finish, send, wait_until};
 
 const LAKE: &str = "1 6\nLXXXXL\n";
 
@@ -72,7 +72,7 @@ const STORED: &str = "gridwave batch datasets/examples fixtures/format-2.in";
 
 #[test]
 fn a_journal_of_each_format_resumes() {
-    for (format, is_temporary) in [(1, false), (2, true)] {
+    for (format, is_temporary) in [(1, false), (2, true), (3, true)] {
         let shell = Shell::new();
         let ran = shell.run(&format!("cp fixtures/format-{format}.journal out.csv.journal; {STORED} -o out.csv"));
         assert!(ran.err.contains("1 in mid-search") && ran.err.contains("2 from the journal"), "{ran:?}");
@@ -82,7 +82,7 @@ fn a_journal_of_each_format_resumes() {
 }
 
 #[test]
-fn a_torn_last_line_is_dropped_and_other_damage_is_refused() {
+fn a_torn_last_line_is_dropped_and_a_foreign_file_is_refused() {
     let shell = Shell::new();
     let (good, run) = (shell.text("fixtures/format-1.journal"), format!("{STORED} --checkpoint j"));
     for cut in [0, 10, 40, good.len() - 1] {
@@ -91,7 +91,6 @@ fn a_torn_last_line_is_dropped_and_other_damage_is_refused() {
         shell.says(0, &run, "3 from the journal");
     }
     let table = [
-        (good.replacen("\"answer\":", "\"answer\":1", 1), "line 2 does not match its checksum"),
         (good.replacen("format 1", "format 99", 1), "newer gridwave"),
         ("my notes".into(), "not a journal"),
         (shell.text("fixtures/format-2.part"), "not a journal"),
@@ -101,6 +100,70 @@ fn a_torn_last_line_is_dropped_and_other_damage_is_refused() {
         shell.says(2, &run, words);
         assert_eq!(shell.text("j"), content);
     }
+}
+
+#[test]
+fn damage_costs_only_the_lines_that_it_touches() {
+    let (shell, run) = (Shell::new(), "gridwave batch many.txt --checkpoint j");
+    shell.write("many.txt", (2..400).map(|cols| format!("1 {cols}\nL{}L\n", "X".repeat(cols - 2))).collect::<String>());
+    let (rows, good) = (shell.rows(run), shell.read("j"));
+    let line_ends: Vec<_> = (0..good.len()).filter(|&at| good[at] == b'\n').collect();
+    let whole_lines = line_ends[9] + 1..line_ends[19] + 1;
+    let table = [(4096..8192, 0), (0..4096, 0), (whole_lines, 0), (good.len() - 500..good.len(), 0), (900..901, b'?')];
+    for (number, (block, byte)) in (1..).zip(table) {
+        let mut damaged = good.clone();
+        damaged[block.clone()].fill(byte);
+        shell.write("j", &damaged);
+        let sound = line_ends[1..].windows(2).filter(|ends| ends[1] <= block.start || ends[0] + 1 >= block.end).count();
+        shell.says(0, "gridwave saved j", &format!("{sound} solved lakes"));
+        let ran = shell.run(run);
+        assert!(
+            ran.err.contains("damaged line") && ran.err.contains(&format!("; {sound} from the journal")),
+            "{ran:?}"
+        );
+        assert_eq!(shell.read(&format!("j.damaged-{number}.bak")), damaged);
+        assert!(!shell.run(run).err.contains("damaged") && shell.rows(run) == rows);
+    }
+}
+
+#[test]
+fn no_budget_or_flag_makes_a_row_or_a_journal_say_less() {
+    let (shell, batch) = (with_a_slow_case(), "gridwave batch t --checkpoint j");
+    shell.endless_garden("t/4.in");
+    let rows = shell.rows(&format!(
+        "gridwave batch t/2.in --checkpoint j -q > /dev/null; {batch} --time-limit 300ms | cut -d, -f1-11,13-"
+    ));
+    let before = shell.saved("j");
+    assert!(
+        before[0]["name"] == "t/2.in" && before[0]["complete"] == true && before[1]["name"] == "t/4.in",
+        "{before:?}"
+    );
+    assert_eq!(
+        shell.rows(&format!(
+            "{batch} --budget 1ns | sed 's/raise the budget/raise the time limit/' | cut -d, -f1-11,13-"
+        )),
+        rows
+    );
+
+    shell.out(1, &format!("{batch} --fresh --engine naive --time-limit 20ms"));
+    shell.saved("j").iter().zip(&before).for_each(|(now, before)| assert_no_worse(now, before));
+    shell.says(1, batch.replace("--ch", "--budget 1ns --ch").as_str(), "3 solved grids and 1 in mid-search");
+}
+
+#[test]
+fn a_run_that_no_lock_keeps_out_does_not_lose_the_journal_of_another() {
+    let shell = with_a_slow_case();
+    let slow = shell.start("exec gridwave batch t -j 2 --engine queue --time-limit 0 -o out.csv");
+    wait_until(|| shell.text("out.csv.journal").contains("gridwave search"));
+    // The lock is on this file. The slow run makes another, which it has not locked.
+    shell.out(0, "rm .out.csv.journal.lock");
+    let quick = "ln -f out.csv.journal same; gridwave batch t/1.in -o out.csv && test same -ef out.csv.journal";
+    wait_until(|| !shell.read(".out.csv.journal.lock").is_empty() && shell.run(quick).code == 0);
+    shell.out(0, "rm out.csv.journal");
+    wait_until(|| shell.text("out.csv.journal").matches("\"answer\"").count() == 2);
+    send("KILL", &slow);
+    finish(slow);
+    shell.says(0, "gridwave batch t -o out.csv && ! test -e out.csv.journal", "2 solved grids and 1 in mid-search");
 }
 
 #[cfg(target_os = "linux")]

@@ -102,6 +102,29 @@ fn a_checkpoint_and_parts_of_format_3_resume_and_merge() {
 }
 
 #[test]
+fn a_checkpoint_and_a_part_of_format_4_resume_and_merge() {
+    let shell = Shell::new();
+    let ran = shell.run("gridwave search fixtures/format-4.checkpoint --json");
+    assert!(ran.err.contains("resuming from fixtures/format-4.checkpoint at"), "{ran:?}");
+    assert_eq!(ran.out.trim_end(), STORED_RESULT);
+    shell.out(3, "gridwave merge fixtures/format-4.part -o rest");
+    assert_eq!(shell.out(0, "gridwave search rest --json").trim_end(), STORED_RESULT);
+}
+
+#[test]
+fn every_stored_file_is_listed() {
+    let shell = Shell::new();
+    for (files, gardens) in [("*.checkpoint", 4), ("*.part", 4), ("*.journal", 6), ("*.batch-part", 1)] {
+        let listed = shell.saved(&format!("fixtures/{files}"));
+        assert_eq!(listed.len(), gardens, "{files}");
+        for field in ["name", "best", "upper_bound", "complete", "share_decided", "seconds"] {
+            assert!(listed.iter().all(|garden| garden.get(field).is_some()), "{field}: {listed:?}");
+        }
+    }
+    shell.says(2, "gridwave saved fixtures/garden.in", "not a checkpoint, a part or a journal");
+}
+
+#[test]
 fn every_help_has_an_example() {
     for command in
         ["", "solve", "batch", "verify", "validate", "search", "merge", "gen", "judge", "stress", "show", "completions"]

@@ -1,6 +1,6 @@
 //! Stopping, resuming and sharding a search.
 
-use crate::support::{Shell, interrupt, wait_until};
+use crate::support::{Shell, assert_no_worse, interrupt, wait_until};
 
 #[test]
 fn a_search_killed_again_and_again_ends_the_same() {
@@ -61,11 +61,8 @@ fn optima_are_listed_alike_by_every_way_of_searching() {
     assert_eq!(shell.out(0, "gridwave merge 1 2 --optima 7 --json"), listed);
     shell.says(2, "gridwave merge 1 2 --optima 8", "keeps only the first 7");
     shell.says(0, "gridwave search fixtures/garden.in --optima 99 | tail -n 1", "#10      green");
-    shell.says(
-        2,
-        &format!("cp fixtures/format-1.checkpoint c; {search} --checkpoint c --optima 2"),
-        "keeps only the first 1",
-    );
+    let raised = shell.run(&format!("cp fixtures/format-1.checkpoint c; {search} --checkpoint c --optima 7"));
+    assert!(raised.out == listed && raised.err.contains("still to be searched, from 0.0%"), "{raised:?}");
     shell.says(3, &format!("{search} --optima 2 --engine naive --time-limit 1ms"), r#""optima":null"#);
 }
 
@@ -152,9 +149,11 @@ fn a_part_is_resumed_and_never_set_back() {
     shell.out(0, search);
     let finished = shell.read("p");
     shell.says(0, &format!("{search} --engine naive --time-limit 1ms"), "resuming from p at 100%");
-    shell.says(2, &format!("{search} --optima 5"), "keeps only the first 1");
     assert_eq!(shell.read("p"), finished);
-    shell.out(0, &format!("{search} --optima 5 --fresh"));
+    for flags in ["--optima 5", "--fresh", "--fresh --force"] {
+        shell.out(3, &format!("{search} {flags} --engine naive --time-limit 1ms"));
+        assert_eq!(shell.saved("p")[0]["share_decided"], 1.0, "{flags}");
+    }
 }
 
 #[test]
@@ -177,4 +176,88 @@ fn a_stored_best_is_grown_again() {
     stored["best"]["flowers"] = 99.into();
     shell.write("p", format!("{heading}\n{}", gridwave_host::seal(&stored)));
     shell.says(2, "gridwave merge fixtures/format-1.part p", "claims 99 flowers, but its placement grows");
+}
+
+#[test]
+fn a_checkpoint_stands_for_its_garden_and_is_left_as_it_is() {
+    let shell = Shell::new();
+    shell.out(0, "cp fixtures/format-3.checkpoint c.ckpt; cp fixtures/format-3.part p; cp fixtures/garden.in g.in");
+    for command in ["solve @ --json", "solve --json < @", "search @ --json", "batch @ | cut -d, -f2-7,9-"] {
+        let of = |file| shell.out(0, &format!("gridwave {}", command.replace('@', file)));
+        assert_eq!([of("c.ckpt"), of("p")], [of("g.in"), of("g.in")], "{command}");
+    }
+    shell.says(0, "gridwave search c.ckpt", "resuming from c.ckpt at");
+    shell.says(0, "gridwave judge c.ckpt --run 'echo 15' --time-limit 20s", "1 AC");
+    shell.says(1, "gridwave solve c.ckpt --problem lake", "garden");
+    shell.says(2, "gridwave search c.ckpt --shard 1/2 -o c.ckpt --force", "one of this run's inputs");
+    shell.says(2, "sed s/count/court/ c.ckpt > bad; gridwave solve bad", "bad: it is damaged: line 2");
+    shell.says(1, "gridwave batch bad", "INVALID");
+    assert_eq!(shell.read("c.ckpt"), shell.read("fixtures/format-3.checkpoint"));
+
+    shell.out(0, "gridwave search c.ckpt --checkpoint c.ckpt");
+    shell.says(0, "gridwave solve c.ckpt --engine naive --time-limit 1ms", "already proved: taking its 15 flowers");
+    assert_eq!(shell.stored(), [""; 0], "what a checkpoint claims is not copied to the state folder");
+}
+
+#[test]
+fn the_shards_of_a_checkpoint_divide_what_it_has_left() {
+    let shell = Shell::new();
+    let whole = shell.out(0, "cp fixtures/format-1.checkpoint c; gridwave solve fixtures/garden.in --json");
+    let decided = |(index, engine): (usize, &str)| {
+        let said = shell.run(&format!("gridwave search c --shard {index}/3 -o {index} --engine {engine}")).err;
+        let count = said.lines().find_map(|line| line.split_once(" placements decided")).unwrap().0;
+        count.replace(',', "").parse::<f64>().unwrap()
+    };
+    let share = (1..).zip(["bits", "queue", "naive"]).map(decided).sum::<f64>() / 60_060.0;
+    assert!((share + shell.saved("c")[0]["share_decided"].as_f64().unwrap() - 1.0).abs() < 1e-9);
+    assert_eq!(shell.read("c"), shell.read("fixtures/format-1.checkpoint"));
+    assert_eq!(shell.out(0, "gridwave merge 3 1 2 --json"), whole);
+    assert_eq!(shell.out(0, "gridwave merge 1 3 -o rest > /dev/null; gridwave search rest --json"), whole);
+
+    shell.says(0, "gridwave search fixtures/garden.in --shard 1/3 -o 1", "resuming from 1 at 100%");
+    shell.says(2, "gridwave search rest --shard 1/3 -o 1", "cut otherwise");
+    shell.says(
+        2,
+        "gridwave search fixtures/garden.in --shard 3/3 -o other; gridwave merge 1 2 other",
+        "other is foreign",
+    );
+    shell.out(0, "gridwave search c --checkpoint c && for i in 1 2; do gridwave search c --shard $i/2 -o done$i; done");
+    assert_eq!(shell.out(0, "gridwave merge done1 done2 --json"), whole);
+}
+
+#[test]
+fn no_engine_or_flag_makes_a_checkpoint_worse() {
+    let (shell, search) = (Shell::new(), "gridwave search g.in --checkpoint c --time-limit");
+    shell.endless_garden("g.in");
+    shell.out(3, &format!("{search} 300ms"));
+    for flags in ["--engine queue", "--fresh --engine queue", "--fresh --force", "--optima 3", "--target 2400"] {
+        let before = shell.saved("c").remove(0);
+        shell.out(3, &format!("{search} 50ms {flags}"));
+        assert_no_worse(&shell.saved("c")[0], &before);
+    }
+}
+
+#[test]
+fn a_resumed_search_keeps_its_trace() {
+    let (shell, search) = (Shell::new(), "gridwave search g.in --checkpoint c --time-limit 200ms --trace t.csv");
+    shell.endless_garden("g.in");
+    shell.out(3, search);
+    let first = shell.text("t.csv");
+    shell.out(3, &format!("rm t.csv; {search}"));
+    let both = shell.text("t.csv");
+    let seconds: Vec<f64> = both.lines().skip(1).map(|row| row.split(',').next().unwrap().parse().unwrap()).collect();
+    assert!(both.starts_with(&first) && both != first && seconds.is_sorted(), "{first}{both}");
+    assert_eq!(shell.saved("c")[0]["seconds"], *seconds.last().unwrap());
+}
+
+#[test]
+fn two_searches_that_no_lock_keeps_apart_both_add_to_their_checkpoint() {
+    let (shell, search) = (Shell::new(), "gridwave search g.in --checkpoint c --checkpoint-every 5ms --json -j 1");
+    shell.endless_garden("g.in");
+    let slow = shell.start(&format!("exec {search} --engine naive"));
+    wait_until(|| !shell.read("c").is_empty());
+    let quick: serde_json::Value =
+        serde_json::from_str(&shell.out(3, &format!("rm .c.lock; {search} --time-limit 300ms"))).unwrap();
+    assert_eq!(interrupt(slow).code, 130);
+    assert!(shell.saved("c")[0]["best"].as_u64() >= quick["answer"].as_u64());
 }

@@ -17,7 +17,7 @@ fn with_srun(script: &str) -> (Shell, String) {
 fn lost_and_garbled_work_is_done_again() {
     let (shell, search) = with_srun(
         r#"case $((n)) in
-        1) echo 'gridwave worker, protocol 3'; read -r garden; read -r piece ;;
+        1) echo 'gridwave worker, protocol 4'; read -r garden; read -r piece ;;
         2) gridwave worker | while read -r line; do echo "$line" | sed 's/"count":/"count":1/'; done ;;
         *) echo 'Welcome to the cluster'; exec gridwave worker ;;
         esac"#,

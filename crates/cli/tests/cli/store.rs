@@ -1,6 +1,6 @@
 //! Long work is kept without being asked.
 
-use crate::support::{Shell, finish, interrupt, send, wait_until};
+use crate::support::{Shell, assert_no_worse, finish, interrupt, send, wait_until};
 
 /// With a garden that `naive` would take days for, and `bits` a moment.
 fn shell() -> Shell {
@@ -25,14 +25,90 @@ fn every_command_goes_on_from_what_any_other_left() {
         assert!(ran.code == code && ran.err.contains("resuming from ") && ran.err.contains("to resume"), "{ran:?}");
         assert!(shell.stored().len() == 1 && shell.stored() != before, "{command} saves its headway");
     }
-    shell.out(0, "cp -r $XDG_STATE_HOME/gridwave copy");
     let resumed = shell.run("gridwave search g.in --json");
-    assert!(resumed.err.contains("resuming from") && !resumed.err.contains("ties"), "{resumed:?}");
-    assert_eq!((resumed.out, shell.stored()), (expected, vec![]));
+    assert!(resumed.err.contains("resuming from the saved search of g.in") && resumed.out == expected, "{resumed:?}");
+}
 
-    let fresh =
-        shell.run("cp copy/* $XDG_STATE_HOME/gridwave; gridwave solve g.in --fresh --engine naive --time-limit 1ms");
-    assert!(!fresh.err.contains("resuming") && shell.stored().is_empty(), "{fresh:?}");
+/// With the proof of its garden in its state folder.
+fn with_a_proof() -> Shell {
+    let shell = shell();
+    let solve = shell.start("exec gridwave solve g.in --engine naive -j 1");
+    wait_until(|| !shell.stored().is_empty());
+    interrupt(solve);
+    shell.out(0, "gridwave solve g.in");
+    shell
+}
+
+#[test]
+fn a_proof_stays_and_every_command_takes_it_under_any_name() {
+    let shell = with_a_proof();
+    let (proof, answer) = (shell.saved("").remove(0), shell.out(0, "gridwave solve g.in --fresh"));
+    shell.out(0, "mv g.in h.in");
+    for command in ["solve", "search", "search --heuristic", "show", "batch", "batch --budget 1ns"] {
+        let limit = if command.contains("budget") { "" } else { "--time-limit 1ns" };
+        shell.says(0, &format!("gridwave {command} h.in {limit}"), "h.in is already proved: taking its");
+    }
+    shell.says(0, &format!("gridwave judge h.in --run 'echo {}' --time-limit 20s", answer.trim()), "already proved");
+    assert_eq!(shell.rows("gridwave batch h.in --budget 1ns"), shell.rows("gridwave batch h.in --fresh"));
+    let listed = shell.saved("");
+    assert!(listed.len() == 1 && listed[0]["name"] == "h.in" && listed[0]["complete"] == true, "{listed:?}");
+    assert_no_worse(&listed[0], &proof);
+
+    let fresh = shell.run("gridwave solve h.in --fresh --time-limit 1ns");
+    assert!(fresh.code == 3 && !fresh.err.contains("already"), "{fresh:?}");
+    assert_eq!(shell.saved(""), listed);
+}
+
+#[test]
+fn another_engine_does_its_own_work_in_its_own_record() {
+    let (shell, check) = (with_a_proof(), "gridwave solve g.in --engine queue -j 1");
+    let proof = shell.saved("").remove(0);
+    let solve = shell.start(&format!("exec {check}"));
+    wait_until(|| shell.stored().len() == 2);
+    assert!(interrupt(solve).err.contains("does its own work"));
+    shell.says(3, &format!("{check} --time-limit 20ms"), "resuming from the saved search of g.in");
+    shell.says(0, "gridwave solve g.in --engine bits --time-limit 1ns", "already proved");
+    let listed = shell.saved("");
+    assert!(listed[0] == proof && listed[1]["cross_check"] == "queue" && listed[1]["complete"] == false, "{listed:?}");
+
+    shell.says(2, "gridwave saved --remove datasets/examples/garden.in", "nothing is saved of");
+    shell.out(0, "cp -r $XDG_STATE_HOME/gridwave copy; cp g.in same.in");
+    for garden in ["same.in", "g.in", proof["id"].as_str().unwrap()] {
+        shell.out(0, &format!("rm -f g.in; cp copy/* $XDG_STATE_HOME/gridwave; gridwave saved --remove {garden}"));
+        assert_eq!(shell.stored(), [""; 0]);
+    }
+}
+
+#[test]
+fn a_stored_proof_whose_placement_grows_something_else_is_not_believed() {
+    let shell = with_a_proof();
+    let (text, expected) = (shell.stored().remove(0), shell.out(0, "gridwave solve g.in --fresh"));
+    let (heading, line) = text.split_once('\n').unwrap();
+    let mut record: serde_json::Value = gridwave_host::unseal(line).unwrap();
+    (record["best"]["flowers"], record["upper_bound"]) = (999.into(), 999.into());
+    shell.write("forged", format!("{heading}\n{}", gridwave_host::seal(&record)));
+    let ran = shell.run("cp forged $XDG_STATE_HOME/gridwave/*.search; gridwave solve g.in");
+    assert!(ran.out == expected && ran.err.contains("of g.in is not used, since it is damaged"), "{ran:?}");
+}
+
+#[test]
+fn a_state_folder_of_format_3_resumes_and_becomes_private() {
+    let (shell, state) = (Shell::new(), "$XDG_STATE_HOME/gridwave");
+    let expected = shell.out(0, "gridwave search fixtures/format-2.in --json");
+    shell.out(0, &format!("mkdir -m 755 {state}; cp fixtures/format-3.state/* {state}"));
+    assert!(shell.saved("")[0]["name"].is_null());
+    let resumed = shell.run("env -u HOME gridwave search fixtures/format-2.in --json");
+    assert!(resumed.err.contains("resuming from the saved search") && resumed.out == expected, "{resumed:?}");
+    assert_eq!((shell.stored().len(), &shell.saved("")[0]["complete"]), (1, &true.into()));
+    assert!(shell.out(0, &format!("ls -ld {state}")).starts_with("drwx------"));
+}
+
+#[test]
+fn the_flag_resume_is_not_answered_with_fresh() {
+    for command in ["solve", "search", "batch"] {
+        let ran = Shell::new().run(&format!("gridwave {command} g.in --resume"));
+        assert!(ran.code == 2 && ran.err.contains("without being asked") && !ran.err.contains("--fresh"), "{ran:?}");
+    }
 }
 
 #[test]

@@ -6,6 +6,7 @@ use std::process::{Child, Command, Stdio};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use serde_json::Value;
 use signal_hook::consts::{SIGHUP, SIGUSR1, SIGUSR2, SIGXCPU};
 use tempfile::TempDir;
 
@@ -54,6 +55,13 @@ impl Shell {
             std::fs::read_dir(self.1.path().join("gridwave")).into_iter().flatten().map(|file| file.unwrap().path());
         let searches = files.filter(|path| path.extension().is_some_and(|extension| extension == "search"));
         searches.flat_map(std::fs::read_to_string).collect()
+    }
+
+    /// What `gridwave saved` lists of these `files`.
+    #[track_caller]
+    pub(crate) fn saved(&self, files: &str) -> Vec<Value> {
+        let lines = self.out(0, &format!("gridwave saved --json {files}"));
+        lines.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
     }
 
     /// The CSV that `script` prints, without the times.
@@ -117,6 +125,14 @@ fn pass_on_no_ignored_signals() {
     for signal in [SIGHUP, SIGUSR1, SIGUSR2, SIGXCPU].into_iter().filter(is_ignored) {
         signal_hook::flag::register(signal, Arc::default()).unwrap();
     }
+}
+
+/// Compares two lines of `gridwave saved`.
+#[track_caller]
+pub(crate) fn assert_no_worse(now: &Value, before: &Value) {
+    let [now_has, had] = [now, before].map(|record| move |field: &str| record[field].as_f64().unwrap());
+    let has_grown = ["best", "share_decided", "seconds"].iter().all(|field| now_has(field) >= had(field));
+    assert!(has_grown && now_has("upper_bound") <= had("upper_bound"), "{now} is worse than {before}");
 }
 
 pub(crate) fn finish(child: Child) -> Ran {

@@ -113,12 +113,12 @@ proptest! {
         grown(&garden).for_each(|(sites, flowers)| expected.offer(flowers, 1, &sites.green, &sites.red));
         let (whole, stop) = (Task::whole(&sizes), Stop::default());
         let queue = Plan::new(&garden, &Settings::default().with_engine(Engine::Queue));
-        let in_order = queue.split(&whole, parts, &stop).unwrap().parts(&sizes, &whole).unwrap();
+        let in_order = queue.split(&whole, parts, &stop).unwrap().parts(&sizes, std::slice::from_ref(&whole)).unwrap();
         let tunings = [EVERY_TABLE, Tuning { has_trios: true, ..EVERY_TABLE }, Tuning { table_bytes: 20_000, ..EVERY_TABLE }, Tuning { distance_bytes: 0, ..EVERY_TABLE }];
         for (instructions, tuning) in InstructionSet::available().flat_map(|set| tunings.map(|tuning| (set, tuning))) {
             let mut tables = Tables::new(&garden, &Settings::default().with_instructions(instructions), tuning);
             tables.waves.take_if(|_| parts % 2 == 0);
-            let by_the_tree = tables.split(&whole, parts, &stop).unwrap().parts(&sizes, &whole).unwrap();
+            let by_the_tree = tables.split(&whole, parts, &stop).unwrap().parts(&sizes, std::slice::from_ref(&whole)).unwrap();
             prop_assert_eq!(Task::count(&sizes, &by_the_tree), garden.placements());
             let worker = &mut *tables.worker();
             prop_assert_eq!(&search(&sizes, &mut [worker], goal, vec![whole.clone()]), &expected, "{:?}", tuning);

@@ -6,7 +6,7 @@ use gridwave_base::missing_shards;
 use gridwave_core::Garden;
 use gridwave_prover::Goal;
 
-use super::HEADING;
+use super::stored::HEADING;
 use crate::shard::Shard;
 
 /// Why a stored search cannot be read, resumed or merged.
@@ -30,6 +30,8 @@ pub enum Unusable {
     OtherGarden(Box<Garden>),
     #[error("it is of {}, not of {}", named(*own), named(*wanted))]
     OtherShard { own: Shard, wanted: Shard },
+    #[error("it is of shards that were cut otherwise: from another checkpoint, or by another release")]
+    OtherCut,
     /// It has this goal, and has passed over something that a greater one needs.
     #[error("{}", passed_over(*.0))]
     LesserGoal(Goal),
@@ -51,7 +53,9 @@ pub enum PartFault {
     OtherGarden { name: String, garden: Box<Garden>, first: String },
     #[error("{name} is foreign: it is shard {shard}, but {first} is one of {count}")]
     OtherCount { name: String, shard: Shard, first: String, count: usize },
-    #[error("{name} is foreign: another release of gridwave made it, which cuts the shards otherwise than in {other}")]
+    #[error(
+        "{name} is foreign: it comes from another checkpoint or release, which cuts the shards otherwise than in {other}"
+    )]
     OtherCut { name: String, other: String },
     #[error("{name} repeats shard {shard}, which {other} holds")]
     Repeated { name: String, shard: Shard, other: String },

@@ -2,12 +2,15 @@
 
 use std::collections::BTreeMap;
 use std::fmt::Display;
+use std::sync::Arc;
 
 use gridwave_core::Garden;
 use gridwave_prover::{Best, Sizes, Task};
 
-use super::{PartFault, Saved, Unusable, steps};
-use crate::partial::{Cut, Partial};
+use super::{PartFault, Saved, Unusable};
+use crate::history::History;
+use crate::record::{Pass, Record};
+use crate::scope::Scope;
 use crate::shard::Shard;
 
 impl Saved {
@@ -35,14 +38,17 @@ struct Pile {
     first: String,
     garden: Garden,
     shard: Shard,
-    /// That of the first part that has started, with its name.
-    cut: Option<(Cut, String)>,
+    /// That of the first part that has started, or else of the first part, with its name.
+    scope: (Arc<Scope>, String),
     /// By shard.
     names: BTreeMap<usize, String>,
     /// The shards that have started, whose work is done unless it is `left`.
     started: Vec<bool>,
     left: Vec<Task>,
     bests: Vec<Best>,
+    upper_bound: u32,
+    /// With the time of all the parts together.
+    history: History,
     faults: Vec<PartFault>,
     unfinished: Vec<PartFault>,
 }
@@ -52,9 +58,11 @@ impl Pile {
         let mut parts = parts.into_iter().map(|(name, part)| (name.to_string(), part)).peekable();
         let (first, part) = parts.peek().ok_or(Unusable::NoParts)?;
         let (first, garden, shard) = (first.clone(), part.garden.clone(), part.shard());
-        let (cut, names, left, bests, faults, unfinished) = Default::default();
-        let started = vec![false; shard.count + 1];
-        let mut pile = Self { first, garden, shard, cut, names, started, left, bests, faults, unfinished };
+        let (scope, started) = ((part.record.scope.clone(), first.clone()), vec![false; shard.count + 1]);
+        let (names, left, bests, history, faults, unfinished) = Default::default();
+        let upper_bound = u32::MAX;
+        let mut pile =
+            Self { first, garden, shard, scope, names, started, left, bests, upper_bound, history, faults, unfinished };
         for (name, part) in parts {
             let fault = pile.add(name, part).err();
             pile.faults.extend(fault);
@@ -62,8 +70,8 @@ impl Pile {
         Ok(pile)
     }
 
-    fn add(&mut self, name: String, Saved { garden, partial }: Saved) -> Result<(), PartFault> {
-        let (shard, first) = (partial.scope.shard, self.first.clone());
+    fn add(&mut self, name: String, Saved { garden, record }: Saved) -> Result<(), PartFault> {
+        let (shard, first) = (record.scope.shard, self.first.clone());
         if garden != self.garden {
             return Err(PartFault::OtherGarden { name, garden: garden.into(), first });
         } else if shard.count != self.shard.count {
@@ -71,20 +79,25 @@ impl Pile {
         } else if let Some(other) = self.names.insert(shard.index, name.clone()) {
             return Err(PartFault::Repeated { name, shard, other });
         }
-        if let Some(own) = &partial.scope.cut {
-            let (cut, other) = self.cut.get_or_insert_with(|| (own.clone(), name.clone()));
-            if cut != own {
-                return Err(PartFault::OtherCut { name, other: other.clone() });
-            }
+        if !record.scope.is_cut_like(&self.scope.0) {
+            return Err(PartFault::OtherCut { name, other: self.scope.1.clone() });
+        } else if self.scope.0.is_uncut() {
+            self.scope = (record.scope.clone(), name.clone());
         }
-        if !partial.left.is_empty() {
-            self.unfinished.push(PartFault::Unfinished { name, shard, share: partial.share_decided() });
+        let Pass { best, left } = record.passes[0].clone();
+        if !left.is_empty() {
+            let share = record.share_decided(&Sizes::of(&garden));
+            self.unfinished.push(PartFault::Unfinished { name, shard, share });
         }
-        if !partial.is_uncut() {
+        if !record.scope.is_uncut() {
             self.started[shard.index] = true;
-            self.left.extend(partial.left);
+            self.left.extend(left);
         }
-        self.bests.push(partial.best);
+        self.bests.push(best);
+        self.upper_bound = self.upper_bound.min(record.upper_bound);
+        let millis = self.history.millis.saturating_add(record.history.millis);
+        self.history =
+            History { millis, trace: Vec::new(), ..History::combined([&self.history, &record.history].into_iter()) };
         Ok(())
     }
 
@@ -92,21 +105,25 @@ impl Pile {
         if !self.faults.is_empty() {
             return Err(Unusable::Parts(self.faults));
         }
-        let (sizes, is_missing) = (Sizes::of(&self.garden), |index: usize| !self.started[index]);
-        let missing = match &self.cut {
-            _ if !(1..=self.shard.count).any(is_missing) => Vec::new(),
-            Some((Cut::Split(split), _)) => {
-                self.shard.dealt(&sizes, split, is_missing).ok_or(Unusable::Contradictory)?
-            }
-            Some((Cut::Steps, _)) => steps::tasks_of_shards(&self.garden, self.shard.count, is_missing)?,
-            None => vec![Task::whole(&sizes)],
-        };
-        self.left.extend(missing);
+        let (scope, is_missing) = (&self.scope.0, |index: usize| !self.started[index]);
+        if (1..=self.shard.count).any(is_missing) {
+            self.left.extend(scope.tasks_of_shards(&self.garden, is_missing).ok_or(Unusable::TooScattered)?);
+        }
+        if let Some(start) = &scope.start {
+            self.bests.push(start.best.clone());
+            self.history.millis = self.history.millis.saturating_add(start.millis);
+        }
         let mut best =
             Best { goal: self.bests.iter().map(|best| best.goal).min().unwrap_or_default(), ..Best::default() };
         self.bests.iter().for_each(|part| best.merge(part));
-        let mut partial = Partial::start(&self.garden, Shard::WHOLE, best);
-        partial.leave_only(&sizes, self.left).ok_or(Unusable::Contradictory)?;
-        Ok(Saved { garden: self.garden, partial })
+        let scope = Scope::uncut(&self.garden, Shard::WHOLE, None);
+        if !scope.could_have(&Sizes::of(&self.garden), &self.left) || best.flowers > self.upper_bound {
+            return Err(Unusable::Contradictory);
+        }
+        let upper_bound = if self.left.is_empty() { best.flowers } else { self.upper_bound };
+        // An engine has proved only its shard.
+        let history = History { proved_by: Default::default(), ..self.history };
+        let passes = vec![Pass { best, left: self.left }];
+        Ok(Saved::new(self.garden, &Record { scope: scope.into(), passes, upper_bound, surveys: Vec::new(), history }))
     }
 }

@@ -13,8 +13,7 @@ use gridwave_host::unseal;
 use gridwave_prover::{Best, Coloured, Goal, Mark, Sizes, Task};
 use serde::Deserialize;
 
-use super::{Stored, Unusable, read_garden};
-use crate::partial::Cut;
+use super::Unusable;
 use crate::shard::Shard;
 
 /// More would not fit in a checkpoint.
@@ -48,8 +47,18 @@ struct Format1Best {
     red: Vec<usize>,
 }
 
-/// What line 2 of a file of this `version` holds, in today's terms.
-pub(super) fn migrated(version: u32, line: &str) -> Result<(Garden, Stored), Unusable> {
+/// What those formats hold, in today's terms.
+pub(super) struct Migrated {
+    pub(super) shard: [usize; 2],
+    pub(super) best: Best,
+    pub(super) upper_bound: Option<u32>,
+    pub(super) left: Vec<Task>,
+    pub(super) garden: String,
+}
+
+/// Reads line 2 of a file of this `version`.
+pub(super) fn migrated(version: u32, line: &str) -> Result<Migrated, Unusable> {
+    let read_garden = |text: &str| text.parse::<Garden>().map_err(|_| Unusable::Contradictory);
     let (garden, old) = if version == 1 {
         let old: Format1 = unseal(line).ok_or(Unusable::Checksum)?;
         let garden = read_garden(&old.garden)?;
@@ -67,8 +76,7 @@ pub(super) fn migrated(version: u32, line: &str) -> Result<(Garden, Stored), Unu
         unpack(&sizes, task, alike.iter().map(|&(_, start, end)| start..end).collect(), &mut left)?;
     }
     left.reverse();
-    let cut = (shard[1] > 1).then_some(Cut::Steps);
-    Ok((garden, Stored { shard, cut, best, upper_bound, left, survey: None, uncounted: None, garden: text }))
+    Ok(Migrated { shard, best, upper_bound, left, garden: text })
 }
 
 impl Format1 {
@@ -129,14 +137,14 @@ fn blocks(garden: &Garden, count: usize, indices: impl Iterator<Item = usize> + 
 }
 
 /// The placements that `shard` had.
-pub(super) fn placements_of(garden: &Garden, shard: Shard) -> Option<Count> {
+pub(crate) fn placements_of(garden: &Garden, shard: Shard) -> Option<Count> {
     let steps: u128 =
         blocks(garden, shard.count, shard.index..=shard.index)?.iter().map(|steps| steps.end - steps.start).sum();
     Some((steps * Sizes::of(garden).placements_per_colouring()).into())
 }
 
 /// All the work of those of `count` shards that are wanted.
-pub(super) fn tasks_of_shards(
+pub(crate) fn tasks_of_shards(
     garden: &Garden,
     count: usize,
     is_wanted: impl Fn(usize) -> bool,

@@ -88,7 +88,7 @@ impl Audit<'_> {
     fn solve(&self, suite: &Suite, findings: &mut Findings) -> io::Result<Vec<Test>> {
         let solve = |record: Record, problem: Option<Problem>| {
             let problem = problem?;
-            let outcome = self.batch.solver().solve(&problem);
+            let outcome = self.batch.solver_of(&record).solve(&problem);
             let (right, best) = (outcome.answer()?, outcome.placement());
             Some(Test { record, problem, right, best })
         };

@@ -7,16 +7,18 @@ use std::sync::Arc;
 use anyhow::{Result, anyhow};
 use gridwave_base::{path_name, plural};
 use gridwave_batch::{Batch, Journal, JournalError};
+use gridwave_search::Notice;
 
 use super::Args;
 use crate::destination::foreign;
 use crate::session::Session;
+use crate::{notices, words};
 
 pub(super) fn open(args: &Args, session: &Session, path: &Path) -> Result<Arc<Journal>> {
     let (name, is_fresh) = (path_name(path), args.solving.fresh);
     let open = || if args.checkpoint.is_some() { Journal::open(path) } else { Journal::open_temporary(path) };
     let opened = match open() {
-        Err(JournalError::Foreign(_) | JournalError::Damaged { .. }) if args.results.force.force => {
+        Err(JournalError::Foreign(_)) if args.results.force.force => {
             std::fs::write(path, "").map_err(JournalError::from).and_then(|()| open())
         }
         opened => opened,
@@ -29,7 +31,11 @@ pub(super) fn open(args: &Args, session: &Session, path: &Path) -> Result<Arc<Jo
         _ => foreign(path, error),
     })?;
     if !journal.is_locked() {
-        session.warn_of_no_locks(path);
+        notices::tell(session, &Notice::NoLocks(path.into()));
+    }
+    if let Some((damage, copy)) = journal.damage() {
+        let (damage, copy) = (words::damage(&damage), path_name(copy));
+        session.warn(format_args!("{name} {damage}; only their work is given up, and {copy} is a copy of the file"));
     }
     if !journal.is_empty() && !is_fresh {
         let (solved, unfinished) = (plural(journal.solved(), "solved grid"), journal.unfinished());
@@ -43,7 +49,7 @@ pub(super) fn close(session: &Session, batch: &mut Batch, path: &Path, is_whole:
     let name = path_name(path);
     match batch.journal.take().and_then(Arc::into_inner).map(|journal| journal.close(is_whole)) {
         Some(Ok(true)) if !is_whole => {
-            session.say(format_args!("the work so far is in {name}: run the same command to resume"))
+            session.say(format_args!("the work so far is in {name}: {}", session.how_to_resume()))
         }
         Some(Err(error)) => session.warn(format_args!("cannot remove {name}: {error}")),
         _ => {}

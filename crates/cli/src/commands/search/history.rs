@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use gridwave_base::listed;
 use gridwave_render::{Medium, Moment, Scene, Trace};
-use gridwave_search::Findings;
+use gridwave_search::{Findings, internal};
 
 use crate::destination::{Content, Destination, Force, check_apart};
 use crate::session::Session;
@@ -27,12 +27,10 @@ pub(crate) struct HistoryFlags {
 }
 
 pub(super) struct History {
-    trace: Trace,
     csv: Option<Destination>,
     page: Option<Destination>,
-    started: Instant,
-    /// When the CSV was last written, and its length.
-    written: (Duration, usize),
+    /// When the CSV was last written.
+    written: Instant,
 }
 
 impl HistoryFlags {
@@ -45,35 +43,34 @@ impl HistoryFlags {
         check_apart(&[("--trace", csv.as_ref()), ("--html", page.as_ref())])?;
         let is_used = |path: &&std::path::Path| csv.iter().chain(&page).any(|place| place.is_at(path));
         anyhow::ensure!(!uses.iter().any(is_used), "--trace and --html each need a file of their own");
-        Ok(History { trace: Trace::default(), csv, page, started: Instant::now(), written: Default::default() })
+        Ok(History { csv, page, written: Instant::now() })
     }
 }
 
-impl History {
-    fn add(&mut self, so_far: &Findings, is_last: bool) {
-        let (seconds, share_decided) = (self.started.elapsed().as_secs_f64(), so_far.share_decided());
-        self.trace
-            .add(Moment { seconds, best: so_far.flowers(), upper_bound: so_far.upper_bound(), share_decided }, is_last);
-    }
+fn trace_of(findings: &Findings) -> Trace {
+    let drawn = |internal::Moment { millis, best, upper_bound, millionths }| Moment {
+        seconds: millis as f64 / 1e3,
+        best,
+        upper_bound,
+        share_decided: f64::from(millionths) / 1e6,
+    };
+    Trace(findings.trace().into_iter().map(drawn).collect())
+}
 
+impl History {
     /// A failure to write shows at the end.
     pub(super) fn see(&mut self, session: &Session, so_far: &Findings) {
-        self.add(so_far, false);
-        let now = self.started.elapsed();
-        if let Some(csv) = self.csv.as_ref().filter(|csv| csv.is_file() && now >= self.written.0 + WRITE_EVERY) {
-            let mut bytes = Vec::new();
-            if self.trace.write_csv(&mut bytes).is_ok() && bytes.len() > self.written.1 {
-                let _ = csv.write(session, |out| out.write_all(&bytes));
-            }
-            self.written = (now, bytes.len());
+        if let Some(csv) = self.csv.as_ref().filter(|csv| csv.is_file() && self.written.elapsed() >= WRITE_EVERY) {
+            let _ = csv.write(session, |out| trace_of(so_far).write_csv(out));
+            self.written = Instant::now();
         }
     }
 
-    pub(super) fn finish(mut self, session: &Session, findings: &Findings) -> Result<()> {
+    pub(super) fn finish(self, session: &Session, findings: &Findings) -> Result<()> {
         if self.csv.is_none() && self.page.is_none() {
             return Ok(());
         }
-        self.add(findings, true);
+        let trace = trace_of(findings);
         let page = |out: &mut dyn Write| {
             let (best, share) = (findings.placement(), words::percent(findings.share_decided()));
             let headline = match findings.is_complete() {
@@ -83,13 +80,13 @@ impl History {
             let caption = format!("Green is on {}, and red on {}.", listed(best.green()), listed(best.red()));
             let scene = Scene::of_garden(findings.garden(), &best);
             let scene = if findings.is_complete() { scene } else { scene.unproved() };
-            self.trace.write_page(out, &report::heading(headline), &scene, &caption)
+            trace.write_page(out, &report::heading(headline), &scene, &caption)
         };
         // Ctrl-C is a usual way to end a search, and these files then hold all that it did.
         let csv = self
             .csv
             .as_ref()
-            .map_or(Ok(()), |csv| csv.even_if_interrupted().write(session, |out| self.trace.write_csv(out)));
+            .map_or(Ok(()), |csv| csv.even_if_interrupted().write(session, |out| trace.write_csv(out)));
         self.page.as_ref().map_or(Ok(()), |place| place.even_if_interrupted().write(session, page)).and(csv)
     }
 }

@@ -5,17 +5,19 @@ mod watcher;
 
 use std::ffi::OsString;
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Result, anyhow, bail};
 use gridwave_base::path_name;
-use gridwave_core::{Count, Problem};
+use gridwave_core::{Count, Garden, Problem};
 use gridwave_search::internal::{Keeper, SearchFile};
-use gridwave_search::{Findings, Search, Shard};
+use gridwave_search::{Findings, Place, Saved, Search, Shard};
 
 use crate::destination::{Content, Destination, Force, foreign, refusal};
 use crate::exit::Exit;
 use crate::flags::{self, Listing, Reading, Solving, TimeLimit};
+use crate::input::Given;
 use crate::progress::Bar;
 use crate::session::Session;
 use crate::slurm::{self, SlurmFlags};
@@ -29,7 +31,7 @@ const COUNTING_TIME: Duration = Duration::from_secs(10);
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct Args {
-    /// The garden; - is standard input
+    /// The garden, or a checkpoint to go on from, which is left as it is; - is standard input
     file: PathBuf,
     #[command(flatten)]
     listing: Listing,
@@ -80,12 +82,11 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: &Args, session: &Session) -> Result<Exit> {
     let batch = args.reading.batch(session, Some(&args.solving));
-    let garden = match input::one_case(session, &args.file, &batch)? {
-        Some(Problem::Garden(garden)) => garden,
-        Some(Problem::Lake(_)) => {
-            bail!("{} is a lake, which needs no search: use `gridwave solve`", path_name(&args.file))
-        }
-        None => return Ok(Exit::FoundWrong),
+    let Some(Given { name, problem, checkpoint }) = input::one_case(session, &args.file, &batch)? else {
+        return Ok(Exit::FoundWrong);
+    };
+    let Problem::Garden(garden) = problem else {
+        bail!("{} is a lake, which needs no search: use `gridwave solve`", path_name(&args.file))
     };
     let time_limit = args.time_limit.map_or(args.heuristic.then_some(HEURISTIC_TIME), |limit| limit.0);
     let settings = batch.settings.within(time_limit);
@@ -101,9 +102,9 @@ pub(crate) fn run(args: &Args, session: &Session) -> Result<Exit> {
         .chain(args.output.as_deref())
         .collect();
     let mut history = args.history.check(&args.force, &uses)?;
-    let (mut keeper, stream) = keeper(args, session)?;
+    let (mut keeper, stream) = keeper(args, session, &name, &garden, checkpoint.map(Arc::unwrap_or_clone))?;
     session.defer_interrupts();
-    let search = keeper.resume(search, args.force.force).map_err(|(path, cause)| foreign(&path, cause))?;
+    let search = keeper.recall(&garden, args.listing.goal()).into_iter().try_fold(search, Search::resume)?;
     let before = search.so_far().decided().clone();
     announce(args, session, &search.so_far());
 
@@ -117,21 +118,23 @@ pub(crate) fn run(args: &Args, session: &Session) -> Result<Exit> {
         target,
         has_shown_proof: false,
     };
-    let (findings, outcome) = match args.slurm.cluster(&args.srun_args)? {
+    let (mut findings, outcome) = match args.slurm.cluster(&args.srun_args)? {
         Some(cluster) => search.run_on(&cluster, |event| watcher.hear(event)),
         None if args.heuristic => (search.heuristic().run_watched(|so_far| watcher.see_climb(so_far)), Ok(())),
         None => (search.run_watched(|so_far| watcher.see(so_far, "")), Ok(())),
     };
     drop(watcher);
 
-    let kept = keeper.finish(findings.effort().elapsed, &findings);
-    let streamed = stream.map_or(Ok(()), |stream| stream.write(session, |out| write!(out, "{}", findings.save())));
+    let decided = findings.decided() - &before;
+    let kept = keeper.finish(&mut findings);
+    let part = |out: &mut dyn std::io::Write| write!(out, "{}", findings.save().named(&name));
+    let streamed = stream.map_or(Ok(()), |stream| stream.write(session, part));
     let drawn = history.finish(session, &findings);
     outcome.map_err(slurm::advised)?;
     let is_finished = if args.shard.is_some() { findings.is_finished() } else { findings.is_complete() };
-    account(args, session, &findings, &before);
+    account(args, session, &findings, &decided);
     session.tell_of_saved_work(|say| say());
-    let doubt = doubt(args, &findings, is_finished, matches!(kept, Ok(true)));
+    let doubt = doubt(args, &findings, is_finished, matches!(kept, Ok(true)).then(|| session.how_to_resume()));
     findings::print(&findings, &args.listing, !session.quiet, &doubt)?;
     kept.map_err(|(path, error)| anyhow!("cannot write to {}: {error}", path_name(path)))?;
     streamed.and(drawn)?;
@@ -146,9 +149,17 @@ pub(crate) fn run(args: &Args, session: &Session) -> Result<Exit> {
 }
 
 /// What saves the search, and the place of a part that goes to a pipe or to standard output.
-fn keeper<'s>(args: &Args, session: &'s Session) -> Result<(Keeper<'s>, Option<Destination>)> {
-    let check = |path| args.force.check(Content::Work, path, [input::file_of(&args.file).0]);
-    let (checkpoint, part) = (args.checkpoint.as_deref(), args.output.as_deref());
+fn keeper<'s>(
+    args: &Args,
+    session: &'s Session,
+    name: &str,
+    garden: &Garden,
+    given: Option<Saved>,
+) -> Result<(Keeper<'s>, Option<Destination>)> {
+    let (checkpoint, part, input) = (args.checkpoint.as_deref(), args.output.as_deref(), input::file_of(&args.file).0);
+    // A save adds to a record of its own search, and so harms none that is also the input.
+    let is_record_of_this = given.as_ref().is_some_and(|given| given.summary().shard == args.shard);
+    let check = |path| args.force.check(Content::Work, path, (!is_record_of_this).then_some(input));
     let places = (checkpoint.map(check).transpose()?, part.map(check).transpose()?);
     let (part, stream) = match places {
         (Some(place), _) if !place.is_file() => bail!("--checkpoint needs a regular file"),
@@ -156,9 +167,13 @@ fn keeper<'s>(args: &Args, session: &'s Session) -> Result<(Keeper<'s>, Option<D
         (_, Some(place)) if !place.is_file() => (None, Some(place)),
         _ => (part, None),
     };
-    let mut keeper = Keeper::new(&session.store).every(args.checkpoint_every);
+    let mut keeper = Keeper::new(Some(&session.store), name).shard(args.shard).every(args.checkpoint_every);
+    if let Some(given) = given {
+        keeper.add_record(Place::File(name.into()), given.for_shard(args.shard, args.listing.goal()));
+    }
     for path in checkpoint.into_iter().chain(part) {
-        keeper.add_file(SearchFile::open(path).map_err(|error| refusal(path, error))?);
+        let file = SearchFile::open(path).map_err(|error| refusal(path, error))?;
+        keeper.add_file(file, garden, args.force.force).map_err(|cause| foreign(path, cause))?;
     }
     Ok((keeper, stream))
 }
@@ -176,13 +191,10 @@ fn announce(args: &Args, session: &Session, so_far: &Findings) {
 }
 
 /// Says what this run did.
-fn account(args: &Args, session: &Session, findings: &Findings, before: &Count) {
+fn account(args: &Args, session: &Session, findings: &Findings, decided: &Count) {
     let effort = findings.effort();
     let (seconds, simulated) = (effort.elapsed.as_secs_f64(), words::grouped(effort.simulated.into()));
-    let decided = format!(
-        "{} placements decided, counting those that a bound ruled out; ",
-        words::count(&(findings.decided() - before))
-    );
+    let decided = format!("{} placements decided, counting those that a bound ruled out; ", words::count(decided));
     session.say(format_args!(
         "{}{simulated} subsets simulated in {}",
         if args.heuristic { "" } else { &decided },
@@ -196,8 +208,8 @@ fn account(args: &Args, session: &Session, findings: &Findings, before: &Count) 
 }
 
 /// Why the maximum is not proved, and the next step.
-fn doubt(args: &Args, findings: &Findings, is_finished: bool, is_kept: bool) -> String {
-    let next_step = if is_kept { "; run the same command to resume" } else { "" };
+fn doubt(args: &Args, findings: &Findings, is_finished: bool, how_to_resume: Option<&str>) -> String {
+    let next_step = how_to_resume.map(|how| format!("; {how}")).unwrap_or_default();
     match args.shard {
         _ if let Some(target) = args.target.filter(|&target| findings.flowers() >= target) => {
             format!("stopped at the target of {target}")

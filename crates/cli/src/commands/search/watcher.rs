@@ -37,7 +37,7 @@ impl Watcher<'_, '_> {
 
     fn keep(&mut self, so_far: &Findings) {
         self.history.see(self.session, so_far);
-        self.keeper.save_now_and_then(so_far.effort().elapsed, || so_far.clone());
+        self.keeper.save_now_and_then(so_far);
         self.session.tell_of_saved_work(|say| self.bar.aside(say));
     }
 

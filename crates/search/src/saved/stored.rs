@@ -1,0 +1,157 @@
+//! A record as text. `docs/stored-formats.md` gives the format.
+
+use std::fmt;
+use std::str::FromStr;
+
+use gridwave_core::Garden;
+use gridwave_core::internal::QueueEngine;
+use gridwave_host::{Heading, seal, unseal};
+use gridwave_prover::{Best, Coloured, Sizes, Task, ceiling};
+use serde::{Deserialize, Serialize};
+
+use super::{Saved, Unusable, steps};
+use crate::history::History;
+use crate::record::{Pass, Record};
+use crate::scope::{Cut, Scope, Start};
+use crate::shard::Shard;
+use crate::survey::Survey;
+
+pub(super) const HEADING: Heading = Heading { kind: "search", version: 4 };
+
+#[derive(Default, Serialize, Deserialize)]
+struct Stored {
+    shard: [usize; 2],
+    start: Option<Start>,
+    cut: Option<Cut>,
+    best: Best,
+    upper_bound: Option<u32>,
+    left: Vec<Task>,
+    behind: Vec<Pass>,
+    surveys: Vec<Survey>,
+    history: History,
+    garden: String,
+}
+
+#[derive(Deserialize)]
+struct Format3 {
+    shard: [usize; 2],
+    cut: Option<Cut>,
+    best: Best,
+    upper_bound: Option<u32>,
+    left: Vec<Task>,
+    survey: Option<Survey>,
+    uncounted: Option<Pass>,
+    garden: String,
+}
+
+impl From<Format3> for Stored {
+    fn from(Format3 { shard, cut, best, upper_bound, left, survey, uncounted, garden }: Format3) -> Self {
+        let (behind, surveys) = (uncounted.into_iter().collect(), survey.into_iter().collect());
+        Self { shard, cut, best, upper_bound, left, behind, surveys, garden, ..Self::default() }
+    }
+}
+
+impl From<steps::Migrated> for Stored {
+    fn from(steps::Migrated { shard, best, upper_bound, left, garden }: steps::Migrated) -> Self {
+        Self { shard, cut: (shard[1] > 1).then_some(Cut::Steps), best, upper_bound, left, garden, ..Self::default() }
+    }
+}
+
+impl Saved {
+    /// Whether `text` starts as a stored search does, of whatever format.
+    #[doc(hidden)]
+    pub fn is_start_of(text: &str) -> bool {
+        text.trim_start_matches('\u{feff}').starts_with("gridwave search, format ")
+    }
+}
+
+impl fmt::Display for Saved {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Record { scope, mut passes, upper_bound, surveys, history } = (*self.record).clone();
+        let Pass { best, left } = passes.remove(0);
+        let stored = Stored {
+            shard: [scope.shard.index, scope.shard.count],
+            start: scope.start.clone(),
+            cut: scope.cut.clone(),
+            best,
+            upper_bound: Some(upper_bound),
+            left,
+            behind: passes,
+            surveys,
+            history,
+            garden: self.garden.to_string(),
+        };
+        write!(f, "{HEADING}\n{}", seal(&stored))
+    }
+}
+
+impl FromStr for Saved {
+    type Err = Unusable;
+
+    /// Checks all that can be checked of a search from outside.
+    fn from_str(text: &str) -> Result<Self, Unusable> {
+        let body = text.split_once('\n').unwrap_or_default().1;
+        let heading = Heading::of(text).filter(|found| found.kind == HEADING.kind && found.version > 0);
+        let stored: Stored = match heading.ok_or(Unusable::NotASearch)?.version {
+            version @ (1 | 2) => steps::migrated(version, body)?.into(),
+            3 => unseal::<Format3>(body).ok_or(Unusable::Checksum)?.into(),
+            4 => unseal(body).ok_or(Unusable::Checksum)?,
+            newer => return Err(Unusable::NewerFormat(newer)),
+        };
+        let garden = stored.garden.parse().map_err(|_| Unusable::Contradictory)?;
+        let mut record = stored.record(&garden).ok_or(Unusable::Contradictory)?;
+        grow_again(&garden, &mut record)?;
+        (record.best().flowers <= record.upper_bound).then(|| Self::new(garden, &record)).ok_or(Unusable::Contradictory)
+    }
+}
+
+impl Stored {
+    /// Nothing, if it contradicts itself.
+    fn record(self, garden: &Garden) -> Option<Record> {
+        let Self { shard: [index, count], start, cut, best, upper_bound, left, behind, surveys, history, .. } = self;
+        let (sizes, shard) = (Sizes::of(garden), Shard::new(index, count)?);
+        let whole = Scope::uncut(garden, Shard::WHOLE, None);
+        let is_start = |start: &Start| count > 1 && start.best.fits(&sizes) && whole.could_have(&sizes, &start.left);
+        start.iter().all(is_start).then_some(())?;
+        let uncut = Scope::uncut(garden, shard, start);
+        let scope = if let Some(cut) = cut { uncut.cut_by(garden, cut)? } else { uncut };
+
+        let (flowers, is_all_decided) = (best.flowers, left.is_empty() && scope.is_all);
+        let upper_bound = if is_all_decided { flowers } else { upper_bound.unwrap_or_else(|| ceiling(garden)) };
+        let passes: Vec<_> = [Pass { best, left }].into_iter().chain(behind).collect();
+        let is_pass = |Pass { best, left }: &Pass| {
+            let has_begun = || Task::count(&sizes, left) != scope.placements;
+            best.fits(&sizes)
+                && best.flowers <= flowers
+                && scope.could_have(&sizes, left)
+                && !(scope.is_uncut() && has_begun())
+        };
+        let is_sound = passes.iter().all(is_pass)
+            && passes[1..].iter().all(|pass| !pass.left.is_empty())
+            && surveys.iter().all(|survey| scope.could_have(&sizes, &survey.left))
+            && history.trace.iter().all(|moment| moment.best <= moment.upper_bound);
+        is_sound.then(|| Record { scope: scope.into(), passes, upper_bound, surveys, history })
+    }
+}
+
+/// No placement is believed until it has been grown.
+fn grow_again(garden: &Garden, record: &mut Record) -> Result<(), Unusable> {
+    let mut engine = QueueEngine::new(garden);
+    let of_start = record.scope.start.as_ref().map(|start| &start.best);
+    for Best { flowers, firsts, .. } in record.passes.iter().map(|pass| &pass.best).chain(of_start) {
+        let mut grown = firsts.iter().map(|first| engine.flowers(&first.green, &first.red));
+        if let Some(grown) = grown.find(|grown| grown != flowers) {
+            return Err(Unusable::WrongFlowers { claimed: *flowers, grown });
+        }
+    }
+    // Findings without a flower show the first placement, which a shard may not have tried.
+    if record.best().flowers == 0 {
+        let Coloured { green, red } = Coloured::first(&Sizes::of(garden));
+        let grown = engine.flowers(&green, &red);
+        if grown > record.upper_bound {
+            return Err(Unusable::WrongFlowers { claimed: 0, grown });
+        }
+        record.passes[0].best.offer(grown, 0, &green, &red);
+    }
+    Ok(())
+}
