@@ -70,7 +70,7 @@ class Bench:
         return path
 
     def search(self, path: Path, *flags: str | Path, jobs: int = 1) -> Command:
-        return Command([self.gridwave, "search", path, "--json", "--stats", "-q", f"-j{jobs}", *flags])
+        return Command([self.gridwave, "search", path, "--fresh", "--json", "--stats", "-q", f"-j{jobs}", *flags])
 
     def lakes(self) -> None:
         heading("Lakes, one file a run", "Input", "Baseline", "gridwave", "Ratio", "Against wc -l")
@@ -91,7 +91,7 @@ class Bench:
         heading("Against the plain method, two threads", "Input", "--engine queue", "bits", "Ratio")
         fourteen = self.generate("garden --shape lakes --sites 14 --green 5 --red 5")
         for path in [self.folder / "lake" / "ponds.in", self.folder / "garden-contest" / "lakes.in", fourteen]:
-            solve: list[str | Path] = [self.gridwave, "solve", path, "--json", "-j2"]
+            solve: list[str | Path] = [self.gridwave, "solve", path, "--fresh", "--json", "-j2"]
             queue, bits = race([Command([*solve, "--engine=queue"]), Command(solve)], 3)
             agree(path, queue.stdout, bits.stdout)
             row(path.stem, duration(queue.seconds), duration(bits.seconds), times(queue.seconds / bits.seconds))
@@ -138,7 +138,7 @@ class Bench:
 
     def tiny(self) -> None:
         heading("10,000 tiny cases, two threads", "xargs -P2", "gridwave batch", "Ratio")
-        batch = Command([self.gridwave, "batch", self.folder / "tiny", "-j2"])
+        batch = Command([self.gridwave, "batch", self.folder / "tiny", "--fresh", "-j2"])
         [before], theirs, [after] = race([batch], 5), run(self.xargs(self.inputs("tiny"))), race([batch], 5)
         answers = [record["answer"] for record in csv.DictReader(io.StringIO(after.stdout))]
         agree("tiny", sorted(theirs.stdout.split()), sorted(answers))
@@ -148,7 +148,7 @@ class Bench:
     def batches(self) -> None:
         csv_file = self.folder / "results.csv"
         heading("10,000 tiny cases and the journal", "Without", "With", "Difference")
-        batch: list[str | Path] = [self.gridwave, "batch", self.folder / "tiny", "-j2"]
+        batch: list[str | Path] = [self.gridwave, "batch", self.folder / "tiny", "--fresh", "-j2"]
         plain, kept = race([Command(batch), Command([*batch, "-o", csv_file])], 41)
         row(duration(plain.seconds), duration(kept.seconds), f"{kept.seconds / plain.seconds - 1:.1%}")
 
@@ -158,7 +158,8 @@ class Bench:
         for number in range(200):
             shape = f"garden --shape {('open', 'lakes')[number % 2]} --sites 30 --green 5 --red 5"
             self.generate(shape, seed=1000 * self.seed + number).rename(gardens / f"{number}.in")
-        one, two = race([Command([self.gridwave, "batch", gardens, "-o", csv_file, f"-j{n}"]) for n in (1, 2)], 1)
+        batch = [self.gridwave, "batch", gardens, "--fresh", "-o", csv_file]
+        one, two = race([Command([*batch, f"-j{n}"]) for n in (1, 2)], 1)
         row(duration(one.seconds), duration(two.seconds), f"{one.seconds / two.seconds:.2f}x")
 
     def threads(self) -> None:
@@ -200,7 +201,7 @@ class Bench:
         checkpoint = self.folder / "checkpoint"
         for path in self.inputs("garden-60"):
             checkpoint.unlink(missing_ok=True)
-            words = self.search(path, "--time-limit=5s", "--fresh", "--checkpoint", checkpoint).words
+            words = self.search(path, "--time-limit=5s", "--checkpoint", checkpoint).words
             found = json.loads(subprocess.run(words, capture_output=True, check=False).stdout)
             row(path.stem, found["answer"], found.get("upper_bound", "proved"), f"{checkpoint.stat().st_size:,} bytes")
         heading("Checkpoints", "Without", "With", "Difference")
@@ -226,7 +227,7 @@ class Bench:
         heading("Awkward shapes, two threads", "Input", "queue", "bits", "Ratio")
         awkward.write_all(self.gridwave, self.folder / "awkward")
         for path in self.inputs("awkward"):
-            solve: list[str | Path] = [self.gridwave, "solve", path, "--json", "-j2"]
+            solve: list[str | Path] = [self.gridwave, "solve", path, "--fresh", "--json", "-j2"]
             rounds = 1 if path.stem == "garden-2500-sites" else 5
             queue, bits = race([Command([*solve, "--engine=queue"]), Command(solve)], rounds)
             agree(path, queue.stdout, bits.stdout)

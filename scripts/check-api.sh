@@ -1,5 +1,5 @@
 #!/bin/bash
-# Fails if the libraries have lost or changed anything since a released commit, unless the changelog's table of Rust
+# Fails if the libraries have lost or changed anything since a released commit, unless the changelog's first table of Rust
 # names has it in its first column. A type that is named there covers its members. It needs cargo-public-api.
 set -euo pipefail
 
@@ -26,7 +26,7 @@ describe . > "$old/now"
 describe "$old" > "$old/released"
 
 # shellcheck disable=SC2016 # The backticks are Markdown's.
-listed=$(sed -n '/^### Rust/,/^## /p' CHANGELOG.md | cut -s -d '|' -f 2 | grep -oP '`\K[\w:]+(?=`)' | sed 's/::/(<.*>)?::/' | paste -s -d '|')
+listed=$(sed -n '/^### Rust/,/^## /{p;/^## /q}' CHANGELOG.md | cut -s -d '|' -f 2 | grep -oP '`\K[\w:]+(?=`)' | sed 's/::/(<.*>)?::/' | paste -s -d '|')
 subject='^\w+: (#\S+ )?(pub ((const|fn|struct|enum|type|use) )*|impl.* for |impl(<.*?>)? )'
 if comm -23 "$old/released" "$old/now" | grep -vP "$subject(${listed:-nothing})\b"; then
     echo "These have changed since $release, and CHANGELOG.md does not list them." >&2

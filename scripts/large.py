@@ -79,7 +79,7 @@ def budget(bench: "Bench") -> None:
     for path in [*hard, *bench.inputs("garden-huge"), *bench.inputs("tiny")[:40]]:
         shutil.copy(path, folder / f"{path.parent.name}-{path.name}")
     for flag in ("--budget=30s", "--time-limit=6s", "--time-limit=8s", "--time-limit=10s"):
-        done = run(Command([bench.gridwave, "batch", folder, "--json", "-q", "-j2", flag], exit_code=None))
+        done = run(Command([bench.gridwave, "batch", folder, "--fresh", "--json", "-q", "-j2", flag], exit_code=None))
         records = [json.loads(line) for line in done.stdout.splitlines()]
         proved = sum(record["answer"] is not None for record in records if "atlas-" in record["case"])
         row(flag, duration(done.seconds), f"{proved} of {len(hard)}")

@@ -29,7 +29,7 @@ class Run:
 
 def run(command: Command) -> Run:
     with (command.stdin or Path(os.devnull)).open() as stdin, tempfile.TemporaryDirectory() as state:
-        # Saved work would make a second run faster than the first.
+        # Even with --fresh, a long search is saved, and it must not go to the user's own folder.
         env = {**os.environ, "XDG_STATE_HOME": state, **command.env}
         started = time.perf_counter()
         done = subprocess.run(command.words, stdin=stdin, env=env, capture_output=True, text=True, check=False)
