@@ -143,7 +143,7 @@ impl<'j> Backlog<'j> {
             Turn::Over(done) => (1.0, State::Done(self.shelf.add(&Spooled::from(done))?)),
             Turn::Again(hard) => {
                 let Hard { task, saved } = *hard;
-                (saved.findings().share_decided(), State::Waiting(task.into(), self.shelf.add(&saved.to_string())?))
+                (task.decided, State::Waiting(task.into(), self.shelf.add(&saved.to_string())?))
             }
         };
         Ok(())

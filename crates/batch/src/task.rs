@@ -49,13 +49,15 @@ pub(crate) struct Task<'j> {
     /// The time that all finished turns have taken, and how much of that was in earlier runs.
     pub(crate) spent: Duration,
     pub(crate) earlier: Duration,
+    /// The share of its search that was decided after its last turn.
+    pub(crate) decided: f64,
     noted: Option<Instant>,
 }
 
 impl<'j> Task<'j> {
     pub(crate) fn new(done: Done, batch: &'j Batch, share: f64, reading_time: Duration) -> Self {
         let (spent, earlier) = Default::default();
-        Self { done, batch, keeper: None, share, reading_time, spent, earlier, noted: None }
+        Self { done, batch, keeper: None, share, reading_time, spent, earlier, decided: 0.0, noted: None }
     }
 
     /// What is left of its time limit.
@@ -95,6 +97,7 @@ impl<'j> Task<'j> {
         {
             return Turn::Over(self.give_up(findings));
         }
+        self.decided = findings.share_decided();
         Turn::Again(Hard { saved: findings.save().having_taken(self.spent), task: self }.into())
     }
 
