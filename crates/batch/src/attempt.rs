@@ -99,13 +99,22 @@ impl Attempt {
         Some(self.search.as_ref()?.parse::<Saved>().ok()?.having_taken(self.time()))
     }
 
+    /// The same as a search, where it [`fits`](Self::fits) `garden` and has solved it.
+    pub(crate) fn proof(&self, garden: &Garden) -> Option<Saved> {
+        Some(Saved::proved(garden, self.answer?, &self.site_numbers()).having_taken(self.time()))
+    }
+
+    fn site_numbers(&self) -> Vec<usize> {
+        self.sites.iter().map(|&site| site as usize).collect()
+    }
+
     /// Whether it can be of `problem`, as one from outside may not. A placement is grown to see.
     pub(crate) fn fits(&self, problem: &Problem) -> bool {
         let Problem::Garden(garden) = problem else { return self.sites.is_empty() && self.search.is_none() };
         let Some(answer) = self.answer else {
             return self.saved().is_some_and(|saved| saved.garden() == garden);
         };
-        let sites: Vec<usize> = self.sites.iter().map(|&site| site as usize).collect();
+        let sites = self.site_numbers();
         let grown = || QueueEngine::new(garden).flowers(&sites[..garden.green()], &sites[garden.green()..]);
         self.placement(problem).is_some() && grown() == answer
     }

@@ -353,6 +353,13 @@ impl Batch {
         }
         let mut task = Task::new(done, self, case.share, case.reading_time);
         if let Some(solved) = journal.and_then(|journal| journal.answer(task.done.fingerprint, &problem)) {
+            // A temporary journal goes when its run is whole, and a proof must stay.
+            if let (Problem::Garden(garden), Some(store)) = (&problem, &self.store)
+                && solved.time() >= Store::LONG
+                && journal.is_some_and(Journal::is_temporary)
+            {
+                solved.proof(garden).into_iter().for_each(|proof| store.take_over(proof.named(&task.done.record.case)));
+            }
             return Need::Nothing(task.conclude(&problem, &solved));
         }
         let saved = if let Problem::Garden(garden) = &problem { task.recall(garden) } else { None };

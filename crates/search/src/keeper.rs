@@ -19,9 +19,6 @@ use crate::scope::Scope;
 use crate::shard::Shard;
 use crate::store::Store;
 
-/// A search that takes fewer milliseconds is not worth a file in the store.
-const LONG: u64 = 2000;
-
 /// A named file that could not be written.
 type Failure = (PathBuf, io::Error);
 
@@ -130,7 +127,8 @@ impl<'s> Keeper<'s> {
 
     fn is_worth_saving(&self, findings: &Findings) -> bool {
         let millis = findings.partial.history.millis;
-        !self.files.is_empty() || millis > self.millis_before && (millis >= LONG || self.is_in_store)
+        !self.files.is_empty()
+            || millis > self.millis_before && (Duration::from_millis(millis) >= Store::LONG || self.is_in_store)
     }
 
     /// Saves the findings `so_far` if that is due. A full disk may yet be cleared, so a failure is only told.

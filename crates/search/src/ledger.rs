@@ -292,6 +292,8 @@ impl Ledger {
         {
             self.partial.best = counted.best;
         }
+        // Only an edited record has a bound that a placement beats.
+        self.partial.ceiling.take_if(|ceiling| *ceiling < self.partial.best.flowers);
         // Rounded up, so that any work shows.
         self.partial.note_time(self.millis_before.saturating_add(self.began.elapsed().as_millis() as u64 + 1));
     }

@@ -18,7 +18,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use gridwave_core::{Garden, Problem};
 use gridwave_host::{Lock, Output};
-use gridwave_search::Saved;
+use gridwave_search::{Saved, Store};
 
 use crate::attempt::Attempt;
 pub use error::{Damage, JournalError};
@@ -101,6 +101,18 @@ impl Journal {
         self.log().is_empty()
     }
 
+    /// Gives `store` the unfinished searches that [`close`](Self::close) would remove after a whole run. They are of
+    /// gardens that this run did not have, or did not have to prove.
+    #[doc(hidden)]
+    pub fn hand_over_to(&self, store: &Store) {
+        let log = self.log();
+        let cases =
+            log.searches.cases().filter(|&case| log.life == Life::Temporary && self.recalled.get(case).is_none());
+        cases
+            .filter_map(|case| searches::combined(log.searches.lines_of(case)))
+            .for_each(|saved| store.take_over(saved));
+    }
+
     /// Removes a temporary journal if it is empty, or its run `is_whole`, unless another run is using it. Says whether
     /// work stays in it.
     pub fn close(self, is_whole: bool) -> io::Result<bool> {
@@ -113,6 +125,10 @@ impl Journal {
 
     fn log(&self) -> MutexGuard<'_, Log> {
         self.log.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub(crate) fn is_temporary(&self) -> bool {
+        self.log().life == Life::Temporary
     }
 
     /// Whether a run could take anything from it.

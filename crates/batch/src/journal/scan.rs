@@ -11,7 +11,7 @@ use crate::attempt::Attempt;
 /// What a file has besides its attempts.
 #[derive(Debug, Default)]
 pub(super) struct Scan {
-    /// Absent if not even its heading was written whole.
+    /// Absent if its first lines are cut short or damaged.
     pub(super) life: Option<Life>,
     pub(super) damage: Option<Damage>,
     /// Whether it is of today's format and ends with a line end, so that lines can be added.
@@ -33,10 +33,9 @@ pub(super) fn scan(
             if is_cut_short && heading.starts_with(text.trim_end_matches(|char: char| char.is_ascii_digit())) {
                 break;
             }
-            scan.life = Some(Life::Kept);
             match HEADING.check(&text, "a journal") {
                 Ok(version) => {
-                    scan.can_grow = version == HEADING.version;
+                    (scan.life, scan.can_grow) = (Some(Life::Kept), version == HEADING.version);
                     continue;
                 }
                 Err(newer) if Heading::of(&text).is_some_and(|found| found.kind == HEADING.kind) => {

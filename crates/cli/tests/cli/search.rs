@@ -261,3 +261,17 @@ fn two_searches_that_no_lock_keeps_apart_both_add_to_their_checkpoint() {
     assert_eq!(interrupt(slow).code, 130);
     assert!(shell.saved("c")[0]["best"].as_u64() >= quick["answer"].as_u64());
 }
+
+#[test]
+fn an_edited_bound_that_a_placement_beats_is_dropped() {
+    let shell = Shell::new();
+    shell.endless_garden("g.in");
+    shell.out(3, "gridwave search g.in --checkpoint c --engine naive --time-limit 1ns -j 1");
+    let text = shell.text("c");
+    let (heading, line) = text.split_once('\n').unwrap();
+    let mut stored: serde_json::Value = gridwave_host::unseal(line).unwrap();
+    stored["upper_bound"] = (stored["best"]["flowers"].as_u64().unwrap() + 1).into();
+    shell.write("c", format!("{heading}\n{}", gridwave_host::seal(&stored)));
+    shell.out(0, "gridwave search g.in --checkpoint c --time-limit 1s; test $? = 3");
+    assert_eq!(shell.saved("c")[0]["complete"], false);
+}

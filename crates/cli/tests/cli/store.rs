@@ -80,6 +80,36 @@ fn another_engine_does_its_own_work_in_its_own_record() {
 }
 
 #[test]
+fn a_proof_from_a_checkpoint_does_not_pass_for_that_of_another_engine() {
+    let shell = with_a_proof();
+    // It keeps too few optima, so that the run below has work to save.
+    shell
+        .out(0, "gridwave search g.in --checkpoint c && gridwave search c --engine queue --optima 9 --time-limit 20ms");
+    shell.says(3, "gridwave solve g.in --engine queue --time-limit 20ms", "does its own work");
+}
+
+#[test]
+fn a_temporary_journal_leaves_its_searches_and_long_proofs_to_the_state_folder() {
+    let shell = Shell::new();
+    let old = shell.text("fixtures/format-2.journal");
+    let lengthened =
+        |line: &str| match gridwave_host::unseal::<serde_json::Value>(line).filter(|value| value.is_array()) {
+            Some(mut value) => {
+                value[1]["micros"] = 9_000_000.into();
+                gridwave_host::seal(&value)
+            }
+            None => format!("{line}\n"),
+        };
+    shell.write("o.csv.journal", old.lines().map(lengthened).collect::<String>());
+    let before = shell.saved("o.csv.journal");
+    shell.out(0, "gridwave batch datasets/examples -o o.csv && ! test -e o.csv.journal");
+    let after = shell.saved("");
+    assert_eq!((after.len(), before.len()), (2, 2));
+    before.iter().for_each(|old| assert_no_worse(after.iter().find(|new| new["id"] == old["id"]).unwrap(), old));
+    shell.says(0, "gridwave verify datasets/examples/garden.in --budget 1ns", "already proved");
+}
+
+#[test]
 fn a_stored_proof_whose_placement_grows_something_else_is_not_believed() {
     let shell = with_a_proof();
     let (text, expected) = (shell.stored().remove(0), shell.out(0, "gridwave solve g.in --fresh"));

@@ -30,7 +30,7 @@ pub enum Unusable {
     OtherGarden(Box<Garden>),
     #[error("it is of {}, not of {}", named(*own), named(*wanted))]
     OtherShard { own: Shard, wanted: Shard },
-    #[error("it is of shards that were cut otherwise: from another checkpoint, or by another release")]
+    #[error("its shards are cut otherwise than these would be: from other saved work, or for another goal")]
     OtherCut,
     /// It has this goal, and has passed over something that a greater one needs.
     #[error("{}", passed_over(*.0))]

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use gridwave_core::Garden;
-use gridwave_prover::Goal;
+use gridwave_prover::{Best, Goal};
 
 use crate::effort::Effort;
 use crate::findings::Findings;
@@ -48,6 +48,17 @@ impl Findings<'_> {
 impl Saved {
     pub(crate) fn new(garden: Garden, record: &Record) -> Self {
         Self { record: Record::combined(&garden, record, &[]).into(), garden }
+    }
+
+    /// A finished search of `garden`, whose first best placement has these `sites` and grows so many `flowers`.
+    #[doc(hidden)]
+    pub fn proved(garden: &Garden, flowers: u32, sites: &[usize]) -> Self {
+        let (mut best, (green, red)) =
+            (Best { goal: Goal::FirstPlacement, ..Best::default() }, sites.split_at(garden.green()));
+        best.offer(flowers, 0, green, red);
+        let (scope, passes) = (Scope::uncut(garden, Shard::WHOLE, None).into(), vec![Pass { best, left: Vec::new() }]);
+        let record = Record { scope, passes, upper_bound: flowers, surveys: Vec::new(), history: History::default() };
+        Self { garden: garden.clone(), record: record.into() }
     }
 
     /// The garden that was searched.
@@ -94,7 +105,7 @@ impl Saved {
         let pass = record.pass_for(goal).filter(|_| self.shard() == Shard::WHOLE);
         let start = pass.map(|Pass { best, left }| Start { best, left, millis: record.history.millis });
         let scope = Scope::uncut(garden, shard, start);
-        let best = gridwave_prover::Best { goal, ..record.best().uncounted() };
+        let best = Best { goal, ..record.best().uncounted() };
         let (passes, history) = (vec![Pass { best, left: scope.undivided(garden) }], History::default());
         let record =
             Record { scope: scope.into(), passes, upper_bound: record.upper_bound, surveys: Vec::new(), history };

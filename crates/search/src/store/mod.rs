@@ -10,6 +10,7 @@ use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError, RwLock};
+use std::time::Duration;
 
 use etcetera::BaseStrategy;
 use gridwave_core::{Engine, Garden};
@@ -47,6 +48,10 @@ struct State {
 }
 
 impl Store {
+    /// A search that takes less is not worth a file.
+    #[doc(hidden)]
+    pub const LONG: Duration = Duration::from_secs(2);
+
     /// The store in `folder`, which is made when it is first needed.
     pub fn at(folder: impl Into<PathBuf>) -> Self {
         Self::new(Some(folder.into()))
@@ -125,13 +130,17 @@ impl Store {
         stems.range::<str, _>((from, std::ops::Bound::Unbounded)).next().is_some_and(|stem| stem.starts_with(start))
     }
 
-    /// The files that this run saves to, and whose they are.
+    /// Whether `saved` is a proof that this run may not take.
+    fn withholds(&self, Saved { record, .. }: &Saved) -> bool {
+        self.engine.is_some_and(|engine| record.is_proved() && !record.history.proved_by.contains(engine.name()))
+    }
+
+    /// The files that this run saves its work to, and whose they are.
     fn own_files(&self, folder: &Folder, stem: &str) -> (Held, Option<Engine>) {
         let shared = folder.read(stem, |owner| owner.is_none());
-        let proof = shared.saved.as_ref().map(|saved| &saved.record).filter(|record| record.is_proved());
-        match self.engine.filter(|engine| proof.is_some_and(|proof| !proof.history.proved_by.contains(engine.name()))) {
-            None => (shared, None),
-            engine => (folder.read(stem, |owner| owner == engine), engine),
+        match shared.saved.as_ref().is_some_and(|saved| self.withholds(saved)) {
+            true => (folder.read(stem, |owner| owner == self.engine), self.engine),
+            false => (shared, None),
         }
     }
 
@@ -164,7 +173,11 @@ impl Store {
         saved.record.scope.start.is_none().then_some(())?;
         let stem = stem_of(&saved.garden, saved.shard());
         let written = self.folder().and_then(|folder| {
-            let (held, cross_check) = self.own_files(folder, &stem);
+            // Another engine's proof can come from a checkpoint, and must not pass for this one's.
+            let (held, cross_check) = match self.withholds(&saved) {
+                true => (folder.read(&stem, |owner| owner.is_none()), None),
+                false => self.own_files(folder, &stem),
+            };
             let (name, saved) = folder.write(held, saved, cross_check)?;
             Ok((!self.make_room(folder).contains(&name)).then_some(saved))
         });
@@ -175,6 +188,15 @@ impl Store {
             }
             None
         })
+    }
+
+    /// Takes in `saved` from a place that is about to go, unless it has a proof of that garden already.
+    #[doc(hidden)]
+    pub fn take_over(&self, saved: Saved) {
+        let held = self.folder().map(|folder| folder.read(&stem_of(&saved.garden, saved.shard()), |_| true));
+        if !held.ok().and_then(|held| held.saved).is_some_and(|stored| stored.record.is_proved()) {
+            self.save(saved);
+        }
     }
 
     /// Gives the files that had to go.
@@ -224,8 +246,6 @@ impl Store {
 
 #[cfg(test)]
 mod tests {
-    use std::time::Duration;
-
     use gridwave_core::Soil;
 
     use super::*;

@@ -47,6 +47,7 @@ pub(super) fn open(args: &Args, session: &Session, path: &Path) -> Result<Arc<Jo
 /// Unless the run `is_whole`, the same command has more to do, and needs the journal for that.
 pub(super) fn close(session: &Session, batch: &mut Batch, path: &Path, is_whole: bool) {
     let name = path_name(path);
+    batch.journal.iter().filter(|_| is_whole).for_each(|journal| journal.hand_over_to(&session.store));
     match batch.journal.take().and_then(Arc::into_inner).map(|journal| journal.close(is_whole)) {
         Some(Ok(true)) if !is_whole => {
             session.say(format_args!("the work so far is in {name}: {}", session.how_to_resume()))
