@@ -65,7 +65,9 @@ impl<'s> Keeper<'s> {
     }
 
     fn tell(&self, notice: Notice) {
-        self.store.into_iter().zip([notice]).for_each(|(store, notice)| store.tell(notice));
+        if let Some(store) = self.store {
+            store.tell(notice);
+        }
     }
 
     /// Goes on from `saved` too, which is of its garden and shard. Its `place` is only read.
