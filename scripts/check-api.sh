@@ -10,20 +10,19 @@ trap 'rm -rf "$old"' EXIT
 git archive "$release" | tar -x -C "$old"
 target=${CARGO_TARGET_DIR:-$PWD/target}
 
-# Prints each public item of the workspace in $1 on a line. Paths are dropped, since modules are private.
+# Prints each public item of the workspace in $1, built in $2, on a line. Paths are dropped, since modules are private.
 # So is Freeze, which stable Rust cannot name.
 describe() {
-    # Both versions write the same files, and cargo would take the other's for fresh.
-    rm -f "$target"/doc/gridwave_{core,search,batch}.json
     RUSTC_BOOTSTRAP=gridwave_core,gridwave_search,gridwave_batch RUSTDOCFLAGS="-Z unstable-options --output-format=json" \
-        cargo doc --quiet --no-deps --target-dir "$target" --manifest-path "$1/Cargo.toml" --package=gridwave-{core,search,batch}
+        cargo doc --quiet --no-deps --target-dir "$2" --manifest-path "$1/Cargo.toml" --package=gridwave-{core,search,batch}
     for library in core search batch; do
-        cargo public-api --omit blanket-impls --rustdoc-json "$target/doc/gridwave_$library.json" |
+        cargo public-api --omit blanket-impls --rustdoc-json "$2/doc/gridwave_$library.json" |
             sed -E "/ (core::marker::)?Freeze for /d; s/\b([a-z_0-9]+::)+([A-Z])/\2/g; s/gridwave_$library:://; s/^/$library: /"
     done | sort --unique
 }
-describe . > "$old/now"
-describe "$old" > "$old/released"
+describe . "$target" > "$old/now"
+# In a shared folder, cargo would take one version's crates for the other's.
+describe "$old" "$target/released-$release" > "$old/released"
 
 # shellcheck disable=SC2016 # The backticks are Markdown's.
 listed=$(sed -n '/^### Rust/,/^## /{p;/^## /q}' CHANGELOG.md | cut -s -d '|' -f 2 | grep -oP '`\K[\w:]+(?=`)' | sed 's/::/(<.*>)?::/' | paste -s -d '|')
