@@ -1,7 +1,9 @@
 //! A line of JSON behind its CRC-32, so that damage on a disk or a pipe cannot pass for a result.
 
 use std::fmt;
+use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};
+use std::path::Path;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -44,6 +46,13 @@ impl<'a> Heading<'a> {
         let line = text.trim_start_matches('\u{feff}').lines().next()?.trim_end();
         let (kind, version) = line.strip_prefix("gridwave ")?.split_once(", format ")?;
         Some(Self { kind, version: version.parse().ok()? })
+    }
+
+    /// The kind that the file at `path` starts with, if it has a heading.
+    pub fn kind_in(path: &Path) -> io::Result<Option<String>> {
+        let mut start = Vec::new();
+        File::open(path)?.take(64).read_to_end(&mut start)?;
+        Ok(Heading::of(&String::from_utf8_lossy(&start)).map(|heading| heading.kind.into()))
     }
 
     /// The version of `text`, if it is `what` this heading stands for, and no newer.

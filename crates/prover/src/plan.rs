@@ -81,6 +81,13 @@ impl<'g> Plan<'g> {
         }
     }
 
+    /// The [`split`](Self::split) of each of `tasks`, which share about so many `parts` by their sizes.
+    pub fn splits(&self, tasks: &[Task], parts: usize, stop: &Stop) -> impl Iterator<Item = Option<Split>> {
+        let all = Task::count(&self.sizes, tasks);
+        let own_parts = move |task| (parts as f64 * Task::count(&self.sizes, [task]).share_of(&all)) as usize;
+        tasks.iter().map(move |task| self.split(task, own_parts(task), stop))
+    }
+
     fn cells(&self) -> u128 {
         (self.garden.rows() * self.garden.cols()) as u128
     }

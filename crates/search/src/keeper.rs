@@ -85,9 +85,9 @@ impl<'s> Keeper<'s> {
             Some((_, saved)) => Some(saved.record.scope.clone()),
             None => self.is_fresh().then(|| Arc::new(Scope::uncut(garden, self.shard, None))),
         };
-        let check = |stored: &Saved| {
-            stored.check_is_of(garden, self.shard)?;
-            scope.is_none_or(|scope| scope.is_cut_like(&stored.record.scope)).then_some(()).ok_or(Unusable::OtherCut)
+        let check = |stored: &Saved| match scope {
+            Some(scope) => stored.check_has_scope(garden, &scope),
+            None => stored.check_is_of(garden, self.shard),
         };
         if let Some(stored) = file.stored(check, may_replace)? {
             self.add_record(Place::File(file.path().into()), stored);
@@ -106,8 +106,8 @@ impl<'s> Keeper<'s> {
         let mut known = std::mem::take(&mut self.known);
         known.extend(stored.map(|stored| (Place::Store, stored)));
         let records: Vec<_> = known.iter().map(|(_, saved)| &*saved.record).collect();
-        let (sizes, (first, others)) = (Sizes::of(garden), records.split_first()?);
-        let record = Record::combined(garden, first, others);
+        let (first, others) = records.split_first()?;
+        let (record, sizes) = (Record::combined(garden, first, others), Sizes::of(garden));
 
         let alike = known.iter().rev().filter(|(_, saved)| saved.record.scope == record.scope);
         let progress = |record: &Record| (record.is_proved(), record.share_decided(&sizes).to_bits());

@@ -72,9 +72,8 @@ pub(crate) struct Ledger {
     loans: BTreeMap<u64, (Purpose, Vec<Task>)>,
     tickets: u64,
     sizes: Sizes,
-    /// The share that was decided before this run, and the milliseconds that were spent.
+    /// The share that was decided before this run.
     share_before: f64,
-    millis_before: u64,
     pub(crate) began: Instant,
     pub(crate) wish: Wish,
     pub(crate) climbing: Option<Climbing>,
@@ -90,7 +89,6 @@ impl Ledger {
     pub(crate) fn new(sizes: Sizes, partial: Partial) -> Self {
         Self {
             share_before: partial.share_decided(),
-            millis_before: partial.history.millis,
             began: Instant::now(),
             partial,
             sizes,
@@ -294,8 +292,7 @@ impl Ledger {
         }
         // Only an edited record has a bound that a placement beats.
         self.partial.ceiling.take_if(|ceiling| *ceiling < self.partial.best.flowers);
-        // Rounded up, so that any work shows.
-        self.partial.note_time(self.millis_before.saturating_add(self.began.elapsed().as_millis() as u64 + 1));
+        self.partial.note_time(self.began.elapsed());
     }
 
     /// Takes back a piece that was lost, to be done again.

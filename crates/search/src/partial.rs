@@ -1,13 +1,14 @@
 //! How far one run of a search has come.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use gridwave_core::{Count, Engine, Garden};
 use gridwave_prover::{Best, Goal, Sizes, Split, Task, ceiling};
 
 use crate::history::History;
 use crate::record::{Pass, Record};
-use crate::scope::{Cut, Scope};
+use crate::scope::Scope;
 use crate::shard::Shard;
 use crate::survey::Survey;
 
@@ -94,7 +95,7 @@ impl Partial {
             .iter_mut()
             .filter(|then| then.upper_bound == u32::MAX)
             .for_each(|then| then.upper_bound = ceiling);
-        if self.has_worked() {
+        if history.millis > self.millis_before() {
             history.note_change();
         }
         let main = Pass { best: self.best.clone(), left: self.left.clone() };
@@ -112,14 +113,15 @@ impl Partial {
         Record::combined(garden, &own, resumed.as_slice())
     }
 
-    /// Whether this run has added to what it went on from.
-    pub(crate) fn has_worked(&self) -> bool {
-        self.history.millis > self.resumed.as_ref().map_or(0, |record| record.history.millis)
+    /// The time that earlier runs took.
+    fn millis_before(&self) -> u64 {
+        self.resumed.as_ref().map_or(0, |record| record.history.millis)
     }
 
-    /// Notes that all its runs have now taken so many `millis`.
-    pub(crate) fn note_time(&mut self, millis: u64) {
-        self.history.millis = millis;
+    /// Notes that this run has now `taken` so long.
+    pub(crate) fn note_time(&mut self, taken: Duration) {
+        // Rounded up, so that any work shows.
+        self.history.millis = self.millis_before().saturating_add(taken.as_millis() as u64 + 1);
         if self.history.wants_a_moment() {
             self.history.note(self.best.flowers, self.upper_bound(|| u32::MAX), self.share_decided());
         }
@@ -145,15 +147,14 @@ impl Partial {
 
     /// Narrows a search that has not started to its shard's tasks of `split`, unless that is no split of it.
     pub(crate) fn cut_by(&mut self, garden: &Garden, split: Split) -> Option<()> {
-        self.scope = self.scope.cut_by(garden, Cut::Split(split))?.into();
-        (self.left, self.uncounted) = (self.scope.tasks(garden)?, None);
+        let (scope, left) = self.scope.split_by(garden, split)?;
+        (self.scope, self.left, self.uncounted) = (scope.into(), left, None);
         Some(())
     }
 
     /// Makes `left` all that is not done, unless those cannot be tasks of its scope.
     pub(crate) fn leave_only(&mut self, sizes: &Sizes, left: Vec<Task>) -> Option<()> {
-        self.scope.could_have(sizes, &left).then_some(())?;
-        (self.decided, self.left) = (&self.scope.placements - &Task::count(sizes, &left), left);
+        (self.decided, self.left) = (self.scope.decided_without(sizes, &left)?, left);
         Some(())
     }
 

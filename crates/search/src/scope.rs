@@ -47,14 +47,24 @@ impl Scope {
 
     /// What its shard gets of it, unless that is no `cut` of it.
     pub(crate) fn cut_by(&self, garden: &Garden, cut: Cut) -> Option<Self> {
-        let placements = match &cut {
-            Cut::Steps => steps::placements_of(garden, self.shard).filter(|_| self.start.is_none())?,
-            Cut::Split(split) => {
-                Task::count(&Sizes::of(garden), &self.dealt(garden, split, |at| at == self.shard.index)?)
+        match cut {
+            Cut::Split(split) => Some(self.split_by(garden, split)?.0),
+            Cut::Steps => {
+                let placements = steps::placements_of(garden, self.shard).filter(|_| self.start.is_none())?;
+                Some(self.narrowed(garden, cut, placements))
             }
-        };
+        }
+    }
+
+    /// The same for a `split`, with the shard's tasks.
+    pub(crate) fn split_by(&self, garden: &Garden, split: Split) -> Option<(Self, Vec<Task>)> {
+        let tasks = self.dealt(garden, &split, |index| index == self.shard.index)?;
+        Some((self.narrowed(garden, Cut::Split(split), Task::count(&Sizes::of(garden), &tasks)), tasks))
+    }
+
+    fn narrowed(&self, garden: &Garden, cut: Cut, placements: Count) -> Self {
         let is_all = placements == garden.placements();
-        Some(Self { shard: self.shard, start: self.start.clone(), cut: Some(cut), placements, is_all })
+        Self { shard: self.shard, start: self.start.clone(), cut: Some(cut), placements, is_all }
     }
 
     /// Whether it is of a shard that does not know its tasks yet.
@@ -91,9 +101,15 @@ impl Scope {
         Some(parts.filter(|(at, _)| is_wanted(at % self.shard.count + 1)).map(|(_, task)| task).collect())
     }
 
-    /// Whether these can be tasks of it, as those from outside may not.
+    /// Its placements that are not in `tasks`, unless those cannot be its own, as tasks from outside may not.
+    pub(crate) fn decided_without(&self, sizes: &Sizes, tasks: &[Task]) -> Option<Count> {
+        tasks.iter().all(|task| task.fits(sizes)).then_some(())?;
+        let undecided = Task::count(sizes, tasks);
+        (undecided <= self.placements).then(|| &self.placements - &undecided)
+    }
+
     pub(crate) fn could_have(&self, sizes: &Sizes, tasks: &[Task]) -> bool {
-        tasks.iter().all(|task| task.fits(sizes)) && Task::count(sizes, tasks) <= self.placements
+        self.decided_without(sizes, tasks).is_some()
     }
 
     /// The share of it that is not in `tasks`.

@@ -39,9 +39,7 @@ impl Shard {
     /// The split of `tasks` that all shards of this count share, unless the work is stopped. `plan` must be new, and for
     /// the `bits` engine.
     pub(crate) fn split(self, plan: &Plan, tasks: &[Task], stop: &Stop) -> Option<Split> {
-        let (parts, all) = ((256 + 64 * self.count.min(15_000)) as f64, Task::count(&plan.sizes, tasks));
-        let own_parts = |task| (parts * Task::count(&plan.sizes, [task]).share_of(&all)) as usize;
-        tasks.iter().map(|task| plan.split(task, own_parts(task), stop)).collect()
+        plan.splits(tasks, 256 + 64 * self.count.min(15_000), stop).collect()
     }
 }
 

@@ -62,7 +62,7 @@ impl Saved {
             name: history.name.clone(),
             fingerprint: Some(fingerprint(garden)),
             size: Some(Summary::size_of(garden)),
-            shard: Some(self.shard()).filter(|&shard| shard != Shard::WHOLE),
+            shard: self.shard_of_part(),
             cross_check: None,
             best: record.best().flowers,
             upper_bound: record.upper_bound,

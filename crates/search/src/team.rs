@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 
 use gridwave_core::Stop;
 use gridwave_host::{cores, pool};
-use gridwave_prover::{Pace, Plan, Task, Work, Worker};
+use gridwave_prover::{Pace, Plan, Split, Task, Work, Worker};
 
 use crate::ledger::{Ledger, Piece, Reply, Ticket};
 
@@ -162,19 +162,17 @@ impl Team<'_, '_> {
     /// Says whether the search has bounds.
     fn spread(&self, tasks: &mut Vec<Task>) -> bool {
         let (Plan { sizes, .. }, has_bounds) = (self.plan, self.plan.prepare());
-        let all = Task::count(sizes, &*tasks);
-        let parts = self.plan.most_parts(all.to_f64()).min(1000) as f64;
-        let cut = |task: Task| {
-            let own_parts = (parts * Task::count(sizes, [&task]).share_of(&all)) as usize;
-            let split = self.plan.split(&task, own_parts, self.stop);
-            split.and_then(|split| split.parts(sizes, std::slice::from_ref(&task))).unwrap_or(vec![task])
+        let parts = self.plan.most_parts(Task::count(sizes, &*tasks).to_f64()).min(1000);
+        let cut = |(split, task): (Option<Split>, &Task)| {
+            let whole = std::slice::from_ref(task);
+            split.and_then(|split| split.parts(sizes, whole)).unwrap_or_else(|| whole.into())
         };
-        if parts > 1.0 {
+        if parts > 1 {
+            let small = self.plan.splits(tasks, parts, self.stop).zip(&*tasks).flat_map(cut);
             // Multiples of the golden ratio take neighbours far apart.
-            let mut keyed: Vec<_> =
-                (0u32..).map(|at| at.wrapping_mul(0x9e37_79b9)).zip(tasks.drain(..).flat_map(cut)).collect();
+            let mut keyed: Vec<_> = (0u32..).map(|at| at.wrapping_mul(0x9e37_79b9)).zip(small).collect();
             keyed.sort_unstable_by_key(|&(key, _)| std::cmp::Reverse(key));
-            tasks.extend(keyed.into_iter().map(|(_, task)| task));
+            *tasks = keyed.into_iter().map(|(_, task)| task).collect();
         }
         has_bounds
     }

@@ -186,7 +186,7 @@ fn writer_of(file: &File) -> io::Result<BufWriter<File>> {
 
 /// Its ending keeps it from being taken for a case.
 fn keep_a_copy(path: &Path) -> io::Result<PathBuf> {
-    let names = (1..).map(|number| path.with_added_extension(format!("damaged-{number}.bak")));
-    let copy = { names }.find(|copy| copy.symlink_metadata().is_err()).expect("the numbers never end");
+    let mut names = (1..).map(|number| path.with_added_extension(format!("damaged-{number}.bak")));
+    let copy = names.find(|copy| copy.symlink_metadata().is_err()).expect("the numbers never end");
     fs::copy(path, &copy).map(|_| copy)
 }

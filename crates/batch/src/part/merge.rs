@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BinaryHeap, VecDeque};
 use std::fs::File;
-use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::io::{self, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use gridwave_base::{missing_shards, path_name};
@@ -32,9 +32,7 @@ struct Cursor {
 impl Parts {
     /// Whether the file at `path` starts as a part of a batch does.
     pub fn is_part(path: &Path) -> bool {
-        let mut start = Vec::new();
-        let is_read = path.is_file() && File::open(path).and_then(|file| file.take(64).read_to_end(&mut start)).is_ok();
-        is_read && Heading::of(&String::from_utf8_lossy(&start)).is_some_and(|heading| heading.kind == HEADING.kind)
+        path.is_file() && Heading::kind_in(path).is_ok_and(|kind| kind.as_deref() == Some(HEADING.kind))
     }
 
     /// Checks the parts at `paths`, or names each that is damaged, unfinished, foreign, repeated or missing.

@@ -1,8 +1,6 @@
 //! `gridwave saved`.
 
 use std::collections::BTreeSet;
-use std::fs::File;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
@@ -74,10 +72,9 @@ fn in_store(session: &Session) -> Result<Vec<Summary>> {
 }
 
 fn in_file(session: &Session, path: &Path) -> Result<Vec<Summary>> {
-    let (found, mut start) = (path.metadata().map_err(|error| anyhow!("{error}; check the path"))?, Vec::new());
+    let found = path.metadata().map_err(|error| anyhow!("{error}; check the path"))?;
     ensure!(found.is_file(), "it is not a regular file");
-    File::open(path)?.take(64).read_to_end(&mut start)?;
-    let contents = match Heading::of(&String::from_utf8_lossy(&start)).map(|heading| heading.kind) {
+    let contents = match Heading::kind_in(path)?.as_deref() {
         Some("search") => {
             let summary = SearchFile::read(path)?.summary();
             return Ok(vec![Summary { date: summary.date.or(found.modified().ok()), ..summary }]);

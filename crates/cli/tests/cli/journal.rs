@@ -147,7 +147,7 @@ fn no_budget_or_flag_makes_a_row_or_a_journal_say_less() {
 
     shell.out(1, &format!("{batch} --fresh --engine naive --time-limit 20ms"));
     shell.saved("j").iter().zip(&before).for_each(|(now, before)| assert_no_worse(now, before));
-    shell.says(1, batch.replace("--ch", "--budget 1ns --ch").as_str(), "3 solved grids and 1 in mid-search");
+    shell.says(1, &format!("{batch} --budget 1ns"), "3 solved grids and 1 in mid-search");
 }
 
 #[test]

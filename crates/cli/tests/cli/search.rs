@@ -1,6 +1,6 @@
 //! Stopping, resuming and sharding a search.
 
-use crate::support::{Shell, assert_no_worse, interrupt, wait_until};
+use crate::support::{Shell, assert_no_worse, edited, interrupt, wait_until};
 
 #[test]
 fn a_search_killed_again_and_again_ends_the_same() {
@@ -170,11 +170,7 @@ fn two_searches_cannot_share_a_checkpoint() {
 #[test]
 fn a_stored_best_is_grown_again() {
     let shell = Shell::new();
-    let good = shell.text("fixtures/format-2.part");
-    let (heading, line) = good.split_once('\n').unwrap();
-    let mut stored: serde_json::Value = gridwave_host::unseal(line).unwrap();
-    stored["best"]["flowers"] = 99.into();
-    shell.write("p", format!("{heading}\n{}", gridwave_host::seal(&stored)));
+    shell.write("p", edited(&shell.text("fixtures/format-2.part"), |stored| stored["best"]["flowers"] = 99.into()));
     shell.says(2, "gridwave merge fixtures/format-1.part p", "claims 99 flowers, but its placement grows");
 }
 
@@ -267,11 +263,10 @@ fn an_edited_bound_that_a_placement_beats_is_dropped() {
     let shell = Shell::new();
     shell.endless_garden("g.in");
     shell.out(3, "gridwave search g.in --checkpoint c --engine naive --time-limit 1ns -j 1");
-    let text = shell.text("c");
-    let (heading, line) = text.split_once('\n').unwrap();
-    let mut stored: serde_json::Value = gridwave_host::unseal(line).unwrap();
-    stored["upper_bound"] = (stored["best"]["flowers"].as_u64().unwrap() + 1).into();
-    shell.write("c", format!("{heading}\n{}", gridwave_host::seal(&stored)));
+    let lower = |stored: &mut serde_json::Value| {
+        stored["upper_bound"] = (stored["best"]["flowers"].as_u64().unwrap() + 1).into()
+    };
+    shell.write("c", edited(&shell.text("c"), lower));
     shell.out(0, "gridwave search g.in --checkpoint c --time-limit 1s; test $? = 3");
     assert_eq!(shell.saved("c")[0]["complete"], false);
 }

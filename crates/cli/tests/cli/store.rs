@@ -1,6 +1,6 @@
 //! Long work is kept without being asked.
 
-use crate::support::{Shell, assert_no_worse, finish, interrupt, send, wait_until};
+use crate::support::{Shell, assert_no_worse, edited, finish, interrupt, send, wait_until};
 
 /// With a garden that `naive` would take days for, and `bits` a moment.
 fn shell() -> Shell {
@@ -27,6 +27,7 @@ fn every_command_goes_on_from_what_any_other_left() {
     }
     let resumed = shell.run("gridwave search g.in --json");
     assert!(resumed.err.contains("resuming from the saved search of g.in") && resumed.out == expected, "{resumed:?}");
+    assert!(!resumed.err.contains("still to be searched"), "no command passed over ties: {resumed:?}");
 }
 
 /// With the proof of its garden in its state folder.
@@ -113,10 +114,10 @@ fn a_temporary_journal_leaves_its_searches_and_long_proofs_to_the_state_folder()
 fn a_stored_proof_whose_placement_grows_something_else_is_not_believed() {
     let shell = with_a_proof();
     let (text, expected) = (shell.stored().remove(0), shell.out(0, "gridwave solve g.in --fresh"));
-    let (heading, line) = text.split_once('\n').unwrap();
-    let mut record: serde_json::Value = gridwave_host::unseal(line).unwrap();
-    (record["best"]["flowers"], record["upper_bound"]) = (999.into(), 999.into());
-    shell.write("forged", format!("{heading}\n{}", gridwave_host::seal(&record)));
+    shell.write(
+        "forged",
+        edited(&text, |record| (record["best"]["flowers"], record["upper_bound"]) = (999.into(), 999.into())),
+    );
     let ran = shell.run("cp forged $XDG_STATE_HOME/gridwave/*.search; gridwave solve g.in");
     assert!(ran.out == expected && ran.err.contains("of g.in is not used, since it is damaged"), "{ran:?}");
 }

@@ -127,6 +127,14 @@ fn pass_on_no_ignored_signals() {
     }
 }
 
+/// The `text` of a stored search after an `edit`, with a checksum that matches.
+pub(crate) fn edited(text: &str, edit: impl FnOnce(&mut Value)) -> String {
+    let (heading, line) = text.split_once('\n').unwrap();
+    let mut stored = gridwave_host::unseal(line).unwrap();
+    edit(&mut stored);
+    format!("{heading}\n{}", gridwave_host::seal(&stored))
+}
+
 /// Compares two lines of `gridwave saved`.
 #[track_caller]
 pub(crate) fn assert_no_worse(now: &Value, before: &Value) {

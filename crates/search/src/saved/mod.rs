@@ -143,6 +143,12 @@ impl Saved {
         self
     }
 
+    /// Its shard, unless it is a whole search.
+    #[doc(hidden)]
+    pub fn shard_of_part(&self) -> Option<Shard> {
+        Some(self.shard()).filter(|&shard| shard != Shard::WHOLE)
+    }
+
     pub(crate) fn shard(&self) -> Shard {
         self.record.scope.shard
     }
@@ -157,9 +163,13 @@ impl Saved {
         }
     }
 
-    /// Fails unless it is a search of the same placements as `other`.
+    /// Fails unless it is a search of this `scope` of `garden`.
+    pub(crate) fn check_has_scope(&self, garden: &Garden, scope: &Scope) -> Result<(), Unusable> {
+        self.check_is_of(garden, scope.shard)?;
+        self.record.scope.is_cut_like(scope).then_some(()).ok_or(Unusable::OtherCut)
+    }
+
     pub(crate) fn check_is_like(&self, other: &Self) -> Result<(), Unusable> {
-        self.check_is_of(&other.garden, other.shard())?;
-        self.record.scope.is_cut_like(&other.record.scope).then_some(()).ok_or(Unusable::OtherCut)
+        self.check_has_scope(&other.garden, &other.record.scope)
     }
 }

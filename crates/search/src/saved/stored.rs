@@ -120,11 +120,9 @@ impl Stored {
         let upper_bound = if is_all_decided { flowers } else { upper_bound.unwrap_or_else(|| ceiling(garden)) };
         let passes: Vec<_> = [Pass { best, left }].into_iter().chain(behind).collect();
         let is_pass = |Pass { best, left }: &Pass| {
-            let has_begun = || Task::count(&sizes, left) != scope.placements;
             best.fits(&sizes)
                 && best.flowers <= flowers
-                && scope.could_have(&sizes, left)
-                && !(scope.is_uncut() && has_begun())
+                && scope.decided_without(&sizes, left).is_some_and(|decided| !scope.is_uncut() || decided == 0)
         };
         let is_sound = passes.iter().all(is_pass)
             && passes[1..].iter().all(|pass| !pass.left.is_empty())

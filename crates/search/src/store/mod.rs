@@ -72,7 +72,7 @@ impl Store {
         Self { folder: folder.map(Folder), is_private, is_fresh, engine, most_bytes: MOST_BYTES, stems, state }
     }
 
-    /// Makes each search start again, and take nothing from saved work. What it finds is still added to that.
+    /// Makes each search start again, and take nothing from saved work. It is saved like any other.
     #[must_use]
     pub fn fresh(self, is_fresh: bool) -> Self {
         Self { is_fresh, ..self }

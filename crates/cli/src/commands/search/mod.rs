@@ -105,8 +105,8 @@ pub(crate) fn run(args: &Args, session: &Session) -> Result<Exit> {
     let (mut keeper, stream) = keeper(args, session, &name, &garden, checkpoint.map(Arc::unwrap_or_clone))?;
     session.defer_interrupts();
     let search = keeper.recall(&garden, args.listing.goal()).into_iter().try_fold(search, Search::resume)?;
-    let before = search.so_far().decided().clone();
-    announce(args, session, &search.so_far());
+    let before = search.so_far();
+    announce(args, session, &before);
 
     let (bar, target) = (Bar::or_lines(session).within(time_limit), args.target);
     let mut watcher = Watcher {
@@ -125,7 +125,7 @@ pub(crate) fn run(args: &Args, session: &Session) -> Result<Exit> {
     };
     drop(watcher);
 
-    let decided = findings.decided() - &before;
+    let decided = findings.decided() - before.decided();
     let kept = keeper.finish(&mut findings);
     let part = |out: &mut dyn std::io::Write| write!(out, "{}", findings.save().named(&name));
     let streamed = stream.map_or(Ok(()), |stream| stream.write(session, part));
@@ -158,7 +158,7 @@ fn keeper<'s>(
 ) -> Result<(Keeper<'s>, Option<Destination>)> {
     let (checkpoint, part, input) = (args.checkpoint.as_deref(), args.output.as_deref(), input::file_of(&args.file).0);
     // A save adds to a record of its own search, and so harms none that is also the input.
-    let is_record_of_this = given.as_ref().is_some_and(|given| given.summary().shard == args.shard);
+    let is_record_of_this = given.as_ref().is_some_and(|given| given.shard_of_part() == args.shard);
     let check = |path| args.force.check(Content::Work, path, (!is_record_of_this).then_some(input));
     let places = (checkpoint.map(check).transpose()?, part.map(check).transpose()?);
     let (part, stream) = match places {
