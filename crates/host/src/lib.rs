@@ -9,14 +9,16 @@ mod meter;
 mod output;
 mod pool;
 mod relay;
+mod replacement;
 mod seal;
 mod signals;
 
 pub use fingerprint::fingerprint;
 pub use lock::Lock;
 pub use meter::Meter;
-pub use output::{Output, Replacement, write_new};
+pub use output::{Output, write_new};
 pub use pool::{cores, pool};
 pub use relay::{Handed, Item, in_order};
+pub use replacement::{Replacement, is_forbidden};
 pub use seal::{Heading, lines_of, seal, unseal};
 pub use signals::{say_on_stop_signals, stop_signals};

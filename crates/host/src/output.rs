@@ -4,8 +4,9 @@ use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
-use atomic_write_file::AtomicWriteFile;
 use same_file::Handle;
+
+use crate::replacement::Replacement;
 
 /// A place that was found fit to write to, before the work.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -32,7 +33,7 @@ impl Output {
             Err(error) => return Err(error),
         }
         if !is_stream {
-            AtomicWriteFile::open(&target)?.discard()?;
+            Replacement::of_file(&target)?;
         }
         Ok(Self { target, is_stream })
     }
@@ -70,10 +71,11 @@ impl Output {
 
     /// Starts the file's new content.
     pub fn open(&self) -> io::Result<Replacement> {
-        Ok(Replacement(match self.is_stream {
-            true => Sink::Stream(File::options().write(true).append(cfg!(unix)).open(&self.target)?),
-            false => Sink::File(AtomicWriteFile::open(&self.target)?),
-        }))
+        if !self.is_stream {
+            return Replacement::of_file(&self.target);
+        }
+        let open = || File::options().write(true).append(cfg!(unix)).open(&self.target);
+        standard_stream_at(&self.target).map_or_else(open, Ok).map(Replacement::of_stream)
     }
 
     /// Replaces the file with what `fill` writes: wholly, or on any failure not at all.
@@ -84,39 +86,21 @@ impl Output {
     }
 }
 
-/// An output's new content. A file keeps its old one until [`commit`](Self::commit).
-#[derive(Debug)]
-pub struct Replacement(Sink);
+/// Standard output or standard error, if `path` leads to where that goes. Opened anew, a file would have a second
+/// position, and what is written at one would overwrite what is written at the other.
+#[cfg(unix)]
+fn standard_stream_at(path: &Path) -> Option<File> {
+    use std::os::{fd::AsFd, unix::fs::MetadataExt};
 
-#[derive(Debug)]
-enum Sink {
-    Stream(File),
-    File(AtomicWriteFile),
+    let identity = |found: io::Result<fs::Metadata>| found.ok().map(|found| (found.dev(), found.ino()));
+    let wanted = identity(path.metadata())?;
+    let streams = [io::stdout().as_fd().try_clone_to_owned(), io::stderr().as_fd().try_clone_to_owned()];
+    streams.into_iter().flatten().map(File::from).find(|stream| identity(stream.metadata()) == Some(wanted))
 }
 
-impl Replacement {
-    /// Puts it on the disk, so that the commit takes only a moment.
-    pub fn sync(&self) -> io::Result<()> {
-        if let Sink::File(file) = &self.0 { file.as_file().sync_all() } else { Ok(()) }
-    }
-
-    /// Puts it in place.
-    pub fn commit(self) -> io::Result<()> {
-        if let Sink::File(file) = self.0 { file.commit() } else { Ok(()) }
-    }
-}
-
-impl Write for Replacement {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        match &mut self.0 {
-            Sink::Stream(stream) => stream.write(bytes),
-            Sink::File(file) => file.write(bytes),
-        }
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        Ok(())
-    }
+#[cfg(not(unix))]
+fn standard_stream_at(_: &Path) -> Option<File> {
+    None
 }
 
 /// Where `path` leads, and whether that is an open descriptor such as `/dev/stdout`. The file behind
@@ -146,5 +130,8 @@ pub fn write_new(path: &Path, content: impl AsRef<[u8]>) -> io::Result<()> {
     // Made as any other file is, and not for its owner alone.
     let mut file = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
     file.write_all(content.as_ref())?;
-    file.persist_noclobber(path).map(drop).map_err(|error| error.error)
+    // A shared folder of a virtual machine may have neither links nor a rename that spares what is there.
+    file.persist_noclobber(path)
+        .map(drop)
+        .or_else(|_| File::create_new(path)?.write_all(content.as_ref()).inspect_err(|_| _ = fs::remove_file(path)))
 }
