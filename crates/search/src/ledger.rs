@@ -103,9 +103,11 @@ impl Ledger {
         }
     }
 
-    /// From now on, some pieces go to lowering the ceiling. Not in a shard, since every one would make the same surveys.
+    /// From now on, some pieces go to lowering the ceiling. Not in a shard, since every one would make the same surveys,
+    /// and not in a garden that is too small to have been given a ceiling.
     pub(crate) fn start_surveys(&mut self) {
-        self.surveying = (self.partial.scope.shard == Shard::WHOLE).then_some(Duration::ZERO);
+        let Partial { scope, ceiling, .. } = &self.partial;
+        self.surveying = (scope.shard == Shard::WHOLE && ceiling.is_some()).then_some(Duration::ZERO);
     }
 
     pub(crate) fn is_hopeless(&self) -> bool {
