@@ -15,4 +15,5 @@ pub use random::Random;
 pub use simd::{baseline, simd_level};
 pub use text::{
     as_cell, as_name_cell, grouped, is_filler, is_invisible, listed, missing_shards, path_name, plural, printable,
+    whole_number,
 };

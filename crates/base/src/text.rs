@@ -61,6 +61,19 @@ pub fn listed(items: &[impl Display]) -> String {
     items.iter().map(ToString::to_string).collect::<Vec<_>>().join(" ")
 }
 
+/// The whole number that `word` is, as a person or a program that computes in fractions writes it: `3`, `3.0` or `1e+05`.
+/// `1.000` is none, since it is one in some countries and a thousand in others.
+pub fn whole_number(word: &str) -> Option<u64> {
+    word.parse().ok().or_else(|| {
+        let (whole, fraction) = word.split_once('.').map_or((word, None), |(whole, rest)| (whole, Some(rest)));
+        let is_doubtful = fraction == Some("") || fraction == Some("000") && whole.len() <= 3 && whole != "0";
+        let is_plain =
+            word.starts_with(|char: char| char.is_ascii_digit()) && (fraction.is_some() || word.contains('+'));
+        let value: f64 = word.parse().ok().filter(|_| is_plain && !is_doubtful)?;
+        (value.fract() == 0.0 && value < 2f64.powi(53)).then_some(value as u64)
+    })
+}
+
 /// Whether `char` is white space, invisible, or what spreadsheets and Markdown put around a value.
 #[inline]
 pub fn is_filler(char: char) -> bool {

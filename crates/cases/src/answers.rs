@@ -1,6 +1,6 @@
 //! Answer files: one whole number for each case of their input.
 
-use gridwave_base::{is_filler, plural};
+use gridwave_base::{is_filler, plural, whole_number};
 
 use crate::error::LoadError;
 use crate::source::Source;
@@ -19,8 +19,8 @@ pub(crate) fn read(name: &str, source: &Source, cases: usize) -> Result<Vec<u64>
 pub(crate) fn parse(text: &str) -> Result<Vec<u64>, String> {
     let words = (1..).zip(text.lines()).flat_map(|(line, text)| text.split(is_filler).map(move |word| (line, word)));
     let number = |(line, word): (usize, &str)| {
-        word.parse()
-            .map_err(|_| format!("line {line} has `{}`, not a count", word.chars().take(24).collect::<String>()))
+        whole_number(word)
+            .ok_or_else(|| format!("line {line} has `{}`, not a count", word.chars().take(24).collect::<String>()))
     };
     words.filter(|(_, word)| !word.is_empty()).map(number).collect()
 }

@@ -36,6 +36,9 @@ pub enum LoadError {
     /// The run was interrupted before the file's turn.
     #[error("not read")]
     Interrupted,
+    /// The file only points to its content, which Git has not fetched.
+    #[error("it is a Git LFS pointer, and not the file itself; run `git lfs pull`")]
+    LfsPointer,
 }
 
 impl From<io::Error> for LoadError {

@@ -21,8 +21,16 @@ pub(crate) fn encoding_of(bytes: &[u8]) -> &'static Encoding {
     }
 }
 
+/// Whether a file with this `start` is what Git LFS leaves in place of one that it has not fetched.
+pub(crate) fn is_lfs_pointer(start: &[u8]) -> bool {
+    start.starts_with(b"version https://git-lfs.github.com/spec/")
+}
+
 /// The text of `bytes`, with its byte-order mark if it has one.
 pub(crate) fn decode(bytes: Vec<u8>) -> Result<String, LoadError> {
+    if is_lfs_pointer(&bytes) {
+        return Err(LoadError::LfsPointer);
+    }
     let encoding = encoding_of(&bytes);
     let text = encoding.decode_without_bom_handling(&bytes).0;
     // Plain lines after UTF-16 would pass for a note in Chinese.

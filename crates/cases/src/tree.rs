@@ -61,7 +61,8 @@ impl TreeFile {
 /// Whether the file at `path` is an archive, by its name or its start.
 pub fn is_archive(path: &Path) -> bool {
     path.is_file()
-        && Packing::of(&path_name(path), &Source::Disk(path.into())).is_some_and(|packing| packing != Packing::Gzip)
+        && Packing::of(&path_name(path), &Source::Disk(path.into()))
+            .is_some_and(|packing| !matches!(packing, Packing::Gzip | Packing::Pointer))
 }
 
 /// The files and folders under the folder or archive `root`, but for hidden ones. Links are not followed below its top.

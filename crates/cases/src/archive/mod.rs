@@ -46,6 +46,8 @@ pub(crate) enum Packing {
     Gzip,
     /// One that cannot be read, by its name.
     Other(String),
+    /// It stands for a file that Git LFS has not fetched, which may be any of these.
+    Pointer,
 }
 
 /// A file in an archive.
@@ -105,13 +107,14 @@ impl Packing {
     }
 
     fn by_content(source: &Source) -> Option<Self> {
-        let start_of = |source: &Source| source.start(262).ok();
-        let (start, is_tar) = (start_of(source)?, |start: &[u8]| start.get(257..) == Some(b"ustar"));
+        let start_of = |source: &Source| source.start(tarred::HEADER_BYTES as u64).ok();
+        let start = start_of(source)?;
         Some(match start[..] {
             [b'P', b'K', 3, 4, ..] => Self::Zip,
-            [0x1f, 0x8b, ..] if is_tar(&start_of(&source.clone().gunzipped())?) => Self::GzippedTar,
+            [0x1f, 0x8b, ..] if tarred::is_header(&start_of(&source.clone().gunzipped())?) => Self::GzippedTar,
             [0x1f, 0x8b, ..] => Self::Gzip,
-            _ if is_tar(&start) => Self::Tar,
+            _ if tarred::is_header(&start) => Self::Tar,
+            _ if text::is_lfs_pointer(&start) => Self::Pointer,
             _ => Self::Other(OTHERS.iter().find(|(magic, _)| start.starts_with(magic))?.1.into()),
         })
     }
@@ -132,6 +135,7 @@ impl Packing {
             Self::Tar => tarred::list(source, spool)?,
             Self::GzippedTar => tarred::list(&source.clone().gunzipped(), spool)?,
             Self::Gzip => return Err(LoadError::unsupported("it is one compressed file, not an archive")),
+            Self::Pointer => return Err(LoadError::LfsPointer),
             Self::Other(name) => {
                 let cause = format!("{name} archives are not read; unpack it, or make it a zip or a .tar.gz");
                 return Err(LoadError::unsupported(cause));

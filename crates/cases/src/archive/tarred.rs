@@ -7,22 +7,37 @@ use std::sync::Arc;
 
 use flate2::CrcReader;
 use lz4_flex::frame::{BlockSize, FrameEncoder, FrameInfo};
-use tar::EntryType;
+use tar::{EntryType, Header};
 
 use super::{Content, Listed, MOST_BYTES, Spool, name_of};
 use crate::error::LoadError;
 use crate::source::Source;
 
+pub(super) const HEADER_BYTES: usize = 512;
+
+/// Whether a file with this `start` is a tar. The oldest kind has no mark but the checksum of each header.
+pub(super) fn is_header(start: &[u8]) -> bool {
+    let has_checksum = |header: &Header| {
+        let mut summed = header.clone();
+        summed.set_cksum();
+        header.cksum().is_ok_and(|stated| summed.cksum().ok() == Some(stated))
+    };
+    start.len() == HEADER_BYTES && (start[257..].starts_with(b"ustar") || has_checksum(Header::from_byte_slice(start)))
+}
+
 pub(super) fn list(source: &Source, spool: &Spool) -> Result<Vec<Listed>, LoadError> {
     let file: Option<Arc<Path>> = source.path().map(Into::into);
     source.with_reader(|reader, _| {
         let mut tar = tar::Archive::new(BufReader::with_capacity(1 << 16, reader));
+        // Tars that were joined with `cat` have zeros between them.
+        tar.set_ignore_zeros(true);
         let (mut listed, mut places) = (Vec::<Listed>::new(), HashMap::<String, usize>::new());
         for entry in tar.entries()? {
             let entry = entry?;
             let (mut name, target) =
                 (name_of(&entry.path_bytes()), name_of(&entry.link_name_bytes().unwrap_or_default()));
             let content = match entry.header().entry_type() {
+                _ if name.is_empty() => continue,
                 EntryType::Regular | EntryType::Continuous | EntryType::GNUSparse if entry.size() > MOST_BYTES => {
                     Content::File(Source::Kept(Err(LoadError::TooLarge(MOST_BYTES))), 0)
                 }
@@ -35,7 +50,7 @@ pub(super) fn list(source: &Source, spool: &Spool) -> Result<Vec<Listed>, LoadEr
                     Some(Content::File(source, sum)) => Content::File(source.clone(), *sum),
                     _ => Content::Link("../".repeat(name.matches('/').count()) + &target),
                 },
-                EntryType::Directory if !name.is_empty() => {
+                EntryType::Directory => {
                     name = format!("{}/", name.trim_end_matches('/'));
                     Content::Link(String::new())
                 }
@@ -44,8 +59,6 @@ pub(super) fn list(source: &Source, spool: &Spool) -> Result<Vec<Listed>, LoadEr
             places.insert(name.clone(), listed.len());
             listed.push(Listed { name, content });
         }
-        // The checksum of a compressed one comes last.
-        io::copy(&mut tar.into_inner().take(MOST_BYTES), &mut io::sink())?;
         Ok(listed)
     })
 }

@@ -35,7 +35,15 @@ pub(super) fn list(source: &Source, spool: &Spool) -> Result<Vec<Listed>, LoadEr
     // The clone holds no open file, so a folder of zips cannot use them all up.
     let zip = Arc::new(Zip { file: source.path().map(Into::into), zip: opened.clone() });
 
-    let (mut listed, mut shadowed) = (Vec::new(), shadowed(place, opened.central_directory_start()));
+    let (mut listed, (names, mut shadowed)) = (Vec::new(), shadowed(place, opened.central_directory_start()));
+    // The library reads as many entries as the zip's end counts, and some archivers let that count wrap at 65,536.
+    if names > opened.len() {
+        let cause = format!("it has {names} entries, but counts {}; unpack it, or make it a .tar.gz", opened.len());
+        return Err(LoadError::unsupported(cause));
+    }
+    if opened.offset() > 0 && source.start(4)? == b"PK\x03\x04" {
+        return Err(LoadError::unsupported("it is cut short, or several zips are joined in it; repair it"));
+    }
     for index in 0..opened.len() {
         let (entry, source) = (opened.by_index_data(index).map_err(unreadable)?, Source::Zipped(zip.clone(), index));
         let content = match entry.is_symlink() {
@@ -68,8 +76,9 @@ struct Shadowed {
     start: u64,
 }
 
-/// Those entries, by their names. In the central directory, each header is 46 bytes and then a name, extras and a comment.
-fn shadowed(place: Place, directory: u64) -> HashMap<Vec<u8>, Vec<Shadowed>> {
+/// The number of different names in the central directory, and those entries by their names. Each header there is 46
+/// bytes, and then a name, extras and a comment.
+fn shadowed(place: Place, directory: u64) -> (usize, HashMap<Vec<u8>, Vec<Shadowed>>) {
     let mut file = Reopening { place, file: None };
     let is_there = file.seek(SeekFrom::Start(directory)).is_ok();
     let headers = std::iter::from_fn(|| {
@@ -89,7 +98,7 @@ fn shadowed(place: Place, directory: u64) -> HashMap<Vec<u8>, Vec<Shadowed>> {
             shadowed.entry(name).or_default().push(earlier);
         }
     }
-    shadowed
+    (latest.len(), shadowed)
 }
 
 impl Shadowed {

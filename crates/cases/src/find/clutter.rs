@@ -7,9 +7,27 @@ const EXTENSIONS: [&str; 4] = [
     "bak backup old orig save swp tmp temp journal checkpoint ckpt part",
 ];
 
-/// Hidden files and folders, and what macOS adds to a zip.
+/// What Windows and its programs attach to a file. Copied to Linux, each becomes a file of its own, `NAME:STREAM`.
+const STREAMS: [&str; 8] = [
+    "com.apple.",
+    "com.dropbox.",
+    "AFP_",
+    "SmartScreen",
+    "mshield",
+    "sec.endpointdlp",
+    "OECustomProperty",
+    "encryptable",
+];
+
+/// Hidden files and folders, and what macOS and Windows add to a file.
 pub(crate) fn is_hidden(name: &str) -> bool {
-    name.starts_with('.') && !matches!(name, "." | "..") || name == "__MACOSX"
+    name.starts_with('.') && !matches!(name, "." | "..") || name == "__MACOSX" || is_stream(name)
+}
+
+pub(super) fn is_stream(name: &str) -> bool {
+    // Windows has no colon in a name, and so writes a private character for it, or nothing.
+    let mut streams = name.split([':', '\u{f03a}']).skip(1);
+    name.contains("Zone.Identifier") || streams.any(|stream| STREAMS.iter().any(|known| stream.starts_with(known)))
 }
 
 /// Notes, sources and backups.

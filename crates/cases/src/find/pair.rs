@@ -145,7 +145,7 @@ fn content(file: &File) -> Content {
             let start = file.source.start(1 << 16).unwrap_or_default().into_iter();
             of_text(&start.filter(|byte| matches!(byte, 1..=127)).map(char::from).collect::<String>())
         }
-        Err(LoadError::Unreadable(_)) => Content::Unreadable,
+        Err(LoadError::Unreadable(_) | LoadError::LfsPointer) => Content::Unreadable,
         Err(_) => Content::Other,
     };
     let opening = file.source.opening();

@@ -8,7 +8,7 @@ use std::path::{Component, Path, PathBuf};
 use gridwave_base::path_name;
 use walkdir::{DirEntry, WalkDir};
 
-use super::clutter::{is_clutter, is_hidden};
+use super::clutter::{is_clutter, is_hidden, is_stream};
 use crate::archive::{self, Entry, Packing, Spool};
 use crate::error::{LoadError, Unread};
 use crate::source::Source;
@@ -173,7 +173,12 @@ impl Listing {
         let own_name = name.rsplit('/').next().unwrap_or_default();
         let (inner_name, has_ending) = (archive::compressed_name(own_name), archive::stem(own_name).is_some());
         let is_named_like_an_archive = has_ending && inner_name.is_none() && !is_hidden(own_name);
-        if found != Found::Named && !is_named_like_an_archive && is_clutter(inner_name.unwrap_or(own_name)) {
+        let is_passed_over = match found {
+            // `*` names it, though no one means to.
+            Found::Named => is_stream(own_name),
+            _ => !is_named_like_an_archive && is_clutter(inner_name.unwrap_or(own_name)),
+        };
+        if is_passed_over {
             self.passed_over += usize::from(found != Found::Beside);
             return None;
         }

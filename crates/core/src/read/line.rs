@@ -208,7 +208,7 @@ impl<'a> Line<'a> {
         let text = self.text.trim().strip_prefix("**").and_then(|rest| rest.strip_suffix("**")).unwrap_or(self.text);
         match (Self { text, ..self }).leading_numbers() {
             ([number], 1, None) => Some(number),
-            _ => None,
+            _ => gridwave_base::whole_number(text.trim()),
         }
     }
 
