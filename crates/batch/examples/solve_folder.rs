@@ -11,9 +11,5 @@ fn main() -> Result<(), Box<dyn Error>> {
     write_csv(std::io::stdout(), &records)?;
 
     let failures = records.iter().filter(|record| record.verdict.is_failure()).count();
-    eprintln!("{failures} of {} cases failed", records.len());
-    match suite.unread().first() {
-        Some(unread) => Err(unread.to_string().into()),
-        None => Ok(()),
-    }
+    if failures > 0 { Err(format!("{failures} of {} cases failed", records.len()).into()) } else { Ok(()) }
 }

@@ -29,12 +29,17 @@ impl<'s> AnswerWriter<'s> {
 
     /// The files that it may write.
     pub fn paths(&self) -> impl Iterator<Item = PathBuf> {
-        self.suite.0.list.iter().filter(|input| !input.has_answer_file()).filter_map(|input| self.namer.name_for(input))
+        self.suite
+            .0
+            .list
+            .iter()
+            .filter(|input| input.answer_file().is_none())
+            .filter_map(|input| self.namer.name_for(input))
     }
 
     /// Takes the next record. If that completes an input's answers, it gives the file written, or why there is none.
     pub fn add(&mut self, record: &Record) -> Option<io::Result<PathBuf>> {
-        let input = self.suite.0.list.get(record.origin.input).filter(|input| !input.has_answer_file())?;
+        let input = self.suite.0.list.get(record.origin.input).filter(|input| input.answer_file().is_none())?;
         if record.origin.number == 0 {
             (self.answers, self.count, self.is_needed) = (Some(String::new()), 0, false);
         }

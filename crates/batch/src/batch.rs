@@ -6,21 +6,21 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use gridwave_cases::{Case, Cases};
+use gridwave_cases::Cases;
 use gridwave_cluster::{Cluster, ClusterError};
 use gridwave_core::{Kind, Problem, Reader, Settings};
-use gridwave_host::{Meter, fingerprint};
 use gridwave_search::{Saved, Shard, Store};
 
 use crate::event::{Event, Progress};
 use crate::expected::ExpectedAnswers;
+use crate::intake::Intake;
 use crate::journal::Journal;
 use crate::part::{Ending, PartWriter};
 use crate::record::{Record, Verdict};
 use crate::schedule::{Indexed, spread};
 use crate::solver::Solver;
 use crate::suite::Suite;
-use crate::task::{Done, Need, Task};
+use crate::task::Done;
 use crate::{local, slurm};
 
 const WATCH_EVERY: Duration = Duration::from_millis(100);
@@ -37,8 +37,6 @@ pub struct Batch {
     pub jobs: Option<NonZeroUsize>,
     pub(crate) time_limit: Option<Duration>,
     pub(crate) budget: Option<Duration>,
-    /// Whether files are still read when the budget has run out.
-    reads_on: bool,
     #[doc(hidden)]
     pub expected: Option<Arc<ExpectedAnswers>>,
     #[doc(hidden)]
@@ -79,7 +77,6 @@ impl Default for Batch {
             jobs: None,
             time_limit: Some(Duration::from_secs(60)),
             budget: None,
-            reads_on: false,
             expected: None,
             journal: None,
             store: None,
@@ -115,7 +112,7 @@ impl Batch {
         Self { budget: budget.into(), ..self }
     }
 
-    /// Sets answers that win over the cases' own.
+    /// Sets answers that the cases must meet, besides their own.
     pub fn expected(self, expected: impl Into<Option<Arc<ExpectedAnswers>>>) -> Self {
         Self { expected: expected.into(), ..self }
     }
@@ -135,7 +132,7 @@ impl Batch {
         Self { cluster: cluster.into(), ..self }
     }
 
-    /// One record for each case of `suite`, in natural order.
+    /// One record for each case of `suite`, in natural order, and then one for each [gap](Verdict::is_gap).
     pub fn run(&self, suite: &Suite) -> Result<Vec<Record>, RunError> {
         self.run_watched(suite, |_| ())
     }
@@ -181,7 +178,7 @@ impl Batch {
     }
 
     /// Like [`run_each`](Self::run_each), for the cases of one `shard`. It writes their `part`, for
-    /// `Parts` to join. Every shard reads all the cases, to be sure that they are the same.
+    /// `Parts` to join. Every shard reads all the cases, to be sure that they are the same, and tells of every gap.
     #[doc(hidden)]
     pub fn run_shard(
         &self,
@@ -193,7 +190,8 @@ impl Batch {
         let mut part = PartWriter::new(part, shard)?;
         self.run_share(suite, Some(shard), |event| match event {
             Event::Finished(done) => {
-                part.add(&done).and_then(|()| if done.is_own { each(Event::Finished(done.record)) } else { Ok(()) })
+                let is_told = done.is_own || done.record.verdict.is_gap();
+                part.add(&done).and_then(|()| if is_told { each(Event::Finished(done.record)) } else { Ok(()) })
             }
             other => each(other.map(|done| done.record)),
         })?;
@@ -205,17 +203,15 @@ impl Batch {
     pub fn is_own_part(&self, suite: &Suite, shard: Shard, path: &Path) -> io::Result<bool> {
         let Some(ending) = Ending::in_file(path).filter(|ending| ending.is_of(shard)) else { return Ok(false) };
         let mut part = PartWriter::new(io::sink(), shard)?;
-        let read = |record, problem: Option<Problem>| Done {
-            record,
-            is_own: false,
-            fingerprint: problem.map_or(0, fingerprint),
-        };
-        self.map_each(suite, read, |event| if let Event::Finished(done) = event { part.add(&done) } else { Ok(()) })?;
+        let intake = Intake::new(self, suite, Some(shard));
+        let add = |event| if let Event::Finished(done) = event { part.add(&done) } else { Ok(()) };
+        intake.spread(|case| intake.enter(case).0, add)?;
+        intake.gaps().try_for_each(|done| part.add(&done))?;
         Ok(part.is_of_the_suite_of(&ending))
     }
 
     /// Like [`run_each`](Self::run_each), with `work` in place of solving. That gets each case that is
-    /// valid, and its record so far: `INVALID` if it or its answer is not, and else `SKIPPED`.
+    /// valid, and its record so far: `INVALID` if it or its answer is not, and else `SKIPPED`. It gets no gaps.
     #[doc(hidden)]
     pub fn map_each<T: Send>(
         &self,
@@ -223,10 +219,12 @@ impl Batch {
         work: impl Fn(Record, Option<Problem>) -> T + Sync,
         each: impl FnMut(Event<T>) -> io::Result<()>,
     ) -> io::Result<()> {
-        let work = |Indexed(input, case): Indexed<Case>, _done_when_dropped: Meter| {
-            work(Record::of(input, &case), case.problem.ok())
+        let intake = Intake::new(self, suite, None);
+        let work = |case| {
+            let (done, problem) = intake.enter(case);
+            work(done.record, problem)
         };
-        spread(suite, self.jobs, |index| self.open(suite, index), work, each)
+        intake.spread(work, each)
     }
 
     /// Gives `each` the name of every input, with the ways in which it departs from the contest's exact
@@ -286,89 +284,37 @@ impl Batch {
         Reader::default().kind(self.problem).instructions(self.settings.instructions)
     }
 
-    /// The cases of the input at `index`, unless the run has stopped reading.
-    pub(crate) fn open<'s>(&'s self, suite: &'s Suite, index: usize) -> impl Iterator<Item = Indexed<Case>> + 's {
-        let input = &suite.0.list[index];
-        let stop = &self.settings.stop;
-        let cases = if stop.is_cancelled() || !self.reads_on && stop.check().is_err() {
-            input.unread()
-        } else {
-            input.cases(&self.reader())
-        };
-        cases.map(move |mut case| {
-            self.expected.iter().for_each(|expected| expected.apply(&mut case));
-            Indexed(index, case)
-        })
-    }
-
     fn run_share(
         &self,
         suite: &Suite,
         shard: Option<Shard>,
         mut each: impl FnMut(Event<Done>) -> io::Result<()>,
     ) -> Result<(), RunError> {
-        // Saved work goes by what a file holds, and a shard's part must know every case.
-        let may_be_saved = || {
-            self.journal.as_deref().is_some_and(Journal::may_serve)
-                || self.store.as_deref().is_some_and(Store::may_serve)
-        };
-        let reads_on = shard.is_some() || self.budget.is_some() && may_be_saved();
-        let batch = Self { settings: self.settings.within(self.budget), reads_on, ..self.clone() };
-        let each = |mut event: Event<Done>| {
+        let batch = Self { settings: self.settings.within(self.budget), ..self.clone() };
+        let intake = Intake::new(&batch, suite, shard);
+        let mut each = |mut event: Event<Done>| {
             match (&mut event, &self.journal) {
                 (Event::Progress(_), Some(journal)) => {
                     journal.flush().map_or(Ok(()), |failure| each(Event::Trouble(failure)))?
                 }
-                (Event::Finished(Done { record, .. }), _)
-                    if record.verdict == Verdict::Skipped && !self.settings.stop.is_cancelled() =>
-                {
-                    (record.verdict, record.cause) =
-                        (Verdict::TimeLimit, Some("out of time before its turn: raise the budget".into()));
+                (Event::Finished(done), _) if self.settings.stop.is_cancelled() => done.record.note_interruption(),
+                (Event::Finished(Done { record, .. }), _) if record.verdict == Verdict::Skipped => {
+                    record.fail(Verdict::TimeLimit, "out of time before its turn: raise the budget".into());
                 }
                 _ => {}
             }
             each(event)
         };
         match &self.cluster {
-            Some(cluster) => Ok(slurm::solve_on(cluster, &batch, suite, shard, each)?),
-            None => Ok(local::solve(&batch, suite, shard, each)?),
+            Some(cluster) => slurm::solve_on(cluster, &intake, &mut each)?,
+            None => local::solve(&intake, &mut each)?,
         }
+        Ok(intake.gaps().try_for_each(|done| each(Event::Finished(done)))?)
     }
 
     /// The time that each garden gets before any gets more, for so many `inputs` on so many `threads`.
     pub(crate) fn first_turn(&self, inputs: usize, threads: usize) -> Duration {
         let fair = self.budget.map(|budget| budget.mul_f64((threads as f64 / (4.0 * inputs as f64)).min(0.25)));
         fair.map_or(FIRST_TURN, |fair| fair.clamp(FIRST_TURN / 25, FIRST_TURN))
-    }
-
-    pub(crate) fn begin(&self, Indexed(input, case): Indexed<Case>, shard: Option<Shard>) -> Need<'_> {
-        let is_own = shard.is_none_or(|shard| (input + case.number) % shard.count() + 1 == shard.index());
-        let mut done = Done { record: Record::of(input, &case), is_own, fingerprint: 0 };
-        let (Ok(problem), journal) = (case.problem, self.journal.as_deref()) else { return Need::Nothing(done) };
-        if journal.is_some() || shard.is_some() {
-            done.fingerprint = fingerprint(&problem);
-        }
-        if !is_own || self.settings.stop.is_cancelled() {
-            return Need::Nothing(done);
-        }
-        let mut task = Task::new(done, self, case.share, case.reading_time);
-        if let Some(solved) = journal.and_then(|journal| journal.answer(task.done.fingerprint, &problem)) {
-            // A temporary journal goes when its run is whole, and a proof must stay.
-            if let (Problem::Garden(garden), Some(store)) = (&problem, &self.store)
-                && solved.time() >= Store::LONG
-                && journal.is_some_and(Journal::is_temporary)
-            {
-                solved.proof(garden).into_iter().for_each(|proof| store.take_over(proof.named(&task.done.record.case)));
-            }
-            return Need::Nothing(task.conclude(&problem, &solved));
-        }
-        let saved = if let Problem::Garden(garden) = &problem { task.recall(garden) } else { None };
-        if self.settings.stop.check().is_ok() {
-            return Need::Solving(task, problem, saved.map(Box::new));
-        }
-        match saved {
-            Some(saved) => Need::Nothing(task.give_up(saved.findings())),
-            None => Need::Nothing(task.done),
-        }
     }
 }

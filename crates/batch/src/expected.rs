@@ -1,12 +1,21 @@
-//! Expected answers from a table.
+//! Expected answers from a table, and what has changed since it was made.
 
+use std::io;
 use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Mutex, OnceLock, PoisonError};
 
-use gridwave_cases::{Case, LoadError, Sheet, TableError};
+use gridwave_base::plural;
+use gridwave_cases::{Claim, Gap, GapKind, Link, Listed, Pairing, Sheet, TableError};
+use gridwave_core::internal::QueueEngine;
+use gridwave_core::{Cell, Placement, Problem};
 
+use crate::account::Change;
+use crate::record::{Record, Verdict};
 use crate::suite::Suite;
 
-/// The answers in a CSV with the columns `case` and `answer`, such as an earlier run's. They win over a case's own.
+/// The answers in a CSV with the columns `case` and `answer`, such as an earlier run's. A case must meet both that and
+/// its own answer. A row whose case is gone becomes a `MISSING` record.
 #[derive(Debug)]
 pub struct ExpectedAnswers(Sheet);
 
@@ -16,28 +25,115 @@ impl ExpectedAnswers {
         Sheet::read(path).map(Self)
     }
 
-    /// The cases that it lists and that no run has come to.
-    pub fn unmatched(&self) -> Vec<&str> {
-        self.0.unused()
-    }
-
-    /// Whether it lists a case of any input of `suite`. Names match if they lead to the same file.
+    /// Whether it lists a case of `suite`: by a name that leads to the same file, or by its fingerprint.
     pub fn lists_any_of(&self, suite: &Suite) -> bool {
         self.0.lists_any(&suite.0.list)
     }
+}
 
-    /// Whether a run has come to any case that it lists.
-    pub fn has_matched(&self) -> bool {
-        self.0.was_used()
+/// Gives the name and the fingerprint of every case of the suite, which it reads for that.
+pub(crate) type Census<'c> = &'c dyn Fn() -> io::Result<Vec<(String, Option<u128>)>>;
+
+/// One run's cases against a table.
+pub(crate) struct Comparison<'r> {
+    sheet: &'r Sheet,
+    suite: &'r Suite,
+    /// Made when a case is first not as the table has it, since that takes a reading of the whole suite.
+    pairing: OnceLock<Pairing>,
+    is_met: Vec<AtomicBool>,
+    /// The inputs that gave no grid, by their indices.
+    not_read: Mutex<Vec<usize>>,
+}
+
+impl<'r> Comparison<'r> {
+    pub(crate) fn new(ExpectedAnswers(sheet): &'r ExpectedAnswers, suite: &'r Suite) -> Self {
+        let is_met = sheet.rows.iter().map(|_| false.into()).collect();
+        Self { sheet, suite, pairing: OnceLock::new(), is_met, not_read: Mutex::default() }
     }
 
-    pub(crate) fn apply(&self, case: &mut Case) {
-        match self.0.get(&case.name) {
-            _ if matches!(case.problem, Err(LoadError::Interrupted)) => {}
-            Some(Ok(Some(answer))) => case.expected = Ok(Some(*answer)),
-            Some(Ok(None)) => case.warnings.push(format!("it has no answer in {}", self.0.name)),
-            Some(Err(cause)) => case.expected = Err(LoadError::NoAnswer(cause.clone())),
-            None => case.warnings.push(format!("it is not in {}", self.0.name)),
+    /// Nothing, if the table has no fingerprints to go by.
+    pub(crate) fn pairing(&self, census: Census) -> Option<&Pairing> {
+        // Without threads, no case is paired, and so none passes that should not.
+        let pair = || self.sheet.pair(census().unwrap_or_default());
+        self.sheet.has_fingerprints.then(|| self.pairing.get_or_init(pair))
+    }
+
+    pub(crate) fn link(&self, record: &Record, census: Census) -> Option<Link> {
+        let same = self.sheet.row_of(&record.case, record.fingerprint).map(Link::Same);
+        same.or_else(|| self.pairing(census)?.links.get(&record.case).copied())
+    }
+
+    /// Notes that the file of `record` gave no grid, so that its own row stands for all that the table lists in it.
+    pub(crate) fn note_unread(&self, record: &Record) {
+        self.not_read.lock().unwrap_or_else(PoisonError::into_inner).push(record.origin.input);
+    }
+
+    /// Holds `record` to the row that it has this `link` to.
+    pub(crate) fn apply(&self, link: Option<Link>, record: &mut Record, problem: Option<&Problem>) {
+        let table = &self.sheet.name;
+        let Some(link) = link else {
+            return record.warnings.push(self.told(Change::Added, format!("it is not in {table}")));
+        };
+        self.is_met[link.row()].store(true, Relaxed);
+        let row = &self.sheet.rows[link.row()];
+        match link {
+            Link::Same(_) => {}
+            Link::Renamed(_) => {
+                record.warnings.push(self.told(Change::Renamed, format!("it is {} in {table}", row.case)))
+            }
+            Link::Changed(_) => {
+                let words = format!("its grid is not the one in {table}, so the answer there does not count");
+                return record.warnings.push(self.told(Change::Changed, words));
+            }
+        }
+        match (&row.answer, record.expected) {
+            (Err(fault), _) => record.fail(Verdict::Invalid, fault.clone()),
+            (Ok(None), _) => record.warnings.push(format!("it has no answer in {table}")),
+            (&Ok(Some(listed)), own) => {
+                record.expected = Some(listed);
+                if let Some(own) = own.filter(|&own| own != listed) {
+                    let input = &self.suite.0.list[record.origin.input];
+                    let file = input.answer_file().unwrap_or(&input.name);
+                    record.fail(Verdict::WrongAnswer, format!("{file} has {own}, but {table} has {listed}"));
+                }
+            }
+        }
+        for (claim, fault) in row.claims.iter().filter_map(|claim| Some((claim, fault_of(claim, problem?)?))) {
+            record.fail(Verdict::WrongAnswer, format!("{table}: the placement on line {} {fault}", claim.line));
         }
     }
+
+    /// Only fingerprints show that the table is of an earlier state of these files.
+    fn told(&self, change: Change, words: String) -> String {
+        if self.sheet.has_fingerprints { change.note(&words) } else { words }
+    }
+
+    /// The table's lines that no case has accounted for, once all have had their turn.
+    pub(crate) fn gaps(&self) -> Vec<Gap> {
+        let (Self { sheet, suite, .. }, unpaired) = (self, Pairing::default());
+        let pairing = self.pairing.get().unwrap_or(&unpaired);
+        let unmatched = sheet.rows.iter().zip(&self.is_met).filter(|(_, is_met)| !is_met.load(Relaxed));
+        let inputs = self.not_read.lock().unwrap_or_else(PoisonError::into_inner);
+        let inputs = inputs.iter().map(|&index| &*suite.0.list[index].name);
+        let not_read: Vec<&str> = inputs.chain(suite.unread().iter().map(|unread| &*unread.path)).collect();
+        let gap = |row: &Listed| Gap {
+            kind: GapKind::Missing,
+            name: row.case.clone(),
+            cause: self.told(Change::Removed, format!("it is in {}, but is not among the cases", sheet.name)),
+        };
+        let missing = sheet.missing(unmatched.map(|(row, _)| row), pairing, &suite.0.paths, &not_read);
+        sheet.gaps.iter().cloned().chain(missing.into_iter().map(gap)).collect()
+    }
+}
+
+/// What is wrong with the placement of `claim`. Any that grows what it says is right.
+fn fault_of(Claim { sites: [green, red], flowers, .. }: &Claim, problem: &Problem) -> Option<String> {
+    let Problem::Garden(garden) = problem else { return Some("is for a garden, and this is a lake".into()) };
+    if let Err(fault) = Placement::new(garden, green.clone(), red.clone()) {
+        return Some(format!("is not legal: {fault}"));
+    }
+    let numbers = |cells: &[Cell]| Vec::from_iter(cells.iter().flat_map(|cell| garden.sites().binary_search(cell)));
+    let grown = QueueEngine::new(garden).flowers(&numbers(green), &numbers(red));
+    let claimed = flowers.filter(|&claimed| claimed != u64::from(grown))?;
+    Some(format!("grows {}, not {claimed}", plural(grown as usize, "flower")))
 }

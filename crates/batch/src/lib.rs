@@ -14,6 +14,7 @@
 //! # Ok::<(), std::io::Error>(())
 //! ```
 
+mod account;
 mod answers;
 mod attempt;
 mod backlog;
@@ -21,6 +22,7 @@ mod batch;
 mod event;
 mod expected;
 mod formats;
+mod intake;
 mod journal;
 mod local;
 mod part;
@@ -46,10 +48,10 @@ pub use suite::Suite;
 /// What gridwave's other crates need. It promises nothing: any release may change it.
 #[doc(hidden)]
 pub mod internal {
+    pub use crate::account::{Account, Bearing, Change, Tally};
     pub use crate::answers::AnswerWriter;
-    pub use crate::formats::{Format, RecordWriter, summary_json};
+    pub use crate::formats::{Format, RecordWriter, search_json, summary_json};
     pub use crate::journal::Contents;
     pub use crate::part::Parts;
-    pub use crate::record::Tally;
     pub use crate::slurm::serve;
 }

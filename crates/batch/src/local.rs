@@ -8,15 +8,14 @@ use std::time::{Duration, Instant};
 
 use gridwave_core::{Problem, Stop};
 use gridwave_host::{cores, pool};
-use gridwave_search::{Search, Shard};
+use gridwave_search::Search;
 
 use crate::attempt::Attempt;
 use crate::backlog::{Backlog, Hard, Lent};
 use crate::batch::Batch;
 use crate::event::{Event, Progress, Standing};
-use crate::schedule::spread;
+use crate::intake::Intake;
 use crate::solver::Solver;
-use crate::suite::Suite;
 use crate::task::{Done, Need, Task, Turn};
 
 const REPORT_EVERY: Duration = Duration::from_millis(50);
@@ -33,21 +32,13 @@ fn locked<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
     shared.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-pub(crate) fn solve(
-    batch: &Batch,
-    suite: &Suite,
-    shard: Option<Shard>,
-    mut each: impl FnMut(Event<Done>) -> io::Result<()>,
-) -> io::Result<()> {
+pub(crate) fn solve(intake: &Intake, mut each: impl FnMut(Event<Done>) -> io::Result<()>) -> io::Result<()> {
+    let Intake { batch, suite, .. } = intake;
     let (threads, total) = (cores(batch.jobs), suite.0.list.len());
     let run = Run { batch, backlog: Backlog::new(batch.budget.is_some()).into(), in_hand: Mutex::default() };
     let first_turn = batch.first_turn(total, threads);
-    let work = |case, _done_when_dropped: gridwave_host::Meter| run.first_turn(batch.begin(case, shard), first_turn);
-    spread(
-        suite,
-        batch.jobs,
-        |index| batch.open(suite, index),
-        work,
+    intake.spread(
+        |case| run.first_turn(intake.begin(case), first_turn),
         |event| match event {
             Event::Finished(turn) => {
                 let row = locked(&run.backlog).add(turn)?;

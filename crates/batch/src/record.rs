@@ -1,12 +1,12 @@
 //! What became of one case.
 
-use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
 use std::time::Duration;
 
-use gridwave_cases::{Case, LoadError};
+use gridwave_cases::{Case, Gap, GapKind, LoadError};
 use gridwave_core::{Count, Garden, Kind, Placement, Problem};
+use gridwave_host::fingerprint;
 use gridwave_search::Saved;
 
 /// The judgement on one case. It displays as in the CSV, and sorts with the gravest first.
@@ -33,11 +33,15 @@ pub enum Verdict {
     Accepted,
     /// `CE`: another program's source does not build.
     CompileError,
+    /// `UNREAD`: a file, a folder or a table's line that may hold cases or answers was not read.
+    Unread,
+    /// `MISSING`: an answer is expected of a case that is not there.
+    Missing,
 }
 
 impl Verdict {
     /// The gravest first.
-    const NAMES: [(Self, &str); 10] = [
+    const NAMES: [(Self, &str); 12] = [
         (Self::CompileError, "CE"),
         (Self::WrongAnswer, "WA"),
         (Self::RuntimeError, "RE"),
@@ -45,14 +49,27 @@ impl Verdict {
         (Self::MemoryLimit, "MLE"),
         (Self::OutputLimit, "OLE"),
         (Self::Invalid, "INVALID"),
+        (Self::Unread, "UNREAD"),
+        (Self::Missing, "MISSING"),
         (Self::Skipped, "SKIPPED"),
         (Self::Unchecked, "UNCHECKED"),
         (Self::Accepted, "AC"),
     ];
 
-    /// Whether the case was run, or read, and something was wrong.
+    /// Whether something is wrong with the case, or with the answer that it got.
     pub fn is_failure(self) -> bool {
         !matches!(self, Self::Skipped | Self::Unchecked | Self::Accepted)
+    }
+
+    /// Whether the row stands for something that a run lacks, and not for a case that it has.
+    pub fn is_gap(self) -> bool {
+        matches!(self, Self::Unread | Self::Missing)
+    }
+
+    /// Whether the fault is in the tests, and so is no program's.
+    #[doc(hidden)]
+    pub fn blames_the_tests(self) -> bool {
+        self == Self::Invalid || self.is_gap()
     }
 
     fn rank(self) -> usize {
@@ -116,13 +133,15 @@ pub struct Record {
     pub program: Option<String>,
     /// That program's peak resident memory.
     pub memory_kb: Option<u64>,
+    /// The XXH3-128 of its grid in the contest's exact format, which no way of saving the file changes.
+    pub fingerprint: Option<u128>,
     pub(crate) origin: Origin,
     /// What its file holds, if that is a checkpoint, until the case is solved.
     pub(crate) checkpoint: Option<Arc<Saved>>,
 }
 
 /// Where a case is in its suite.
-#[derive(Clone, Copy, Debug, serde::Serialize, serde::Deserialize)]
+#[derive(Clone, Copy, Debug, Default, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Origin {
     /// The index of its input.
     pub(crate) input: usize,
@@ -132,7 +151,8 @@ pub(crate) struct Origin {
 }
 
 impl Record {
-    /// The index of its input in the suite, and its own in that input. Records come in this order.
+    /// The index of its input in the suite, and its own in that input. Records come in this order, and each
+    /// [gap](Verdict::is_gap) counts as a further input.
     pub fn position(&self) -> (usize, usize) {
         (self.origin.input, self.origin.number)
     }
@@ -140,6 +160,9 @@ impl Record {
     /// What was expected and given, where that matters, and the cause.
     pub fn details(&self) -> String {
         let answers = match (self.verdict, &self.answer, self.expected) {
+            (Verdict::WrongAnswer, Some(answer), Some(expected)) if *answer == expected.to_string() => {
+                Some(format!("got {answer}"))
+            }
             (Verdict::WrongAnswer, Some(answer), Some(expected)) => Some(format!("expected {expected}, got {answer}")),
             (Verdict::WrongAnswer, None, Some(expected)) => Some(format!("expected {expected}")),
             (Verdict::Unchecked, Some(answer), _) => Some(format!("got {answer}, with no answer to check it against")),
@@ -167,65 +190,69 @@ impl Record {
             .err()
             .or(case.expected.as_ref().err())
             .filter(|fault| !matches!(fault, LoadError::Interrupted));
+        let verdict = match fault {
+            Some(LoadError::LfsPointer) => Verdict::Unread,
+            Some(_) => Verdict::Invalid,
+            None => Verdict::Skipped,
+        };
         Self {
-            case: case.name.clone(),
             problem: problem.map(Problem::kind),
             size: problem.map(Problem::size),
-            answer: None,
             expected: case.expected.as_ref().ok().copied().flatten(),
-            verdict: if fault.is_some() { Verdict::Invalid } else { Verdict::Skipped },
-            time: None,
             placements: garden.map(Garden::placements),
             amounts: garden.map(|garden| [garden.sites().len(), garden.green(), garden.red()]),
-            bounds: None,
-            placement: None,
             cause: fault.map(ToString::to_string),
             warnings: case.warnings.clone(),
-            program: None,
-            memory_kb: None,
+            fingerprint: problem.map(fingerprint),
             origin: Origin { input, number: case.number, is_last: case.is_last },
             checkpoint: case.checkpoint.clone(),
+            ..Self::bare(case.name.clone(), verdict)
         }
     }
-}
 
-/// How often each verdict occurs. It displays as `19 AC, 1 WA`.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Tally(BTreeMap<Verdict, usize>);
-
-impl Tally {
-    /// Counts one more.
-    pub fn add(&mut self, verdict: Verdict) {
-        *self.0.entry(verdict).or_default() += 1;
+    pub(crate) fn of_gap(input: usize, Gap { kind, name, cause }: Gap) -> Self {
+        let verdict = if kind == GapKind::Unread { Verdict::Unread } else { Verdict::Missing };
+        Self { cause: Some(cause), origin: Origin { input, number: 0, is_last: true }, ..Self::bare(name, verdict) }
     }
 
-    /// How often `verdict` occurs.
-    pub fn of(&self, verdict: Verdict) -> usize {
-        self.0.get(&verdict).copied().unwrap_or(0)
+    pub(crate) fn bare(case: String, verdict: Verdict) -> Self {
+        let (problem, size, answer, expected, time, placements, amounts, bounds) = Default::default();
+        let (placement, cause, warnings, program, memory_kb, fingerprint, origin, checkpoint) = Default::default();
+        Self {
+            case,
+            problem,
+            size,
+            answer,
+            expected,
+            verdict,
+            time,
+            placements,
+            amounts,
+            bounds,
+            placement,
+            cause,
+            warnings,
+            program,
+            memory_kb,
+            fingerprint,
+            origin,
+            checkpoint,
+        }
     }
 
-    /// The number of all verdicts.
-    pub fn total(&self) -> usize {
-        self.0.values().sum()
+    /// Notes a fault that solving the case cannot mend. The first gives the `verdict`.
+    pub(crate) fn fail(&mut self, verdict: Verdict, cause: String) {
+        if self.verdict == Verdict::Skipped {
+            self.verdict = verdict;
+        }
+        self.cause = Some(self.cause.take().map(|earlier| format!("{earlier}; {cause}")).unwrap_or(cause));
     }
 
-    /// The verdicts that occur, the gravest first.
-    pub fn verdicts(&self) -> impl DoubleEndedIterator<Item = Verdict> {
-        self.0.keys().copied()
-    }
-}
-
-impl FromIterator<Verdict> for Tally {
-    fn from_iter<I: IntoIterator<Item = Verdict>>(verdicts: I) -> Self {
-        let mut tally = Self::default();
-        verdicts.into_iter().for_each(|verdict| tally.add(verdict));
-        tally
-    }
-}
-
-impl fmt::Display for Tally {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let counts: Vec<String> = self.0.iter().rev().map(|(verdict, count)| format!("{count} {verdict}")).collect();
-        f.write_str(&counts.join(", "))
+    /// Says why it is `SKIPPED`, if it is and nothing else has.
+    #[doc(hidden)]
+    pub fn note_interruption(&mut self) {
+        if self.verdict == Verdict::Skipped {
+            self.cause.get_or_insert_with(|| "interrupted".into());
+        }
     }
 }

@@ -1,14 +1,12 @@
 //! What has to wait for a hard garden. Past a few megabytes it waits on the disk, so memory does not grow with the cases.
 
 use std::io::{self, Read, Seek, SeekFrom, Write};
-use std::time::Duration;
 
-use gridwave_core::{Cell, Kind, Placement};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::formats::from_one;
-use crate::record::{Origin, Record, Verdict};
+use crate::formats::Row;
+use crate::record::{Origin, Record};
 use crate::task::Done;
 
 const MOST_IN_MEMORY: usize = 8 << 20;
@@ -55,63 +53,24 @@ fn explained(error: io::Error) -> io::Error {
     io::Error::other(format!("cannot keep waiting results in {}: {error}", std::env::temp_dir().display()))
 }
 
-/// A [`Done`] of gridwave's own, in a form for the spool.
+/// A [`Done`], in a form for the spool.
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Spooled {
-    names: (String, Option<String>, String),
-    size: Option<(usize, usize)>,
-    answers: (Option<String>, Option<u64>),
-    time: Option<Duration>,
-    garden: (Option<String>, Option<[usize; 3]>, Option<[u32; 2]>),
-    placement: Option<[Vec<[usize; 2]>; 2]>,
+    row: Row,
+    /// A row has these two in one.
     notes: (Option<String>, Vec<String>),
-    place: (Origin, bool, u128),
+    place: (Origin, bool, bool),
 }
 
 impl From<Done> for Spooled {
-    fn from(Done { record, is_own, fingerprint }: Done) -> Self {
-        Self {
-            names: (record.case, record.problem.map(|kind| kind.to_string()), record.verdict.to_string()),
-            size: record.size,
-            answers: (record.answer, record.expected),
-            time: record.time,
-            garden: (record.placements.map(|count| count.to_string()), record.amounts, record.bounds),
-            placement: record.placement.map(|best| [best.green(), best.red()].map(from_one)),
-            notes: (record.cause, record.warnings),
-            place: (record.origin, is_own, fingerprint),
-        }
+    fn from(Done { mut record, is_own, is_disputed }: Done) -> Self {
+        let notes = (record.cause.take(), std::mem::take(&mut record.warnings));
+        Self { row: Row::of(&record), notes, place: (record.origin, is_own, is_disputed) }
     }
 }
 
 impl From<Spooled> for Done {
-    fn from(spooled: Spooled) -> Self {
-        let Spooled { names: (case, problem, verdict), size, answers: (answer, expected), time, .. } = spooled;
-        let Spooled {
-            garden: (placements, amounts, bounds),
-            notes: (cause, warnings),
-            place: (origin, is_own, fingerprint),
-            ..
-        } = spooled;
-        let cells = |sites: Vec<[usize; 2]>| sites.into_iter().map(|[row, col]| Cell::new(row - 1, col - 1)).collect();
-        let record = Record {
-            case,
-            problem: [Kind::Lake, Kind::Garden].into_iter().find(|kind| Some(kind.to_string()) == problem),
-            size,
-            answer,
-            expected,
-            verdict: Verdict::named(&verdict).expect("it was written from a verdict"),
-            time,
-            placements: placements.and_then(|count| count.parse().ok()),
-            amounts,
-            bounds,
-            placement: spooled.placement.map(|[green, red]| Placement::unchecked(cells(green), cells(red))),
-            cause,
-            warnings,
-            program: None,
-            memory_kb: None,
-            origin,
-            checkpoint: None,
-        };
-        Self { record, is_own, fingerprint }
+    fn from(Spooled { row, notes: (cause, warnings), place: (origin, is_own, is_disputed) }: Spooled) -> Self {
+        Self { record: Record { cause, warnings, origin, ..row.into() }, is_own, is_disputed }
     }
 }

@@ -2,8 +2,10 @@
 
 use std::path::Path;
 
-use gridwave_cases::{Input, Inputs, Unread};
+use gridwave_cases::{Gap, Input, Inputs, Unread};
 use gridwave_core::Problem;
+
+use crate::record::Record;
 
 /// The inputs that some paths lead to, in natural order, each with its answer file if it has one.
 #[derive(Debug)]
@@ -29,12 +31,22 @@ impl Suite {
         Self(Inputs { list: list.collect(), ..Inputs::default() })
     }
 
-    /// The files and folders that may hold cases, and could not be read. A run that has any has not checked everything.
+    /// The files and folders that may hold cases, and could not be read. Each is one of its [gaps](Self::gaps).
     pub fn unread(&self) -> &[Unread] {
         &self.0.unread
     }
 
-    /// What looked amiss, such as an answer with no input.
+    /// A record for each path that was not read, and for each answer file whose input is gone. A run gives these
+    /// after those of its cases.
+    pub fn gaps(&self) -> impl Iterator<Item = Record> {
+        self.gaps_and(Vec::new())
+    }
+
+    pub(crate) fn gaps_and(&self, more: Vec<Gap>) -> impl Iterator<Item = Record> {
+        (self.0.list.len()..).zip(self.0.gaps().chain(more)).map(|(input, gap)| Record::of_gap(input, gap))
+    }
+
+    /// What looked amiss and is no gap, such as a stray `output.txt` that holds a number.
     pub fn warnings(&self) -> &[String] {
         &self.0.warnings
     }

@@ -4,11 +4,12 @@ use std::time::{Duration, Instant};
 
 use gridwave_core::{Garden, Problem};
 use gridwave_search::internal::Keeper;
-use gridwave_search::{Findings, Goal, Place, Saved};
+use gridwave_search::{Findings, Goal, Place, Saved, Store};
 
 use crate::attempt::Attempt;
 use crate::backlog::Hard;
 use crate::batch::Batch;
+use crate::journal::Journal;
 use crate::record::{Record, Verdict};
 use crate::solver::{Solver, keeper_of};
 
@@ -20,8 +21,8 @@ pub(crate) struct Done {
     pub(crate) record: Record,
     /// Whether it is of this run's shard.
     pub(crate) is_own: bool,
-    /// That of its grid, if it is valid and the run has a journal or a shard.
-    pub(crate) fingerprint: u128,
+    /// Whether a table made it `WA` before it was solved.
+    pub(crate) is_disputed: bool,
 }
 
 /// What a case needs at first.
@@ -60,16 +61,41 @@ impl<'j> Task<'j> {
         Self { done, batch, keeper: None, share, reading_time, spent, earlier, decided: 0.0, noted: None }
     }
 
+    /// Takes what the journal and the store have of its `problem`.
+    pub(crate) fn begin(mut self, problem: Problem) -> Need<'j> {
+        let Batch { journal, store, settings, .. } = self.batch;
+        if let Some(solved) = journal.as_ref().and_then(|journal| journal.answer(self.fingerprint(), &problem)) {
+            // A temporary journal goes when its run is whole, and a proof must stay.
+            if let (Problem::Garden(garden), Some(store)) = (&problem, store)
+                && solved.time() >= Store::LONG
+                && journal.as_deref().is_some_and(Journal::is_temporary)
+            {
+                solved.proof(garden).into_iter().for_each(|proof| store.take_over(proof.named(&self.done.record.case)));
+            }
+            return Need::Nothing(self.conclude(&problem, &solved));
+        }
+        let saved = if let Problem::Garden(garden) = &problem { self.recall(garden) } else { None };
+        match saved {
+            _ if settings.stop.check().is_ok() => Need::Solving(self, problem, saved.map(Box::new)),
+            Some(saved) => Need::Nothing(self.give_up(saved.findings())),
+            None => Need::Nothing(self.done),
+        }
+    }
+
+    fn fingerprint(&self) -> u128 {
+        self.done.record.fingerprint.expect("only a valid case is solved")
+    }
+
     /// What is left of its time limit.
     pub(crate) fn time_left(&self) -> Option<Duration> {
         self.batch.time_limit.map(|limit| limit.saturating_sub(self.spent - self.earlier))
     }
 
     /// All that its own file, the journal and the store know of its `garden`.
-    pub(crate) fn recall(&mut self, garden: &Garden) -> Option<Saved> {
-        let (record, journal) = (&mut self.done.record, self.batch.journal.as_deref());
+    fn recall(&mut self, garden: &Garden) -> Option<Saved> {
+        let (fingerprint, record, journal) = (self.fingerprint(), &mut self.done.record, self.batch.journal.as_deref());
         let mut keeper = keeper_of(self.batch.store.as_deref(), &record.case, record.checkpoint.take());
-        if let Some(saved) = journal.and_then(|journal| journal.search(self.done.fingerprint, garden)) {
+        if let Some(saved) = journal.and_then(|journal| journal.search(fingerprint, garden)) {
             keeper.add_record(Place::Journal, saved);
         }
         let saved = self.keeper.insert(keeper.into()).recall(garden, Goal::FirstPlacement)?;
@@ -110,7 +136,7 @@ impl<'j> Task<'j> {
 
     fn note(&self, findings: &Findings, spent: Duration) {
         if let Some(journal) = &self.batch.journal {
-            journal.note(self.done.fingerprint, &Attempt::of_search(findings, spent, Some(&self.done.record.case)));
+            journal.note(self.fingerprint(), &Attempt::of_search(findings, spent, Some(&self.done.record.case)));
         }
     }
 
@@ -127,6 +153,9 @@ impl<'j> Task<'j> {
         let (best, most, is_refuted) = (findings.flowers(), findings.upper_bound(), self.is_refuted(&findings));
         (self.done.record.bounds, self.done.record.placement) = (Some([best, most]), Some(findings.placement()));
         let gap = || format!("at least {best}, at most {most} flowers");
+        if best == most && !findings.is_first() {
+            self.done.record.warnings.push("its answer is proved, but an earlier placement may grow as many".into());
+        }
         match best == most {
             true => self.judged(Some(best), String::new),
             false if is_refuted => self.with_verdict(Verdict::WrongAnswer, Some(format!("the answer is {}", gap()))),
@@ -140,13 +169,13 @@ impl<'j> Task<'j> {
             if let Problem::Garden(garden) = problem {
                 attempt = attempt.labelled(garden, &self.done.record.case);
             }
-            journal.note(self.done.fingerprint, &attempt);
+            journal.note(self.fingerprint(), &attempt);
         }
         self.conclude(problem, &attempt)
     }
 
     /// Ends it with what is already known.
-    pub(crate) fn conclude(mut self, problem: &Problem, attempt: &Attempt) -> Done {
+    fn conclude(mut self, problem: &Problem, attempt: &Attempt) -> Done {
         let record = &mut self.done.record;
         (self.spent, record.checkpoint) = (attempt.time(), None);
         record.placement = attempt.placement(problem);
@@ -158,7 +187,10 @@ impl<'j> Task<'j> {
     fn judged(mut self, answer: Option<u32>, known: impl FnOnce() -> String) -> Done {
         self.done.record.answer = answer.map(|answer| answer.to_string());
         match (answer, self.done.record.expected) {
-            (None, _) if self.batch.settings.stop.is_cancelled() => self.with_verdict(Verdict::Skipped, None),
+            (None, _) if self.batch.settings.stop.is_cancelled() => {
+                let known = known().strip_suffix("; ").map(|known| format!("interrupted: {known}"));
+                self.with_verdict(Verdict::Skipped, known)
+            }
             (None, _) => {
                 let limit = if self.batch.settings.stop.check().is_ok() { "time limit" } else { "budget" };
                 self.with_verdict(Verdict::TimeLimit, Some(format!("out of time: {}raise the {limit}", known())))
@@ -174,8 +206,8 @@ impl<'j> Task<'j> {
     fn with_verdict(mut self, verdict: Verdict, cause: Option<String>) -> Done {
         let record = &mut self.done.record;
         record.time = Some(self.reading_time + self.spent);
-        // A case whose answer file is malformed is still solved.
-        if record.verdict != Verdict::Invalid {
+        // A case whose expected answer is malformed or disputed is still solved.
+        if record.verdict == Verdict::Skipped {
             (record.verdict, record.cause) = (verdict, cause);
         }
         self.done

@@ -44,9 +44,9 @@ impl Input {
         Self::new(name, Source::Made(Box::new(problem), expected))
     }
 
-    /// Whether a file was found that answers it.
-    pub fn has_answer_file(&self) -> bool {
-        self.answer.is_some()
+    /// The name of the file that answers it, if one was found.
+    pub fn answer_file(&self) -> Option<&str> {
+        self.answer.as_ref().map(|(name, _)| &**name)
     }
 
     /// The files that hold it and its answer.

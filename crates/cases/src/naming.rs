@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
+use crate::archive::compressed_name;
 use crate::input::Input;
 use crate::words::{Role, Word, without_neutral_extension, words_of};
 
@@ -47,6 +48,20 @@ fn text(part: Option<&OsStr>) -> &str {
 fn form(path: &Path) -> String {
     let name = text(path.file_name());
     words_of(name).into_iter().map(|word| &name[word.span]).chain([extension(name)]).collect()
+}
+
+/// What the answer file at this `path` has in common with its neighbours: `*.out`, `output*.txt` or `output/*.txt`.
+pub(crate) fn answer_form(path: &str) -> String {
+    let path = Path::new(compressed_name(path).unwrap_or(path));
+    let (name, words) = (text(path.file_name()), words_of(text(path.file_name())));
+    let rest = swapped(without_neutral_extension(name), &words, words.iter().map(|_| String::new()));
+    let in_folder = path.parent().filter(|_| words.is_empty()).map(form).unwrap_or_default();
+    format!("{in_folder}/{}{}", if rest.contains(char::is_alphanumeric) { "*" } else { "" }, form(path)).to_lowercase()
+}
+
+/// The same for the answer that the input at this `path` would usually have.
+pub(crate) fn usual_answer_form(path: &str) -> Option<String> {
+    Some(answer_form(by_usual_swaps(Path::new(path), 1)?.to_str()?))
 }
 
 fn extension(name: &str) -> &str {

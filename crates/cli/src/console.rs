@@ -6,7 +6,7 @@ use std::io::{self, IsTerminal, Write};
 use anstyle::{AnsiColor, Style};
 use anyhow::{Context, Result};
 use gridwave_base::printable;
-use gridwave_batch::Verdict;
+use gridwave_batch::{Record, Verdict};
 use gridwave_render::Window;
 
 const BAD: Style = AnsiColor::Red.on_default().bold();
@@ -33,6 +33,11 @@ pub(crate) fn is_closed_pipe(error: &io::Error) -> bool {
 
 pub(crate) fn error(message: impl Display) {
     to_stderr(format_args!("{BAD}error:{BAD:#} {}", printable(&message.to_string())));
+}
+
+/// Names a row that stands for no case, where the rows are not listed for a person.
+pub(crate) fn gap(record: &Record) {
+    error(format_args!("{}: {}", record.case, record.note()));
 }
 
 pub(crate) fn warning(message: impl Display) {

@@ -16,6 +16,7 @@ use gridwave_judge::is_sheet_of_grades;
 use gridwave_render::Medium;
 
 use crate::console;
+use crate::endings::other_format;
 use crate::session::Session;
 
 /// What an output holds.
@@ -29,6 +30,23 @@ pub(crate) enum Content {
 }
 
 impl Content {
+    /// Why `path` is no name for it, if that ends as another format's files do.
+    fn misnaming_by(self, path: &Path) -> Option<String> {
+        let (format, endings) = match self {
+            Self::Records(Format::Json) => ("JSON", "json jsonl ndjson"),
+            Self::Records(Format::Junit) => ("XML", "xml"),
+            Self::Records(_) | Self::Grades | Self::Rendered(Medium::Trace) => ("CSV", "csv"),
+            Self::Rendered(Medium::Png | Medium::Gif) | Self::Work => return None,
+            Self::Rendered(_) => ("HTML", "html htm"),
+        };
+        let other = other_format(endings, path)?;
+        let advice = match self {
+            Self::Records(Format::Csv) if other.contains("json") => "add --json".into(),
+            _ => format!("end its name in .{}", endings.split(' ').next().unwrap_or_default()),
+        };
+        Some(format!("it would hold {format}, which is not what .{other} stands for; {advice}"))
+    }
+
     /// What the file at `path` would have to be, if it is not an earlier output of this kind.
     fn lacking_in(self, path: &Path) -> Option<&'static str> {
         let is = |wrote: &dyn Fn(BufReader<File>) -> bool| File::open(path).map(BufReader::new).is_ok_and(wrote);
@@ -62,7 +80,7 @@ impl Content {
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct Force {
-    /// Let an output replace a file that is not an earlier output of its kind. An input is never replaced
+    /// Let an output replace a file of another kind, or be named like one. An input is never replaced
     #[arg(long, display_order = 60)]
     pub(crate) force: bool,
 }
@@ -101,6 +119,9 @@ impl Force {
         }
         if let Some(kind) = lacking.filter(|_| !self.force) {
             return Err(foreign(path, format_args!("it is not {kind} as gridwave wrote it")));
+        }
+        if let Some(cause) = content.misnaming_by(path).filter(|_| !self.force && !output.is_stream()) {
+            bail!("cannot write to {}: {cause}, or add --force", path_name(path));
         }
         let guard = (!self.force).then(|| (content, changed(output.path())));
         Ok(Destination { name: path_name(path), output: Some(output), guard, outlasts_interruption: false })

@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use anyhow::Result;
 use gridwave_base::listed;
-use gridwave_batch::Outcome;
+use gridwave_batch::internal::search_json;
 use gridwave_render::{Scene, draw};
 use gridwave_search::Findings;
 
@@ -12,10 +12,10 @@ use crate::console;
 use crate::flags::Listing;
 use crate::words;
 
-/// `doubt` says why the maximum is not proved, if it is not.
-pub(crate) fn print(findings: &Findings, listing: &Listing, with_picture: bool, doubt: &str) -> Result<()> {
+/// `doubt` says why the search is not complete, unless it is.
+pub(crate) fn print(findings: &Findings, listing: &Listing, with_picture: bool, doubt: Option<&str>) -> Result<()> {
     if listing.json {
-        return console::unless_unread(console::print(Outcome::Garden(findings.clone()).to_json(listing.optima)));
+        return console::unless_unread(console::print(search_json(findings, listing.optima, doubt.is_none())));
     }
     let text = in_words(findings, listing.optima, doubt);
     let picture = with_picture.then(|| {
@@ -26,12 +26,16 @@ pub(crate) fn print(findings: &Findings, listing: &Listing, with_picture: bool, 
     console::unless_unread(console::print(picture.unwrap_or_default() + &text))
 }
 
-fn in_words(findings: &Findings, optima: Option<usize>, doubt: &str) -> String {
+fn in_words(findings: &Findings, optima: Option<usize>, doubt: Option<&str>) -> String {
     let (placement, placements) = (findings.placement(), words::count(&findings.garden().placements()));
     let (green, red, flowers) = (listed(placement.green()), listed(placement.red()), findings.flowers());
-    let (flowers, proved) = match findings.is_complete() {
-        true => (flowers.to_string(), "yes".into()),
-        false => (bounds(findings) + ": not proved", format!("no: {doubt}")),
+    let (flowers, proved) = match doubt {
+        None if findings.is_first() => (flowers.to_string(), "yes".into()),
+        None => (flowers.to_string(), "yes, but an earlier placement may grow as many".into()),
+        Some(doubt) if findings.is_complete() => {
+            (flowers.to_string(), format!("only the flowers, and not that this placement is the first: {doubt}"))
+        }
+        Some(doubt) => (bounds(findings) + ": not proved", format!("no: {doubt}")),
     };
     let optimal = match (findings.optimal_count(), findings.share_counted()) {
         (Some(count), _) => format!("{} of {placements} placements", words::count(&count)),

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use anyhow::{Result, bail, ensure};
 use gridwave_base::{path_name, plural, printable};
-use gridwave_batch::{Batch, Suite};
+use gridwave_batch::{Batch, Suite, Verdict};
 use gridwave_cases::{Case, Input, LoadError};
 use gridwave_core::{Problem, ReadError};
 use gridwave_search::Saved;
@@ -24,8 +24,17 @@ pub(crate) struct Given {
     pub(crate) checkpoint: Option<Arc<Saved>>,
 }
 
-/// The cases under `paths`, and what the paths that cannot be read make of the exit code.
+/// The cases under `paths`, for a command that writes no rows, and what the paths that cannot be read make of its exit code.
 pub(crate) fn suite(session: &Session, paths: &[PathBuf]) -> (Suite, Exit) {
+    let suite = suite_for_rows(session, paths);
+    let orphans = suite.gaps().filter(|gap| gap.verdict == Verdict::Missing);
+    orphans.for_each(|orphan| session.warn(format_args!("{}: {}", orphan.case, orphan.note())));
+    let exit = Exit::CouldNotRun.when(suite.is_empty() || !suite.unread().is_empty());
+    (suite, exit)
+}
+
+/// The cases under `paths`. A path that cannot be read is named at once, since its row comes last.
+pub(crate) fn suite_for_rows(session: &Session, paths: &[PathBuf]) -> Suite {
     let suite = Suite::find(paths);
     suite.warnings().iter().for_each(|warning| session.warn(warning));
     for unread in suite.unread() {
@@ -44,8 +53,7 @@ pub(crate) fn suite(session: &Session, paths: &[PathBuf]) -> (Suite, Exit) {
             "no cases found ({passed_over} passed over): name inputs like 1.in, or make some with `gridwave gen`"
         ));
     }
-    let exit = Exit::CouldNotRun.when(suite.is_empty() || !suite.unread().is_empty());
-    (suite, exit)
+    suite
 }
 
 /// The cases in one file, or on standard input.

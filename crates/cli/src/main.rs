@@ -4,6 +4,7 @@ mod commands;
 mod console;
 mod destination;
 mod earlier;
+mod endings;
 mod exit;
 mod findings;
 mod flags;

@@ -35,13 +35,10 @@ pub(crate) struct ProgramFlags {
 }
 
 impl ProgramFlags {
-    /// The submissions, and what the arguments that lead to none make of the exit code.
-    pub(crate) fn class(&self, session: &Session) -> (Class, Exit) {
+    pub(crate) fn class(&self, session: &Session) -> Class {
         let class = Class::find(&self.run, self.pypy);
         class.warnings.iter().for_each(|warning| session.warn(warning));
-        class.unread.iter().for_each(console::error);
-        let exit = Exit::CouldNotRun.when(!class.unread.is_empty());
-        (class, exit)
+        class
     }
 
     /// Builds the sources, which are to be kept from the `tests`. From now on, Ctrl-C lets the command clean up.

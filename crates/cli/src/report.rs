@@ -5,10 +5,11 @@ use std::time::{Duration, SystemTime};
 
 use gridwave_base::listed;
 use gridwave_batch::internal::Tally;
-use gridwave_batch::{Batch, Record, Solver, Suite, Unread, Verdict};
+use gridwave_batch::{Batch, Record, Solver, Suite, Verdict};
 use gridwave_core::{Count, Engine, Problem, Settings};
 use gridwave_render::{CaseRow, Column, Drawing, GradeRow, Heading, Label, Report, Run, Scene};
 
+use crate::session::Session;
 use crate::words::quoted;
 
 /// The largest case that a report draws, and the time that it may spend solving one.
@@ -24,16 +25,26 @@ pub(crate) struct Showing<'a> {
     pub(crate) cases: Vec<(&'a Record, &'a str)>,
 }
 
-/// All that a report shows of a run.
-pub(crate) struct Subject<'a> {
-    pub(crate) batch: &'a Batch,
-    pub(crate) suite: &'a Suite,
-    /// Why programs that were named could not be read.
-    pub(crate) unread: &'a [Unread],
-    pub(crate) showings: &'a [Showing<'a>],
+impl<'a> Showing<'a> {
+    /// gridwave's own `records`.
+    pub(crate) fn own(records: &'a [Record]) -> Self {
+        Self {
+            program: None,
+            mistakes: Vec::new(),
+            grade: None,
+            cases: records.iter().map(|record| (record, "")).collect(),
+        }
+    }
 }
 
-pub(crate) fn write(out: &mut dyn Write, &Subject { batch, suite, unread, showings }: &Subject) -> io::Result<()> {
+/// All that a report shows of a run.
+pub(crate) struct Subject<'a> {
+    pub(crate) showings: &'a [Showing<'a>],
+    /// Where the grids of its pictures can be read again.
+    pub(crate) grids: Option<(&'a Batch, &'a Suite)>,
+}
+
+pub(crate) fn write(out: &mut dyn Write, session: &Session, &Subject { showings, grids }: &Subject) -> io::Result<()> {
     let records: Vec<&Record> =
         showings.iter().take(1).flat_map(|first| &first.cases).map(|&(record, _)| record).collect();
     let tally: Tally = showings.iter().flat_map(|showing| &showing.cases).map(|(record, _)| record.verdict).collect();
@@ -43,22 +54,17 @@ pub(crate) fn write(out: &mut dyn Write, &Subject { batch, suite, unread, showin
     let report = Report {
         title: title(),
         made: now(),
-        is_interrupted: batch.settings.stop.is_cancelled(),
-        missing: batch
-            .expected
-            .iter()
-            .filter(|_| !batch.settings.stop.is_cancelled())
-            .flat_map(|table| table.unmatched())
-            .map(|case| case.to_string())
-            .collect(),
-        warnings: suite.warnings().iter().map(ToString::to_string).collect(),
-        unread: suite.unread().iter().chain(unread).map(Unread::to_string).collect(),
+        is_interrupted: session.is_interrupted(),
         verdicts: verdicts
             .iter()
             .map(|verdict| Label { name: verdict.to_string(), is_failure: verdict.is_failure() })
             .collect(),
         cases: records.iter().copied().map(row).collect(),
         columns: showings.iter().map(|showing| column(showing, &verdicts)).collect(),
+    };
+    let Some((batch, suite)) = grids else {
+        return report
+            .write(out, report.cases_to_draw().into_iter().map(|index| (index, Err("A part holds no grids."))));
     };
     let is_small = |&index: &usize| records[index].size.is_some_and(|(rows, cols)| rows * cols <= MOST_CELLS_DRAWN);
     let (small, large): (Vec<_>, Vec<_>) = report.cases_to_draw().into_iter().partition(is_small);
@@ -104,6 +110,7 @@ fn row(record: &Record) -> CaseRow {
         size: record.size,
         work: record.placements.as_ref().map(Count::to_f64).or(record.size.map(|(rows, cols)| (rows * cols) as f64)),
         expected: record.expected,
+        bounds: record.bounds,
         sites: record.placement.as_ref().map(|placement| [listed(placement.green()), listed(placement.red())]),
     }
 }

@@ -1,16 +1,17 @@
-//! Where the records of a run on a suite go, as they are finished.
+//! Where the rows of a run go, as they are finished, and what they make of its exit code.
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use clap::Args;
-use gridwave_batch::internal::{Format, RecordWriter};
-use gridwave_batch::{Record, Suite};
+use gridwave_batch::Record;
+use gridwave_batch::internal::{Account, Bearing, Format, RecordWriter};
 use gridwave_render::Medium;
 
 use crate::console;
 use crate::destination::{Content, Destination, Force, Sink, check_apart};
+use crate::endings::ending_among;
 use crate::exit::Exit;
 use crate::report::{self, Subject};
 use crate::session::Session;
@@ -25,25 +26,12 @@ pub(crate) struct ResultFlags {
     pub(crate) excel: bool,
     /// Write a report to open in a browser
     #[arg(long, value_name = "FILE")]
-    html: Option<PathBuf>,
+    pub(crate) html: Option<PathBuf>,
     /// Write JUnit XML, for a CI system
     #[arg(long, value_name = "FILE")]
-    junit: Option<PathBuf>,
+    pub(crate) junit: Option<PathBuf>,
     #[command(flatten)]
     pub(crate) force: Force,
-}
-
-pub(crate) fn start(
-    session: &Session,
-    destination: &Destination,
-    format: Format,
-    for_excel: bool,
-) -> io::Result<RecordWriter<Sink>> {
-    let mut sink = destination.open(session)?;
-    if for_excel && matches!(format, Format::Csv | Format::CsvOfPrograms) {
-        sink.write_all("\u{feff}".as_bytes())?;
-    }
-    RecordWriter::new(format, sink)
 }
 
 /// A destination for records. A failure of one stops neither the run nor the others.
@@ -54,7 +42,13 @@ struct Stream {
 
 impl Stream {
     fn open(session: &Session, destination: Destination, format: Format, for_excel: bool) -> Self {
-        Self { writer: start(session, &destination, format, for_excel), destination }
+        let writer = destination.open(session).and_then(|mut sink| {
+            if for_excel && matches!(format, Format::Csv | Format::CsvOfPrograms) {
+                sink.write_all("\u{feff}".as_bytes())?;
+            }
+            RecordWriter::new(format, sink)
+        });
+        Self { writer, destination }
     }
 
     fn apply(&mut self, step: impl FnOnce(&mut RecordWriter<Sink>) -> io::Result<()>) {
@@ -72,6 +66,14 @@ impl Stream {
 pub(crate) struct Results {
     streams: Vec<Stream>,
     html: Option<Destination>,
+    account: Account,
+}
+
+/// What a run's rows came to.
+pub(crate) struct Ending {
+    pub(crate) account: Account,
+    /// Whether every output was written.
+    pub(crate) is_saved: bool,
 }
 
 /// Destinations that have been checked, and not yet written to.
@@ -89,21 +91,30 @@ impl ResultFlags {
         [&self.output, &self.junit, &self.html]
     }
 
-    /// None may be a file of `suite`, one of those `also_read`, or the command's `other` destination.
-    pub(crate) fn check(
+    /// The format of `-o`, and that of standard output if the records go there. Without `--json` they do so only for a
+    /// command that `prints_csv`.
+    pub(crate) fn formats(&self, json: bool, prints_csv: bool) -> (Format, Option<Format>) {
+        let wanted = if json { Format::Json } else { Format::Csv };
+        match &self.output {
+            None => (wanted, (json || prints_csv).then_some(wanted)),
+            Some(path) if ending_among("csv", path).is_some() => (Format::Csv, json.then_some(wanted)),
+            Some(_) => (wanted, None),
+        }
+    }
+
+    /// None may be one of the files that are `read`, or the command's `other` destination.
+    pub(crate) fn check<'r, Files: Iterator<Item = &'r Path>>(
         &self,
-        suite: &Suite,
-        also_read: &[PathBuf],
+        read: impl Fn() -> Files,
         of_output: Content,
         other: (&str, Option<&Destination>),
     ) -> Result<Checked> {
         let check = |content, path: &Option<PathBuf>| {
-            let read = suite.files().chain(also_read.iter().map(PathBuf::as_path));
-            path.as_deref().map(|path: &Path| self.force.check(content, path, read)).transpose()
+            path.as_deref().map(|path: &Path| self.force.check(content, path, read())).transpose()
         };
         let (output, junit) = (check(of_output, &self.output)?, check(Content::Records(Format::Junit), &self.junit)?);
         let html = check(Content::Rendered(Medium::Report), &self.html)?;
-        let checked = Checked { output, junit, html, excel: self.excel, has_cases: !suite.is_empty() };
+        let checked = Checked { output, junit, html, excel: self.excel, has_cases: true };
         let Checked { output, junit, html, .. } = &checked;
         check_apart(&[("-o", output.as_ref()), ("--junit", junit.as_ref()), ("--html", html.as_ref()), other])?;
         Ok(checked)
@@ -122,7 +133,12 @@ impl Checked {
     }
 
     /// Starts `-o` in `format`, and standard output if it is to have the records too.
-    pub(crate) fn open(self, session: &Session, format: Format, on_stdout: Option<Format>) -> Results {
+    pub(crate) fn open(
+        self,
+        session: &Session,
+        (format, on_stdout): (Format, Option<Format>),
+        account: Account,
+    ) -> Results {
         // A run that found nothing has a header to print, but nothing to replace earlier results with.
         let is_wanted = |place: &Destination| self.has_cases || !place.would_replace();
         let places = [
@@ -132,7 +148,7 @@ impl Checked {
         ];
         let wanted = places.into_iter().flatten().filter(|(place, _)| is_wanted(place));
         let streams = wanted.map(|(place, format)| Stream::open(session, place, format, self.excel)).collect();
-        Results { streams, html: self.html.filter(is_wanted) }
+        Results { streams, html: self.html.filter(is_wanted), account }
     }
 }
 
@@ -147,7 +163,8 @@ impl Results {
     }
 
     pub(crate) fn add(&mut self, record: &Record) {
-        self.streams.iter_mut().for_each(|stream| stream.apply(|writer| writer.write(record)));
+        let bearing = self.account.add(record);
+        self.streams.iter_mut().for_each(|stream| stream.apply(|writer| writer.write(record, bearing)));
     }
 
     pub(crate) fn flush(&mut self) {
@@ -155,14 +172,21 @@ impl Results {
     }
 
     /// Puts the files in place, writes the report of `subject`, and says what failed.
-    pub(crate) fn finish(mut self, session: &Session, subject: &Subject) -> Exit {
-        for writer in self.streams.iter_mut().flat_map(|stream| &mut stream.writer) {
-            subject.suite.unread().iter().chain(subject.unread).for_each(|unread| writer.write_unread(unread));
-        }
+    pub(crate) fn finish(self, session: &Session, subject: &Subject) -> Ending {
         let mut outcomes: Vec<Result<()>> = self.streams.into_iter().map(|stream| stream.finish(session)).collect();
-        outcomes.extend(self.html.map(|html| html.write(session, |out| report::write(out, subject))));
+        outcomes.extend(self.html.map(|html| html.write(session, |out| report::write(out, session, subject))));
         let errors =
             outcomes.into_iter().filter_map(Result::err).map(|error| console::error(format_args!("{error:#}")));
-        Exit::CouldNotRun.when(errors.count() > 0)
+        Ending { account: self.account, is_saved: errors.count() == 0 }
+    }
+}
+
+impl Ending {
+    pub(crate) fn exit(&self) -> Exit {
+        match self.account.bearing().filter(|_| self.is_saved) {
+            Some(Bearing::Fine) => Exit::Success,
+            Some(Bearing::Wrong) => Exit::FoundWrong,
+            Some(Bearing::NotDone) | None => Exit::CouldNotRun,
+        }
     }
 }

@@ -1,14 +1,14 @@
 //! Numbers and results, for people.
 
-use std::fmt::Write;
 use std::time::Duration;
 
 pub(crate) use gridwave_base::grouped;
 use gridwave_base::{plural, printable};
-use gridwave_batch::internal::Tally;
+use gridwave_batch::internal::Account;
 use gridwave_batch::{Damage, Record, Suite, Verdict};
 use gridwave_core::Count;
 use gridwave_diagnose::Explanation;
+use gridwave_search::Findings;
 
 use crate::console::coloured;
 
@@ -49,42 +49,32 @@ pub(crate) fn percent(share: f64) -> String {
     format!("{:.1}%", (share * 1000.0).floor().min(999.0) / 10.0)
 }
 
+/// How much of a search, or of its shard, is decided.
+pub(crate) fn decided(findings: &Findings) -> String {
+    if findings.is_finished() { "100%".into() } else { percent(findings.share_decided()) }
+}
+
 /// `text` as a shell would need it.
 pub(crate) fn quoted(text: &str) -> String {
     printable(&shlex::try_quote(text).unwrap_or(text.into())).into_owned()
 }
 
-/// What the last line of a run counts.
-#[derive(Default)]
-pub(crate) struct Summary {
-    pub(crate) tally: Tally,
-    warned: usize,
+/// `20 cases in 12 ms: 19 AC, 1 WA; 1 with a warning; 2 other files passed over`.
+pub(crate) fn summary(account: &Account, suite: &Suite, took: Duration) -> String {
+    format!(
+        "{} in {}: {account}{}",
+        plural(account.tally.total(), "case"),
+        time(took.as_secs_f64()),
+        passed_over(suite)
+    )
 }
 
-impl Summary {
-    pub(crate) fn add(&mut self, record: &Record) {
-        self.tally.add(record.verdict);
-        self.warned += usize::from(!record.warnings.is_empty());
+pub(crate) fn passed_over(suite: &Suite) -> String {
+    if suite.passed_over() > 0 {
+        format!("; {} passed over", plural(suite.passed_over(), "other file"))
+    } else {
+        String::new()
     }
-
-    /// `20 cases in 12 ms: 19 AC, 1 WA; 1 with a warning; 2 other files passed over`.
-    pub(crate) fn line(&self, suite: &Suite, took: Duration) -> String {
-        let mut line = format!("{} in {}", plural(self.tally.total(), "case"), time(took.as_secs_f64()));
-        if self.tally.total() > 0 {
-            let _ = write!(line, ": {}", self.tally);
-        }
-        if self.warned > 0 {
-            let _ = write!(line, "; {} with a warning", self.warned);
-        }
-        line + &left_out(suite)
-    }
-}
-
-/// What a summary says of the paths that gave no case.
-pub(crate) fn left_out(suite: &Suite) -> String {
-    let counts = [(suite.unread().len(), "path", "not read"), (suite.passed_over(), "other file", "passed over")];
-    let said = counts.into_iter().filter(|&(count, ..)| count > 0);
-    said.map(|(count, noun, fate)| format!("; {} {fate}", plural(count, noun))).collect()
 }
 
 /// One line for a case that is not AC.

@@ -19,6 +19,16 @@ impl Cell {
         Self { row, col }
     }
 
+    /// Reads rows and columns in turn, from 1: `r1c4 r7c2` as in the CSV, or `[[1,4],[7,2]]` as in the JSON.
+    #[doc(hidden)]
+    pub fn parse_list(text: &str) -> Option<Vec<Self>> {
+        let words = text.split(|char: char| "rcRC,;[]()".contains(char) || char.is_whitespace());
+        let number = |word: &str| word.parse::<usize>().ok()?.checked_sub(1);
+        let numbers: Vec<usize> = words.filter(|word| !word.is_empty()).map(number).collect::<Option<_>>()?;
+        let (pairs @ [_, ..], []) = numbers.as_chunks() else { return None };
+        Some(pairs.iter().map(|&[row, col]| Self::new(row, col)).collect())
+    }
+
     /// Every cell of a grid, in reading order.
     pub fn all(rows: usize, cols: usize) -> impl Iterator<Item = Self> {
         (0..rows).flat_map(move |row| (0..cols).map(move |col| Self::new(row, col)))

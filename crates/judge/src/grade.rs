@@ -41,7 +41,7 @@ impl Standing {
     /// Sums it up, with the `diagnosis` of its failures.
     pub fn grade(&self, diagnosis: String) -> Grade<'_> {
         let records =
-            || self.cases.iter().map(|judged| &judged.record).filter(|record| record.verdict != Verdict::Invalid);
+            || self.cases.iter().map(|judged| &judged.record).filter(|record| !record.verdict.blames_the_tests());
         let (passed, cases) =
             (records().filter(|record| record.verdict == Verdict::Accepted).count(), records().count());
         let failure = records().find(|record| record.verdict.is_failure() && record.verdict != Verdict::CompileError);

@@ -46,7 +46,7 @@ pub struct Standing {
     pub language: Option<&'static str>,
     /// Why it was not run, or could not always be started.
     pub unfit: Option<Unfit>,
-    /// In the suite's order.
+    /// In the suite's order, and then its gaps.
     pub cases: Vec<Judged>,
 }
 
@@ -91,6 +91,10 @@ impl Judge<'_> {
                 .iter_mut()
                 .filter(|judged| judged.trial.is_some() && self.spares(&lane, &judged.record))
                 .for_each(Judged::undo);
+            cases.extend(suite.gaps().map(|gap| self.judge_one(&lane, gap, None)));
+            if self.batch.settings.stop.is_cancelled() {
+                cases.iter_mut().for_each(|judged| judged.record.note_interruption());
+            }
             Standing {
                 program: lane.entrant.name.clone(),
                 student: lane.entrant.student.clone(),
@@ -113,10 +117,10 @@ impl Judge<'_> {
     }
 
     fn judge_case(&self, lanes: &[Lane], mut record: Record, problem: Option<Problem>) -> io::Result<Vec<Judged>> {
-        if let Some(problem) = problem.as_ref().filter(|_| record.verdict != Verdict::Invalid) {
+        if let Some(problem) = problem.as_ref().filter(|_| !record.verdict.blames_the_tests()) {
             self.settle_the_answer(&mut record, problem);
         }
-        let problem = problem.filter(|_| record.verdict != Verdict::Invalid);
+        let problem = problem.filter(|_| !record.verdict.blames_the_tests());
         let question = problem
             .zip(record.expected)
             .map(|(problem, answer)| self.workshop.question(&problem, answer))

@@ -13,6 +13,8 @@ use crate::scene::Scene;
 pub(crate) const COLUMNS: &str = "seconds,best,upper_bound,share_decided";
 
 const PICTURE_SIDE: usize = 520;
+/// A search notes where it stands 20 times a second, so a shorter one has too few moments for a plot.
+const LEAST_SECONDS_DRAWN: f64 = 0.25;
 /// The frame of the plot, in the units of its picture: left, top, right and bottom.
 const FRAME: [f64; 4] = [52.0, 12.0, 468.0, 290.0];
 
@@ -69,13 +71,15 @@ impl Trace {
         let (Some(first), Some(last)) = (moments.first(), moments.last()) else {
             return "<p>Nothing has bloomed.</p>".into();
         };
+        if last.seconds < LEAST_SECONDS_DRAWN {
+            return format!("<p>The search took {:.0} ms, which is too short for a plot.</p>", last.seconds * 1e3);
+        }
         let [left, top, right, bottom] = FRAME;
-        let across =
-            Axis::new(first.seconds.min(last.seconds / 10.0).max(0.001), last.seconds.max(0.01), [left, right]);
-        let up =
-            Axis::new(0.8 * f64::from(first.best.max(1)), 1.25 * f64::from(first.upper_bound.max(1)), [bottom, top]);
+        let across = Axis::new(first.seconds.min(last.seconds / 10.0) * 1e3, last.seconds * 1e3, [left, right]);
+        let up = Axis::new(0.8 * f64::from(first.best), 1.25 * f64::from(first.upper_bound), [bottom, top]);
         let mut svg = String::from(r#"<svg class="trace" viewBox="0 0 480 335" role="img" aria-labelledby="plot">"#);
-        for (seconds, x) in across.ticks() {
+        for (millis, x) in across.ticks() {
+            let seconds = millis / 1e3;
             let _ = write!(
                 svg,
                 r#"<path class="rule" d="M{x:.1} {top}V{bottom}"/><text x="{x:.1}" y="307" text-anchor="middle">{seconds}</text>"#
@@ -92,10 +96,11 @@ impl Trace {
         {
             let flowers = |moment: &Moment| if is_best { moment.best } else { moment.upper_bound };
             let height = |moment: &Moment| up.at(flowers(moment).into());
-            let _ = write!(svg, r#"<path class="{class}" d="M{:.1} {:.1}"#, across.at(first.seconds), height(first));
+            let _ =
+                write!(svg, r#"<path class="{class}" d="M{:.1} {:.1}"#, across.at(first.seconds * 1e3), height(first));
             moments
                 .iter()
-                .for_each(|moment| _ = write!(svg, "H{:.1}V{:.1}", across.at(moment.seconds), height(moment)));
+                .for_each(|moment| _ = write!(svg, "H{:.1}V{:.1}", across.at(moment.seconds * 1e3), height(moment)));
             let _ = write!(
                 svg,
                 r#""/><text class="{class}" x="{right}" y="{:.1}" text-anchor="end">{label} {}</text>"#,
@@ -107,27 +112,52 @@ impl Trace {
     }
 }
 
+/// It runs from one round number to another, so that every value lies between two labels.
 struct Axis {
-    values: [f64; 2],
+    ticks: Vec<f64>,
     ends: [f64; 2],
 }
 
 impl Axis {
+    /// Its labels are whole numbers, from 1 on, and as many as there is room for.
     fn new(low: f64, high: f64, ends: [f64; 2]) -> Self {
-        Self { values: [low, high], ends }
+        let (low, high) = (low.max(1.0), high.max(2.0));
+        let tenths: &[f64] = match high / low {
+            ..4.0 => &[10.0, 12.0, 15.0, 20.0, 25.0, 30.0, 40.0, 50.0, 60.0, 80.0],
+            ..300.0 => &[10.0, 20.0, 50.0],
+            _ => &[10.0],
+        };
+        let round = (0..21).flat_map(|power| tenths.iter().map(move |tenths| tenths * 10f64.powi(power) / 10.0));
+        let round: Vec<f64> = round.filter(|value| value.fract() == 0.0).collect();
+        let (first, last) =
+            (round.partition_point(|&value| value <= low) - 1, round.partition_point(|&value| value < high));
+        Self { ticks: round[first..=last].into(), ends }
     }
 
     fn at(&self, value: f64) -> f64 {
-        let [low, high] = self.values;
+        let (low, high) = (self.ticks[0], self.ticks[self.ticks.len() - 1]);
         self.ends[0] + (self.ends[1] - self.ends[0]) * (value.clamp(low, high) / low).ln() / (high / low).ln()
     }
 
-    /// Round values, each with its place.
+    /// Each with its place.
     fn ticks(&self) -> impl Iterator<Item = (f64, f64)> {
-        let [low, high] = self.values;
-        let digits: &[u64] = if high / low > 300.0 { &[1] } else { &[1, 2, 5] };
-        let values =
-            (0..12).flat_map(move |power| digits.iter().map(move |digit| (digit * 10u64.pow(power)) as f64 / 1000.0));
-        values.filter(move |value| (low..=high).contains(value)).map(|value| (value, self.at(value)))
+        self.ticks.iter().map(|&value| (value, self.at(value)))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Axis;
+
+    #[test]
+    fn an_axis_has_a_label_on_each_side_of_every_value() {
+        let values = [0.0, 1.0, 2.0, 7.0, 60.0, 61.0, 99.0, 1499.0, 4e6];
+        for (low, high) in
+            values.iter().flat_map(|&low| values.map(|high| (low, high))).filter(|(low, high)| low <= high)
+        {
+            let ticks = Axis::new(0.8 * low, 1.25 * high, [0.0, 1.0]).ticks;
+            assert!((2..=11).contains(&ticks.len()), "{ticks:?}");
+            assert!(ticks[0] <= low.max(1.0) && ticks[ticks.len() - 1] >= high, "{ticks:?} for {low} to {high}");
+        }
     }
 }

@@ -26,6 +26,12 @@ impl<'g> Findings<'g> {
         self.upper_bound() == self.flowers()
     }
 
+    /// Whether its [placement](Self::placement) is known to be the first best one. The maximum may be proved before that.
+    pub fn is_first(&self) -> bool {
+        self.partial.is_all_decided() && self.partial.best.goal >= Goal::FirstPlacement
+            || self.flowers() == 0 && self.is_complete()
+    }
+
     /// How much of the count of the optima is done, if that was left until the maximum was proved, and is unfinished.
     pub fn share_counted(&self) -> Option<f64> {
         let uncounted = self.partial.uncounted.as_ref().filter(|_| self.is_finished())?;

@@ -5,7 +5,7 @@ use std::io::{self, Cursor, Write};
 use std::path::Path;
 
 use gridwave_base::path_name;
-use gridwave_batch::{Batch, Event, Progress, Record, Suite, Verdict};
+use gridwave_batch::{Batch, Event, Progress, Record, Suite};
 use gridwave_core::Problem;
 use gridwave_diagnose::work;
 use gridwave_host::write_new;
@@ -36,7 +36,7 @@ impl Export {
     pub fn of(batch: &Batch, suite: &Suite, layout: Layout, mut watch: impl FnMut(Progress)) -> io::Result<Self> {
         let solve = |record: Record, problem: Option<Problem>| {
             let problem = problem
-                .filter(|_| record.verdict != Verdict::Invalid)
+                .filter(|_| !record.verdict.blames_the_tests())
                 .ok_or_else(|| format!("{}: {}", record.case, record.note()))?;
             if let Some(excess) = problem.beyond_contest().first().filter(|_| layout == Layout::Kattis) {
                 return Err(format!("{}: {excess}, so the package's validator would refuse it", record.case));

@@ -1,44 +1,40 @@
 //! JUnit's XML, for CI systems. It starts with its totals, so it is written at the end.
 
 use std::io::{self, Write};
-use std::time::Duration;
 
 use gridwave_base::printable;
-use gridwave_cases::Unread;
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
-use super::row::Row;
-use crate::record::Verdict;
+use crate::account::Bearing;
+use crate::record::{Record, Verdict};
 
 /// A test suite for each program.
 #[derive(Debug, Default)]
 pub(super) struct Junit(Vec<TestSuite>);
 
 impl Junit {
-    pub(super) fn add(&mut self, row: &Row) {
-        let mut status = match row.verdict {
-            Verdict::Accepted => TestCaseStatus::success(),
-            Verdict::Unchecked | Verdict::Skipped => TestCaseStatus::skipped(),
-            Verdict::Invalid => TestCaseStatus::non_success(NonSuccessKind::Error),
-            _ => TestCaseStatus::non_success(NonSuccessKind::Failure),
+    /// The file is green only if the run passes.
+    pub(super) fn add(&mut self, row: &Record, bearing: Bearing) {
+        let mut status = match (row.verdict, bearing) {
+            (Verdict::Accepted, _) => TestCaseStatus::success(),
+            // A case is spared only after a failure.
+            (_, Bearing::Fine) | (Verdict::Skipped, Bearing::Wrong) => TestCaseStatus::skipped(),
+            (verdict, Bearing::Wrong) if verdict != Verdict::Unchecked && !verdict.blames_the_tests() => {
+                TestCaseStatus::non_success(NonSuccessKind::Failure)
+            }
+            _ => TestCaseStatus::non_success(NonSuccessKind::Error),
         };
         let expected = row.expected.map(|expected| format!("expected {expected}"));
         let details: Vec<String> =
             expected.into_iter().chain(row.answer.as_ref().map(|answer| format!("got {answer}"))).collect();
-        let parts = [row.verdict.to_string(), details.join(", "), row.note.clone()];
+        let parts = [row.verdict.to_string(), details.join(", "), row.note()];
         let message = parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(": ");
         // GitLab shows only the description.
         status.set_type(row.verdict.to_string()).set_message(legal(&message)).set_description(legal(&message));
 
         let mut case = TestCase::new(legal(&row.case), status);
-        case.time = row.time_ms.and_then(|millis| Duration::try_from_secs_f64(millis / 1e3).ok());
+        case.time = row.time;
         self.push(row.program.as_deref(), case);
-    }
-
-    pub(super) fn add_unread(&mut self, unread: &Unread) {
-        let mut status = TestCaseStatus::non_success(NonSuccessKind::Error);
-        status.set_message(legal(&unread.to_string())).set_description(legal(&unread.to_string()));
-        self.push(None, TestCase::new(legal(&unread.path), status));
     }
 
     fn push(&mut self, program: Option<&str>, mut case: TestCase) {
@@ -52,7 +48,12 @@ impl Junit {
         self.0[at].add_test_case(case);
     }
 
-    pub(super) fn write<W: Write>(self, mut out: W) -> io::Result<W> {
+    pub(super) fn write<W: Write>(mut self, mut out: W) -> io::Result<W> {
+        if self.0.is_empty() {
+            let mut status = TestCaseStatus::non_success(NonSuccessKind::Error);
+            status.set_message("nothing was run").set_description("nothing was run");
+            self.push(None, TestCase::new("gridwave", status));
+        }
         let mut report = Report::new("gridwave");
         // Through a string, since the library's errors hide a closed pipe.
         let xml = report.add_test_suites(self.0).to_string().map_err(io::Error::other)?;

@@ -8,11 +8,13 @@ mod table;
 
 use std::io::{self, BufRead, BufWriter, Read, Write};
 
-use gridwave_cases::{Unread, is_table_of};
+use gridwave_cases::is_table_of;
 
+use crate::account::Bearing;
 use crate::record::Record;
 use junit::Junit;
-pub(crate) use row::{Row, from_one};
+pub use outcome::search_json;
+pub(crate) use row::Row;
 pub use summary::summary_json;
 use table::Table;
 
@@ -69,25 +71,14 @@ impl<W: Write> RecordWriter<W> {
         }))
     }
 
-    /// Adds `record`.
-    pub fn write(&mut self, record: &Record) -> io::Result<()> {
-        self.write_row(&Row::of(record))
-    }
-
-    /// Notes a path that could not be read. Only JUnit has a place for it: an error.
-    pub fn write_unread(&mut self, unread: &Unread) {
-        if let Writer::Junit(junit, _) = &mut self.0 {
-            junit.add_unread(unread);
-        }
-    }
-
-    pub(crate) fn write_row(&mut self, row: &Row) -> io::Result<()> {
+    /// Adds `record`, which has this `bearing` on its run.
+    pub fn write(&mut self, record: &Record, bearing: Bearing) -> io::Result<()> {
         match &mut self.0 {
-            Writer::Table(table) => table.row(row)?,
-            Writer::Lines(out) => {
-                serde_json::to_writer(&mut *out, row).map_err(io::Error::from).and_then(|()| writeln!(out))?
-            }
-            Writer::Junit(junit, _) => junit.add(row),
+            Writer::Table(table) => table.row(&Row::of(record))?,
+            Writer::Lines(out) => serde_json::to_writer(&mut *out, &Row::of(record))
+                .map_err(io::Error::from)
+                .and_then(|()| writeln!(out))?,
+            Writer::Junit(junit, _) => junit.add(record, bearing),
         }
         Ok(())
     }
@@ -113,7 +104,7 @@ impl<W: Write> RecordWriter<W> {
 
 /// Writes `records` as CSV, with a header even if there are none.
 pub fn write_csv(out: impl Write, records: &[Record]) -> io::Result<()> {
-    let mut writer = RecordWriter::new(Format::Csv, out)?;
-    records.iter().try_for_each(|record| writer.write(record))?;
-    writer.finish().map(drop)
+    let mut table = Table::new(out, false)?;
+    records.iter().try_for_each(|record| table.row(&Row::of(record)))?;
+    table.finish().map(drop)
 }

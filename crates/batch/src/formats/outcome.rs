@@ -25,6 +25,9 @@ enum Line {
         best: Sites,
         #[serde(skip_serializing_if = "Option::is_none")]
         upper_bound: Option<u32>,
+        /// Only where the answer is proved, and the placement may not be the first that gives it.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        first: Option<bool>,
         /// Absent unless asked for, and null until proved.
         #[serde(skip_serializing_if = "Option::is_none")]
         optima: Option<Option<Vec<Sites>>>,
@@ -49,20 +52,22 @@ impl Outcome<'_> {
     pub fn to_json(&self, optima: Option<usize>) -> String {
         match self {
             Self::Lake(answer, _) => line(&Line::Lake { answer: *answer, complete: answer.is_none().then_some(false) }),
-            Self::Garden(findings) => garden(findings, optima),
+            Self::Garden(findings) => search_json(findings, optima, findings.is_complete()),
         }
     }
 }
 
-fn garden(findings: &Findings, optima: Option<usize>) -> String {
+/// The line of a search, which may be one that `is_complete`.
+pub fn search_json(findings: &Findings, optima: Option<usize>, is_complete: bool) -> String {
     let listed = |count| findings.optima().map(|optima| optima.iter().take(count).map(Sites::of).collect());
     line(&Line::Garden {
         answer: findings.flowers(),
-        complete: findings.is_complete(),
+        complete: is_complete,
         placements: findings.garden().placements().to_string(),
         optimal: findings.optimal_count().map(|count| count.to_string()),
         best: Sites::of(&findings.placement()),
-        upper_bound: (!findings.is_complete()).then(|| findings.upper_bound()),
+        upper_bound: (!is_complete).then(|| findings.upper_bound()),
+        first: (findings.is_complete() && !findings.is_first()).then_some(false),
         optima: optima.map(listed),
     })
 }

@@ -5,14 +5,14 @@ use std::io::{self, Write};
 
 use gridwave_base::{as_cell, as_name_cell, listed};
 use gridwave_cases::COLUMNS;
-use gridwave_core::Cell;
 
-use super::row::Row;
+use super::row::{Row, to_cells};
 
-/// That of release 0.1, and that of this one.
-pub(super) fn headers(has_programs: bool) -> [String; 2] {
+/// That of each release, the latest last.
+pub(super) fn headers(has_programs: bool) -> [String; 3] {
     let first = format!("{COLUMNS}{}", if has_programs { ",program,memory_kb" } else { "" });
-    [first.clone(), first + ",best,upper_bound,sites,green_fluids,red_fluids"]
+    let second = format!("{first},best,upper_bound,sites,green_fluids,red_fluids");
+    [first, second.clone(), second + ",fingerprint"]
 }
 
 /// A CSV being written.
@@ -27,19 +27,12 @@ impl<W: Write> Table<W> {
     /// Writes the header, with two more columns if the records are of other programs.
     pub(super) fn new(out: W, has_programs: bool) -> io::Result<Self> {
         let mut writer = csv::WriterBuilder::new().buffer_capacity(1 << 16).from_writer(out);
-        writer.write_record(headers(has_programs)[1].split(',')).map_err(to_io)?;
+        writer.write_record(headers(has_programs)[2].split(',')).map_err(to_io)?;
         Ok(Self { writer, has_programs, text: String::new() })
     }
 
     pub(super) fn row(&mut self, row: &Row) -> io::Result<()> {
-        let sites = |sites: &Vec<[usize; 2]>| {
-            listed(
-                &sites
-                    .iter()
-                    .map(|[row, col]| Cell::new(row.saturating_sub(1), col.saturating_sub(1)))
-                    .collect::<Vec<_>>(),
-            )
-        };
+        let sites = |sites: &Vec<[usize; 2]>| listed(&to_cells(sites));
         self.cell(Some(as_name_cell(&row.case)))?;
         self.cell(row.problem.as_ref())?;
         self.cell(row.rows)?;
@@ -59,6 +52,7 @@ impl<W: Write> Table<W> {
         self.cell(row.best)?;
         self.cell(row.upper_bound)?;
         [row.sites, row.green_fluids, row.red_fluids].into_iter().try_for_each(|amount| self.cell(amount))?;
+        self.cell(row.fingerprint.as_deref().map(as_name_cell))?;
         self.writer.write_record(None::<&[u8]>).map_err(to_io)
     }
 

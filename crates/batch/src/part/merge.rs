@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BinaryHeap, VecDeque};
 use std::fs::File;
-use std::io::{self, Seek, SeekFrom, Write};
+use std::io::{self, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
 use gridwave_base::{missing_shards, path_name};
@@ -11,9 +11,9 @@ use gridwave_host::{Heading, lines_of, unseal};
 use gridwave_search::Shard;
 
 use super::{Ending, HEADING, Line};
-use crate::formats::{RecordWriter, Row};
+use crate::formats::Row;
 use crate::journal::Contents;
-use crate::record::Tally;
+use crate::record::Record;
 
 /// Rows that are read ahead, among all the parts. There may be too many parts to keep open.
 const READ_AHEAD: usize = 50_000;
@@ -26,7 +26,7 @@ pub struct Parts(Vec<Cursor>);
 struct Cursor {
     path: PathBuf,
     offset: u64,
-    ahead: VecDeque<(u64, Box<Row<'static>>)>,
+    ahead: VecDeque<(u64, Box<Row>)>,
 }
 
 impl Parts {
@@ -74,19 +74,18 @@ impl Parts {
         if faults.is_empty() { Ok(Self(parts.into_iter().map(|(_, cursor)| cursor).collect())) } else { Err(faults) }
     }
 
-    /// Writes their rows in the suite's order.
-    pub fn write(mut self, writer: &mut RecordWriter<impl Write>) -> io::Result<Tally> {
-        let (share, mut tally, mut fronts) = (READ_AHEAD.div_ceil(self.0.len()), Tally::default(), BinaryHeap::new());
+    /// Gives `each` their rows, in the suite's order.
+    pub fn read(mut self, mut each: impl FnMut(Record)) -> io::Result<()> {
+        let (share, mut fronts) = (READ_AHEAD.div_ceil(self.0.len()), BinaryHeap::new());
         for (index, cursor) in self.0.iter_mut().enumerate() {
             fronts.extend(cursor.front(share)?.map(|number| Reverse((number, index))));
         }
         while let Some(Reverse((_, index))) = fronts.pop() {
             let (_, row) = self.0[index].ahead.pop_front().expect("it is among the fronts");
-            writer.write_row(&row)?;
-            tally.add(row.verdict);
+            each((*row).into());
             fronts.extend(self.0[index].front(share)?.map(|number| Reverse((number, index))));
         }
-        Ok(tally)
+        Ok(())
     }
 }
 
@@ -125,7 +124,7 @@ impl Cursor {
     }
 }
 
-fn read(text: &[u8]) -> Option<Line<'static>> {
+fn read(text: &[u8]) -> Option<Line> {
     unseal(str::from_utf8(text).ok()?)
 }
 

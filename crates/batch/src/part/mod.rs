@@ -1,4 +1,4 @@
-//! The stored rows of one shard of a batch, and joining those. `docs/long-batches.md` gives the format.
+//! The stored rows of one shard of a batch, and joining those. `docs/stored-formats.md` gives the format.
 
 mod merge;
 
@@ -13,13 +13,13 @@ use crate::formats::Row;
 use crate::task::Done;
 pub use merge::Parts;
 
-const HEADING: Heading = Heading { kind: "batch part", version: 1 };
+const HEADING: Heading = Heading { kind: "batch part", version: 2 };
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-enum Line<'r> {
+enum Line {
     /// With the number of its case in the whole suite, from 0.
-    Row(u64, Box<Row<'r>>),
+    Row(u64, Box<Row>),
     End(Ending),
 }
 
@@ -60,10 +60,11 @@ impl<W: Write> PartWriter<W> {
         })
     }
 
-    /// Takes every case of the suite, in order.
-    pub(crate) fn add(&mut self, Done { record, is_own, fingerprint: grid }: &Done) -> io::Result<()> {
+    /// Takes every row of the suite, in order.
+    pub(crate) fn add(&mut self, Done { record, is_own, is_disputed }: &Done) -> io::Result<()> {
+        let (grid, mark) = (record.fingerprint.unwrap_or(0), if *is_disputed { "!" } else { "" });
         let expected = record.expected.map(|answer| answer.to_string()).unwrap_or_default();
-        self.suite = fingerprint(format_args!("{:032x} {grid:032x} {expected} {}", self.suite, record.case));
+        self.suite = fingerprint(format_args!("{:032x} {grid:032x} {expected}{mark} {}", self.suite, record.case));
         if *is_own {
             self.out.write_all(seal(&Line::Row(self.ending.cases, Row::of(record).into())).as_bytes())?;
             self.ending.rows += 1;

@@ -7,7 +7,6 @@ use std::time::{Duration, Instant};
 
 use gridwave_cluster::{Briefing, Cluster, ClusterError, Job, Loan, News, drive};
 use gridwave_core::Problem;
-use gridwave_search::Shard;
 use gridwave_search::internal::briefing;
 
 use super::turns::Turns;
@@ -15,7 +14,7 @@ use super::{Reply, Request};
 use crate::attempt::Attempt;
 use crate::batch::Batch;
 use crate::event::{Event, Progress};
-use crate::suite::Suite;
+use crate::intake::Intake;
 use crate::task::{Done, Need, Task, Turn};
 
 /// The most cases, and cells, that are read but have not had their first turn.
@@ -27,14 +26,12 @@ const READING_TIME: Duration = Duration::from_millis(20);
 
 pub(crate) fn solve_on(
     cluster: &Cluster,
-    batch: &Batch,
-    suite: &Suite,
-    shard: Option<Shard>,
+    intake: &Intake,
     mut each: impl FnMut(Event<Done>) -> io::Result<()>,
 ) -> Result<(), ClusterError> {
-    let (inputs, workers) = (suite.0.list.len(), cluster.size());
-    let mut needs =
-        (0..inputs).flat_map(|index| batch.open(suite, index)).map(|case| (case.1.share, batch.begin(case, shard)));
+    let (batch, inputs, workers) = (intake.batch, intake.suite.0.list.len(), cluster.size());
+    intake.pair_with_the_table();
+    let mut needs = (0..inputs).flat_map(|index| intake.open(index)).map(|case| (case.1.share, intake.begin(case)));
     let mut job = SuiteJob {
         batch,
         workers,

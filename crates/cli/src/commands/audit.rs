@@ -48,10 +48,10 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: &Args, session: &Session) -> Result<Exit> {
     let paths = &args.paths.paths;
-    let ((suite, found), (class, named)) = (input::suite(session, paths), args.programs.class(session));
+    let ((suite, found), class) = (input::suite(session, paths), args.programs.class(session));
     // What a part of a set misses says nothing of the set.
-    if found.max(named) != Exit::Success {
-        return Ok(found.max(named));
+    if found != Exit::Success {
+        return Ok(found);
     }
     let keep = suite.files().chain(class.files.iter().map(PathBuf::as_path));
     let html =

@@ -1,16 +1,19 @@
 //! `gridwave gen`.
 
 use std::fmt::Write;
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, bail, ensure};
 use gridwave_base::{path_name, plural};
 use gridwave_batch::Batch;
 use gridwave_core::{Kind, Recipe, Shape};
+use gridwave_host::write_new;
 use gridwave_testset::{TestSet, Written};
 
 use crate::console;
-use crate::destination::Destination;
+use crate::destination::{Destination, refusal};
+use crate::endings::{check_folder_name, is_named_like_an_input};
 use crate::exit::Exit;
 use crate::flags::{self, ProblemName, TimeLimit};
 use crate::progress::Bar;
@@ -29,8 +32,8 @@ pub(crate) struct Args {
     /// Write a suite of N cases, small to large, with their answers; at most 100000
     #[arg(long, value_name = "N", requires = "output", value_parser = count)]
     count: Option<usize>,
-    /// The suite's folder. If it has cases already, new ones are added
-    #[arg(short, long, value_name = "DIR")]
+    /// The suite's folder, to which the cases are added; or a new file such as big.in, for one case
+    #[arg(short, long, value_name = "PATH")]
     output: Option<PathBuf>,
     /// Rows [default: the contest's most, or varied in a suite]
     #[arg(long, value_name = "N")]
@@ -97,16 +100,31 @@ pub(crate) fn run(args: &Args, session: &Session) -> Result<Exit> {
     let mut recipe = Recipe::new(shapes[0], args.seed);
     (recipe.rows, recipe.cols, recipe.sites, recipe.green, recipe.red) =
         (args.rows, args.cols, args.sites, args.green, args.red);
-    match &args.output {
-        Some(folder) => write_suite(args, session, folder, recipe, shapes),
-        None => {
-            let problem = recipe.make().map_err(|cause| anyhow!("cannot make that case: {cause}; change the sizes"))?;
-            Destination::stdout().write(session, |out| write!(out, "{problem}")).map(|()| Exit::Success)
-        }
+    let file = args.output.as_deref().filter(|&path| path != "-");
+    if let Some(folder) =
+        args.output.as_deref().filter(|&path| args.count.is_some() || file.is_some() && !is_named_like_an_input(path))
+    {
+        return write_suite(args, session, folder, recipe, shapes);
+    }
+    let problem = recipe.make().map_err(|cause| anyhow!("cannot make that case: {cause}; change the sizes"))?;
+    match file {
+        Some(path) => write_case(path, &problem.to_string())?,
+        None => Destination::stdout().write(session, |out| write!(out, "{problem}"))?,
+    }
+    Ok(Exit::Success)
+}
+
+/// The same command may be run twice, but no other file is replaced.
+fn write_case(path: &Path, text: &str) -> Result<()> {
+    match write_new(path, text) {
+        Err(_) if path.is_file() && std::fs::read(path).is_ok_and(|old| old == text.as_bytes()) => Ok(()),
+        Err(error) if error.kind() == ErrorKind::AlreadyExists => Err(refusal(path, "it exists, and is not this case")),
+        written => written.map_err(|error| refusal(path, error)),
     }
 }
 
 fn write_suite(args: &Args, session: &Session, folder: &Path, base: Recipe, shapes: &[Shape]) -> Result<Exit> {
+    check_folder_name(folder)?;
     let count = args.count.unwrap_or(1);
     let batch =
         Batch::default().settings(session.settings.clone()).time_limit(args.time_limit.0).store(session.store.clone());

@@ -102,7 +102,7 @@ impl Command {
         let outputs = match self {
             Self::Batch(batch::BatchArgs { run: args, .. }) | Self::Verify(args) => args.results.paths().to_vec(),
             Self::Judge(args) => [&args.results.paths()[..], &[&args.grades]].concat(),
-            Self::Merge(args) => vec![&args.output],
+            Self::Merge(args) => args.results.paths().to_vec(),
             Self::Audit(args) => vec![&args.html],
             Self::Show(args) => vec![&args.output],
             Self::Search(args) => vec![&args.history.trace, &args.history.html],

@@ -53,15 +53,8 @@ pub(crate) struct Args {
 #[derive(Clone, Debug)]
 struct Cells(Vec<Cell>);
 
-/// Rows and columns in turn, from 1: `r1c4 r7c2` as in the CSV, or `[[1,4],[7,2]]` as in the JSON.
 fn cells(text: &str) -> Result<Cells, &'static str> {
-    let words =
-        text.split(|char: char| "rcRC,;[]()".contains(char) || char.is_whitespace()).filter(|word| !word.is_empty());
-    let numbers: Option<Vec<usize>> = words.map(|word| word.parse::<usize>().ok()?.checked_sub(1)).collect();
-    match numbers.as_deref().map(<[usize]>::as_chunks) {
-        Some((pairs @ [_, ..], [])) => Ok(Cells(pairs.iter().map(|&[row, col]| Cell::new(row, col)).collect())),
-        _ => Err("write cells such as r1c4,r7c2, counting from 1"),
-    }
+    Cell::parse_list(text).map(Cells).ok_or("write cells such as r1c4,r7c2, counting from 1")
 }
 
 fn format_of(path: &Path) -> Result<Medium> {
@@ -114,10 +107,7 @@ fn footnote(whose: &str, placement: &Placement) -> String {
 }
 
 fn best_of(findings: &Findings) -> (Scene, String) {
-    let (best, share) = (
-        findings.placement(),
-        if findings.is_finished() { "100%".into() } else { words::percent(findings.share_decided()) },
-    );
+    let (best, share) = (findings.placement(), words::decided(findings));
     let scene = Scene::of_garden(findings.garden(), &best);
     match findings.is_complete() {
         true => (scene, footnote("Best placement", &best)),

@@ -41,12 +41,10 @@ pub(crate) fn run(args: &Args, session: &Session) -> Result<Exit> {
         Ok(())
     })?;
     drop(bar);
-    let summary = format!(
-        "{}: {} valid, {invalid} invalid{}",
-        plural(inputs, "input"),
-        inputs - invalid,
-        words::left_out(&suite)
-    );
+    let unread = Some(suite.unread().len()).filter(|&count| count > 0);
+    let unread = unread.map(|count| format!("; {} not read", plural(count, "path"))).unwrap_or_default();
+    let (all, valid) = (plural(inputs, "input"), inputs - invalid);
+    let summary = format!("{all}: {valid} valid, {invalid} invalid{unread}{}", words::passed_over(&suite));
     console::unless_unread(console::print(format_args!("{text}{summary}\n")))?;
     Ok(exit.max(Exit::FoundWrong.when(invalid > 0)))
 }

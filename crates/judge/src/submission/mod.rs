@@ -12,7 +12,7 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use gridwave_base::path_name;
-use gridwave_cases::{LoadError, TreeFile, Unread, files_under, is_archive};
+use gridwave_cases::{TreeFile, files_under, is_archive};
 
 use crate::language::{Language, PYPY, in_another_language};
 pub(crate) use command::CommandLine;
@@ -49,8 +49,6 @@ pub struct Class {
     pub submissions: Vec<Submission>,
     /// What may have been meant as a submission, and is none.
     pub warnings: Vec<String>,
-    /// The arguments that lead to no submission.
-    pub unread: Vec<Unread>,
     /// The files that are read, or may be.
     pub files: Vec<PathBuf>,
     /// The files and folders that hold the sources, or that a command may name.
@@ -104,11 +102,11 @@ impl Class {
             self.files.extend(files.iter().flatten().filter_map(TreeFile::path).map(Path::to_owned));
             match files.map(|files| self.of_download(&students::tidied(files))) {
                 Ok(found) if found.is_empty() => {
-                    let cause = LoadError::unsupported(format!("it has no source in {}", Language::names()));
-                    self.unread.push(Unread::new(argument.into(), cause));
+                    let cause = format!("it has no source in {}", Language::names());
+                    self.submissions.push(alone(path_name(path), Form::Other(cause)));
                 }
                 Ok(found) => self.submissions.extend(found),
-                Err(error) => self.unread.push(Unread::new(argument.into(), error)),
+                Err(error) => self.submissions.push(alone(path_name(path), Form::Other(error.to_string()))),
             }
             self.paths.push(path.into());
         } else {

@@ -74,17 +74,14 @@ impl Report {
                 case.problem,
                 case.size,
                 case.expected.map(|answer| answer.to_string()),
-                case.work.map(|work| (work.min(f64::MAX).log10() * 100.0).round() as u32)
+                case.work.map(|work| (work.min(f64::MAX).log10() * 100.0).round() as u32),
+                case.bounds
             ])
         };
-        let lines = |lines: &[String]| lines.iter().map(|line| printable(line).into_owned()).collect::<Vec<_>>();
         let data = json!({
             "title": printable(&self.title),
             "made": self.made,
             "isInterrupted": self.is_interrupted,
-            "unread": lines(&self.unread),
-            "missing": lines(&self.missing),
-            "warnings": lines(&self.warnings),
             "folder": printable(folder),
             "verdicts": self.verdicts.iter().map(|verdict| json!([verdict.name, verdict.is_failure])).collect::<Vec<_>>(),
             "cases": self.cases.iter().map(case).collect::<Vec<_>>(),

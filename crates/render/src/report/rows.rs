@@ -11,17 +11,11 @@ pub struct Report {
     pub made: String,
     /// Whether the run was stopped before its end.
     pub is_interrupted: bool,
-    /// The cases that a table of answers lists, and that were not found.
-    pub missing: Vec<String>,
-    /// What else is odd about the set of cases, such as an answer with no input.
-    pub warnings: Vec<String>,
-    /// Why each path that was named could not be read.
-    pub unread: Vec<String>,
     /// The verdicts that occur, the gravest first.
     pub verdicts: Vec<Label>,
     /// In the order of the table.
     pub cases: Vec<CaseRow>,
-    /// None if no program was found.
+    /// One for each program.
     pub columns: Vec<Column>,
 }
 
@@ -47,6 +41,8 @@ pub struct CaseRow {
     pub work: Option<f64>,
     /// The answer expected.
     pub expected: Option<u64>,
+    /// The most flowers found in its garden, and what no placement exceeds.
+    pub bounds: Option<[u32; 2]>,
     /// The green and the red sites of its best placement.
     pub sites: Option<[String; 2]>,
 }

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use anyhow::{Result, anyhow};
 use gridwave_base::{path_name, plural};
 use gridwave_batch::{Batch, Journal, JournalError};
+use gridwave_host::is_forbidden;
 use gridwave_search::Notice;
 
 use super::Args;
@@ -14,12 +15,18 @@ use crate::destination::foreign;
 use crate::session::Session;
 use crate::{notices, words};
 
-pub(super) fn open(args: &Args, session: &Session, path: &Path) -> Result<Arc<Journal>> {
+/// A run does without a journal that no one asked for, where its folder takes none.
+pub(super) fn open(args: &Args, session: &Session, path: &Path) -> Result<Option<Arc<Journal>>> {
     let (name, is_fresh) = (path_name(path), args.solving.fresh);
     let open = || if args.checkpoint.is_some() { Journal::open(path) } else { Journal::open_temporary(path) };
     let opened = match open() {
         Err(JournalError::Foreign(_)) if args.results.force.force => {
             std::fs::write(path, "").map_err(JournalError::from).and_then(|()| open())
+        }
+        Err(JournalError::Io(error)) if args.checkpoint.is_none() && is_forbidden(&error) => {
+            session
+                .warn(format_args!("cannot keep a journal in {name}: {error}; to be able to resume, add --checkpoint"));
+            return Ok(None);
         }
         opened => opened,
     };
@@ -41,7 +48,7 @@ pub(super) fn open(args: &Args, session: &Session, path: &Path) -> Result<Arc<Jo
         let (solved, unfinished) = (plural(journal.solved(), "solved grid"), journal.unfinished());
         session.say(format_args!("resuming from {name}, which has {solved} and {unfinished} in mid-search"));
     }
-    Ok(journal.fresh(is_fresh).into())
+    Ok(Some(journal.fresh(is_fresh).into()))
 }
 
 /// Unless the run `is_whole`, the same command has more to do, and needs the journal for that.

@@ -10,17 +10,17 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
 use gridwave_base::path_name;
-use gridwave_batch::internal::{AnswerWriter, Format, Tally};
+use gridwave_batch::internal::{Account, AnswerWriter};
 use gridwave_batch::{Batch, ExpectedAnswers, Journal, RunError, Suite, Verdict};
 use gridwave_search::Shard;
 
 use crate::destination::{Content, Destination, foreign, refusal};
 use crate::exit::Exit;
 use crate::flags::{self, Reading, Solving, TimeLimit};
-use crate::results::{Checked, ResultFlags};
+use crate::input;
+use crate::results::{Checked, Ending, ResultFlags};
 use crate::session::Session;
 use crate::slurm::{self, SlurmFlags};
-use crate::{console, input};
 use onlooker::Onlooker;
 
 const TIME_LIMIT: Duration = Duration::from_secs(60);
@@ -32,10 +32,13 @@ pub(crate) struct Args {
     paths: Vec<PathBuf>,
     #[command(flatten)]
     pub(super) results: ResultFlags,
+    /// Write one JSON object a case, in place of the CSV or the list. With -o FILE.csv, that is written too
+    #[arg(long)]
+    json: bool,
     /// Keep the journal in FILE, so that a later run solves only what is new, changed or out of time
     #[arg(long, value_name = "FILE")]
     checkpoint: Option<PathBuf>,
-    /// Take the expected answers from a CSV with the columns case and answer
+    /// Check the answers against a CSV with the columns case and answer, such as an earlier run's, and say what has changed
     #[arg(long, value_name = "FILE")]
     expected: Option<PathBuf>,
     /// Time for each case, such as 500ms, 2s or 10m; 0 is none [default: 60s, or none with --budget]
@@ -66,9 +69,6 @@ pub(crate) struct BatchArgs {
 // What only `batch` has.
 #[derive(Debug, Default, clap::Args)]
 struct Extras {
-    /// Write one JSON object a case, in place of the CSV. With -o FILE.csv, that is written too
-    #[arg(long)]
-    json: bool,
     /// Write the answer files that are missing, named as the folder's layout would have them
     #[arg(long)]
     write_answers: bool,
@@ -86,16 +86,20 @@ pub(crate) fn verify(args: &Args, session: &Session) -> Result<Exit> {
     run(args, &Extras::default(), session, true)
 }
 
-fn run(args: &Args, extras: &Extras, session: &Session, is_for_person: bool) -> Result<Exit> {
+fn run(args: &Args, extras: &Extras, session: &Session, is_verifying: bool) -> Result<Exit> {
     let started = Instant::now();
     let (mut batch, paths) = batch_and_paths(args, session)?;
-    let (suite, found) = input::suite(session, &paths);
-    let (format, on_stdout) = formats(args, extras, is_for_person);
+    let suite = input::suite_for_rows(session, &paths);
+    let formats = args.results.formats(args.json, !is_verifying);
     let answers = extras.write_answers.then(|| AnswerWriter::new(&suite));
-    let content = if extras.shard.is_some() { Content::Work } else { Content::Records(format) };
+    let content = if extras.shard.is_some() { Content::Work } else { Content::Records(formats.0) };
     let (mut checked, journal) = check_outputs(args, &suite, content, answers.as_ref())?;
     if let Some((table, path)) = batch.expected.as_ref().zip(args.expected.as_ref()).filter(|_| !suite.is_empty()) {
-        ensure!(table.lists_any_of(&suite), lists_nothing(path));
+        ensure!(
+            table.lists_any_of(&suite),
+            "{} lists none of these cases: in its column `case`, give each one's path",
+            path_name(path)
+        );
     }
     let part = checked.output.take_if(|_| extras.shard.is_some()).zip(extras.shard);
     if let (Some((part, shard)), Some(path)) = (&part, &args.results.output)
@@ -109,22 +113,21 @@ fn run(args: &Args, extras: &Extras, session: &Session, is_for_person: bool) -> 
     session.defer_interrupts();
     let budget = args.budget.and_then(|budget| budget.0);
     batch = batch.budget(budget.map(|budget| budget.saturating_sub(started.elapsed())));
-    batch = batch.journal(journal.as_deref().map(|path| journal::open(args, session, path)).transpose()?);
-    let mut onlooker = Onlooker::new(session, checked.open(session, format, on_stdout), answers, is_for_person, budget);
+    batch = batch.journal(journal.as_deref().map_or(Ok(None), |path| journal::open(args, session, path))?);
+    let results = checked.unless_empty(!suite.is_empty()).open(session, formats, Account::new(is_verifying));
+    let mut onlooker = Onlooker::new(session, results, answers, is_verifying && !args.json, budget);
     let ran = match part {
         Some((part, shard)) => run_shard(session, &batch, &suite, shard, &part, &mut onlooker),
         None => batch.run_each(&suite, |event| onlooker.see(event)).map_err(advised),
     };
     let ended = ran.map(|()| onlooker.finish(&batch, &suite, started.elapsed()));
-    let is_whole = |(tally, saved): &(Tally, Exit)| {
-        found.max(*saved) == Exit::Success && tally.of(Verdict::TimeLimit) == 0 && !session.is_interrupted()
+    let is_whole = |Ending { account, is_saved }: &Ending| {
+        *is_saved
+            && account.tally.of(Verdict::TimeLimit) + account.tally.of(Verdict::Unread) == 0
+            && !session.is_interrupted()
     };
     journal.iter().for_each(|path| journal::close(session, &mut batch, path, ended.as_ref().is_ok_and(is_whole)));
-    let (tally, saved) = ended?;
-
-    let unmatched = name_the_unmatched(args, session, &batch, &suite)?;
-    let is_wrong = |verdict: Verdict| verdict.is_failure() || is_for_person && verdict != Verdict::Accepted;
-    Ok(found.max(saved).max(Exit::FoundWrong.when(tally.verdicts().any(is_wrong) || is_for_person && unmatched > 0)))
+    Ok(ended?.exit())
 }
 
 /// The places of the results, and of the journal if there is to be one.
@@ -134,14 +137,14 @@ fn check_outputs(
     content: Content,
     answers: Option<&AnswerWriter>,
 ) -> Result<(Checked, Option<PathBuf>)> {
-    let table: Vec<PathBuf> = args.expected.iter().cloned().collect();
+    let read = || suite.files().chain(args.expected.as_deref());
     let check_journal = |path: &Path| {
-        let place = args.results.force.check(Content::Work, path, suite.files().chain(args.expected.as_deref()))?;
+        let place = args.results.force.check(Content::Work, path, read())?;
         ensure!(place.is_file(), "cannot keep a journal in {}: it is not a regular file", path_name(path));
         Ok(place)
     };
     let named = args.checkpoint.as_deref().map(check_journal).transpose()?;
-    let checked = args.results.check(suite, &table, content, ("--checkpoint", named.as_ref()))?;
+    let checked = args.results.check(read, content, ("--checkpoint", named.as_ref()))?;
     let output = args.results.output.as_deref().filter(|_| checked.output.as_ref().is_some_and(Destination::is_file));
     let beside = output.filter(|_| named.is_none()).map(Journal::path_beside);
     if let Some(path) = &beside {
@@ -159,10 +162,6 @@ fn advised(error: RunError) -> anyhow::Error {
     if let RunError::Cluster(error) = error { slurm::advised(error) } else { std::io::Error::from(error).into() }
 }
 
-fn lists_nothing(table: &Path) -> String {
-    format!("{} lists none of these cases: in its column `case`, give each one's path", path_name(table))
-}
-
 fn batch_and_paths(args: &Args, session: &Session) -> Result<(Batch, Vec<PathBuf>)> {
     let cluster = args.slurm.cluster(&args.after_dashes)?;
     let more_paths = if cluster.is_none() { &args.after_dashes[..] } else { &[] }.iter().map(PathBuf::from);
@@ -176,18 +175,6 @@ fn batch_and_paths(args: &Args, session: &Session) -> Result<(Batch, Vec<PathBuf
     let paths: Vec<PathBuf> = args.paths.iter().cloned().chain(more_paths).collect();
     ensure!(!paths.is_empty(), "with --slurm, what follows `--` is for srun: give the paths before it");
     Ok((batch, paths))
-}
-
-/// The format of `-o`, and that of standard output if the records go there.
-fn formats(args: &Args, extras: &Extras, is_for_person: bool) -> (Format, Option<Format>) {
-    let wanted = if extras.json { Format::Json } else { Format::Csv };
-    match &args.results.output {
-        None => (wanted, (!is_for_person).then_some(wanted)),
-        Some(path) if path.extension().is_some_and(|end| end.eq_ignore_ascii_case("csv")) => {
-            (Format::Csv, extras.json.then_some(wanted))
-        }
-        Some(_) => (wanted, None),
-    }
 }
 
 /// Only a finished part is put in place: the journal has the work of any other.
@@ -204,22 +191,5 @@ fn run_shard(
         .run_shard(suite, shard, &mut sink, |event| onlooker.see(event))
         .map_err(advised)
         .with_context(|| format!("shard {shard} failed"))?;
-    // A part that lacks a path's cases would pass for a whole one.
-    if session.is_interrupted() || suite.is_empty() || !suite.unread().is_empty() {
-        Ok(())
-    } else {
-        part.outcome(part.commit(session, sink))
-    }
-}
-
-/// Names the cases that only `--expected` has, and counts them.
-fn name_the_unmatched(args: &Args, session: &Session, batch: &Batch, suite: &Suite) -> Result<usize> {
-    let table = batch.expected.as_ref().zip(args.expected.as_ref());
-    let Some((answers, path)) = table.filter(|_| !session.is_interrupted() && !suite.is_empty()) else { return Ok(0) };
-    ensure!(answers.has_matched(), lists_nothing(path));
-    let unmatched = answers.unmatched();
-    unmatched
-        .iter()
-        .for_each(|case| console::warning(format_args!("{case} is in {}, but is not among the cases", path.display())));
-    Ok(unmatched.len())
+    if session.is_interrupted() || suite.is_empty() { Ok(()) } else { part.outcome(part.commit(session, sink)) }
 }

@@ -5,22 +5,23 @@ use std::time::Duration;
 
 use anyhow::Result;
 use gridwave_base::plural;
-use gridwave_batch::internal::{AnswerWriter, Tally};
+use gridwave_batch::internal::{AnswerWriter, Change};
 use gridwave_batch::{Batch, Event, Record, Suite, Verdict};
 
-use crate::exit::Exit;
 use crate::progress::Bar;
 use crate::report::{Showing, Subject};
-use crate::results::Results;
+use crate::results::{Ending, Results};
 use crate::session::Session;
-use crate::words::Summary;
 use crate::{console, words};
+
+/// A folder that was moved has every case renamed, and that must not hide the other changes.
+const MOST_RENAMED_SHOWN: usize = 20;
 
 pub(super) struct Onlooker<'a> {
     session: &'a Session,
     bar: Bar,
     results: Results,
-    summary: Summary,
+    renamed: usize,
     /// Kept only for a report.
     records: Vec<Record>,
     answers: Option<AnswerWriter<'a>>,
@@ -28,8 +29,7 @@ pub(super) struct Onlooker<'a> {
     /// For a person, the lines of the cases that are not AC, until they are printed.
     findings: Option<String>,
     has_news: bool,
-    /// What failures to write make of the exit code.
-    exit: Exit,
+    has_failed_to_write: bool,
 }
 
 impl<'a> Onlooker<'a> {
@@ -40,19 +40,19 @@ impl<'a> Onlooker<'a> {
         is_for_person: bool,
         budget: Option<Duration>,
     ) -> Self {
-        let (summary, records, answers_written) = Default::default();
+        let (renamed, records, answers_written) = Default::default();
         let (bar, findings) = (Bar::or_lines(session).within(budget), is_for_person.then(String::new));
         Self {
             session,
             bar,
             results,
-            summary,
+            renamed,
             records,
             answers,
             answers_written,
             findings,
             has_news: true,
-            exit: Exit::Success,
+            has_failed_to_write: false,
         }
     }
 
@@ -75,11 +75,17 @@ impl<'a> Onlooker<'a> {
     }
 
     fn add(&mut self, record: Record) {
-        self.summary.add(&record);
         self.results.add(&record);
         self.has_news = true;
-        if !record.warnings.is_empty() {
-            self.bar.aside(|| self.session.warn_of(&record));
+        for warning in &record.warnings {
+            let is_renamed = Change::in_note(warning) == Some(Change::Renamed);
+            self.renamed += usize::from(is_renamed);
+            if !is_renamed || self.renamed <= MOST_RENAMED_SHOWN {
+                self.bar.aside(|| self.session.warn(format_args!("{}: {warning}", record.case)));
+            }
+        }
+        if record.verdict == Verdict::Missing && self.findings.is_none() {
+            self.bar.aside(|| console::gap(&record));
         }
         if let Some(findings) =
             self.findings.as_mut().filter(|_| !matches!(record.verdict, Verdict::Accepted | Verdict::Skipped))
@@ -107,38 +113,37 @@ impl<'a> Onlooker<'a> {
     fn note(&mut self, outcome: Result<()>) {
         if let Err(error) = outcome {
             self.bar.aside(|| console::error(format_args!("{error:#}")));
-            self.exit = Exit::CouldNotRun;
+            self.has_failed_to_write = true;
         }
     }
 
-    /// Puts the results in place and sums up. The exit code is only that of writing them.
-    pub(super) fn finish(self, batch: &Batch, suite: &Suite, took: Duration) -> (Tally, Exit) {
-        let Self { session, bar, results, summary, records, .. } = self;
+    /// Puts the results in place and sums up.
+    pub(super) fn finish(self, batch: &Batch, suite: &Suite, took: Duration) -> Ending {
+        let Self { session, bar, results, records, .. } = self;
         drop(bar);
         session.tell_of_saved_work(|say| say());
-        let own = Showing {
-            program: None,
-            mistakes: Vec::new(),
-            grade: None,
-            cases: records.iter().map(|record| (record, "")).collect(),
-        };
-        let mut exit = self.exit.max(results.finish(session, &Subject { batch, suite, unread: &[], showings: &[own] }));
+        let mut ending =
+            results.finish(session, &Subject { showings: &[Showing::own(&records)], grids: Some((batch, suite)) });
+        ending.is_saved &= !self.has_failed_to_write;
+        if let more @ 1.. = self.renamed.saturating_sub(MOST_RENAMED_SHOWN) {
+            session.warn(format_args!("{more} more are renamed: -o FILE and --html FILE list them all"));
+        }
         if self.answers.is_some() {
             session.say(format_args!("{} written", plural(self.answers_written, "answer file")));
         }
         let served = batch.journal.as_ref().map(|journal| journal.served()).filter(|&served| served > 0);
-        let line = summary.line(suite, took)
+        let line = words::summary(&ending.account, suite, took)
             + &served.map(|served| format!("; {served} from the journal")).unwrap_or_default();
         match self.findings {
-            _ if suite.is_empty() => {}
+            _ if ending.account.tally.total() == 0 => {}
             Some(findings) => {
                 if let Err(error) = console::unless_unread(console::print(format_args!("{findings}{line}\n"))) {
                     console::error(format_args!("{error:#}"));
-                    exit = Exit::CouldNotRun;
+                    ending.is_saved = false;
                 }
             }
             None => session.say(line),
         }
-        (summary.tally, exit)
+        ending
     }
 }

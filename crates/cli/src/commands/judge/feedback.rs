@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use gridwave_base::path_name;
-use gridwave_batch::{Batch, Record, Suite, Verdict};
+use gridwave_batch::{Batch, Record, Suite};
 use gridwave_core::Problem;
 use gridwave_diagnose::Review;
 use gridwave_judge::{Class, Grade, Standing, Unfit};
@@ -14,6 +14,7 @@ use gridwave_render::{Example, Feedback, Heading, Label, Medium};
 use super::tables;
 use crate::commands::stress::account::is_printed;
 use crate::destination::{Content, Destination, Force};
+use crate::endings::check_folder_name;
 use crate::programs::file_name;
 use crate::report::{now, solved_scene};
 use crate::session::Session;
@@ -28,6 +29,7 @@ pub(super) type Outcome<'a> = (&'a Standing, &'a Grade<'a>, &'a Review);
 impl Pages {
     /// Fails if any page in `folder` cannot be written, or would replace something else.
     pub(super) fn check(folder: &Path, class: &Class, force: &Force, read: &[&Path]) -> Result<Self> {
+        check_folder_name(folder)?;
         std::fs::create_dir_all(folder).with_context(|| format!("cannot make the folder {}", path_name(folder)))?;
         let (mut seen, mut taken) = (HashSet::new(), HashSet::new());
         let students = class
@@ -75,7 +77,7 @@ fn feedback(batch: &Batch, suite: &Suite, (standing, grade, review): Outcome) ->
         (Label { name: record.verdict.to_string(), is_failure: record.verdict.is_failure() }, cells)
     };
     let records =
-        || tables::records(standing).filter(|record| record.verdict != Verdict::Invalid && standing.unfit.is_none());
+        || tables::records(standing).filter(|record| !record.verdict.blames_the_tests() && standing.unfit.is_none());
     let (status, errors) = match &standing.unfit {
         Some(Unfit::NotBuilt(errors)) => (Some("It does not build.".into()), errors.clone()),
         Some(unfit) => (Some(format!("It was not judged: {unfit}.")), String::new()),

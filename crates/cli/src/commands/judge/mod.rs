@@ -7,9 +7,9 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use anyhow::Result;
-use gridwave_base::{plural, printable};
-use gridwave_batch::Verdict;
-use gridwave_batch::internal::Format;
+use gridwave_base::printable;
+use gridwave_batch::Record;
+use gridwave_batch::internal::{Account, Format};
 use gridwave_diagnose::{Review, review};
 use gridwave_judge::{Grade, Judge, Standing, Unfit, write_grades};
 use gridwave_render::{GradeRow, Label};
@@ -22,8 +22,7 @@ use crate::progress::Bar;
 use crate::report::{Showing, Subject};
 use crate::results::ResultFlags;
 use crate::session::Session;
-use crate::words::Summary;
-use crate::{console, input};
+use crate::{console, input, words};
 use feedback::Pages;
 use tables::records;
 
@@ -53,23 +52,17 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: &Args, session: &Session) -> Result<Exit> {
     let started = Instant::now();
-    let ((suite, found), (mut class, named)) = (input::suite(session, &args.paths.paths), args.programs.class(session));
+    let (suite, mut class) = (input::suite_for_rows(session, &args.paths.paths), args.programs.class(session));
     let keep = || suite.files().chain(class.files.iter().map(PathBuf::as_path));
     let sheet =
         args.grades.as_deref().map(|path| args.results.force.check(Content::Grades, path, keep())).transpose()?;
-    let checked = args.results.check(
-        &suite,
-        &class.files,
-        Content::Records(Format::CsvOfPrograms),
-        ("--grades", sheet.as_ref()),
-    )?;
+    let checked = args.results.check(keep, Content::Records(Format::CsvOfPrograms), ("--grades", sheet.as_ref()))?;
     let pages = args
         .feedback
         .as_deref()
         .map(|folder| Pages::check(folder, &class, &args.results.force, &keep().collect::<Vec<_>>()))
         .transpose()?;
     let batch = args.reading.batch(session, Some(&args.solving));
-    let unread = class.unread.clone();
     class.submissions.retain(|_| !suite.is_empty());
 
     let (workshop, entrants) = args.programs.prepare(session, class, suite.files(), batch.jobs)?;
@@ -81,30 +74,32 @@ pub(crate) fn run(args: &Args, session: &Session) -> Result<Exit> {
     bar.announce("explaining the failures");
     let reviews = review(&judge, &entrants, &standings, &suite)?;
     drop(bar);
-    let mut exit = found
-        .max(named)
-        .max(report_unavailable(standings.iter().map(|standing| (&*standing.program, standing.unfit.as_ref()))));
+    report_unavailable(standings.iter().map(|standing| (&*standing.program, standing.unfit.as_ref())));
     // With nothing judged, there is nothing to replace earlier results with.
     let was_judged = |standing: &Standing| {
         !matches!(standing.unfit, Some(Unfit::Unavailable(_) | Unfit::Interrupted))
             || standing.cases.iter().any(|judged| judged.trial.is_some())
     };
     let has_results = standings.iter().any(was_judged);
-    let mut results = checked.unless_empty(has_results).open(session, Format::CsvOfPrograms, None);
+    let mut results =
+        checked.unless_empty(has_results).open(session, (Format::CsvOfPrograms, None), Account::new(true));
 
     standings.iter().take(1).flat_map(records).for_each(|record| session.warn_of(record));
     // A row for each program on the first case, then on the second.
     for index in 0..standings.first().map_or(0, |first| first.cases.len()) {
         standings.iter().for_each(|standing| results.add(&standing.cases[index].record));
     }
+    // Without a case no program is built, so the gaps are the only rows.
+    let lone_gaps: Vec<Record> = suite.gaps().filter(|_| standings.is_empty()).collect();
+    lone_gaps.iter().for_each(|gap| results.add(gap));
     let grades: Vec<Grade> = standings
         .iter()
         .zip(&reviews)
         .map(|(standing, review)| standing.grade(tables::explanations(review).join(" ")))
         .collect();
-    let showings: Vec<Showing> = standings.iter().zip(&grades).zip(&reviews).map(showing).collect();
-    exit = exit
-        .max(results.finish(session, &Subject { batch: &batch, suite: &suite, unread: &unread, showings: &showings }));
+    let mut showings: Vec<Showing> = standings.iter().zip(&grades).zip(&reviews).map(showing).collect();
+    showings.extend(standings.is_empty().then(|| Showing::own(&lone_gaps)));
+    let ending = results.finish(session, &Subject { showings: &showings, grids: Some((&batch, &suite)) });
     let mark = if args.results.excel { "\u{feff}" } else { "" };
     let saved = sheet.filter(|sheet| has_results || !sheet.would_replace()).map_or(Ok(()), |sheet| {
         sheet.write(session, |out| out.write_all(mark.as_bytes()).and_then(|()| write_grades(out, &grades)))
@@ -119,32 +114,24 @@ pub(crate) fn run(args: &Args, session: &Session) -> Result<Exit> {
     let told = pages.filter(|_| has_results).map_or(Ok(()), |pages| pages.write(session, &batch, &suite, &outcomes));
     let is_a_class = standings.iter().any(|standing| standing.student.is_some());
 
+    let gaps = standings.iter().take(1).flat_map(records).chain(&lone_gaps).filter(|record| record.verdict.is_gap());
+    let gaps: String = gaps.map(words::finding).collect();
     let text = match standings.as_slice() {
-        _ if !has_results && !is_a_class => String::new(),
+        _ if !has_results && !is_a_class => gaps,
         [one] if has_results => {
-            let mut summary = Summary::default();
-            records(one).for_each(|record| summary.add(record));
             let remarks: String = one.remarks.iter().map(|remark| format!("Note: {}.\n", printable(remark))).collect();
-            format!(
-                "{}{remarks}{}\n",
-                tables::failures(one, &reviews[0], usize::MAX),
-                summary.line(&suite, started.elapsed())
-            )
+            let summary = words::summary(&ending.account, &suite, started.elapsed());
+            format!("{}{remarks}{gaps}{summary}\n", tables::failures(one, &reviews[0], usize::MAX))
         }
         several
             if args.grades.is_none() && !is_a_class && several.iter().all(|standing| standing.language.is_none()) =>
         {
-            tables::each_ones_failures(several, &reviews) + &tables::of_verdicts(several)
+            tables::each_ones_failures(several, &reviews) + &tables::of_verdicts(several) + &gaps
         }
-        several => tables::each_ones_failures(several, &reviews) + &tables::of_grades(&grades),
+        several => tables::each_ones_failures(several, &reviews) + &tables::of_grades(&grades) + &gaps,
     };
-    let not_read = Some(suite.unread().len()).filter(|&count| count > 0 && standings.len() > 1);
-    let not_read = not_read.map(|count| format!("{} of the tests not read\n", plural(count, "path")));
-    console::unless_unread(console::print(text + &not_read.unwrap_or_default()))?;
-    saved.and(told)?;
-    Ok(exit.max(
-        Exit::FoundWrong.when(standings.iter().flat_map(records).any(|record| record.verdict != Verdict::Accepted)),
-    ))
+    console::unless_unread(console::print(text))?;
+    saved.and(told).map(|()| ending.exit())
 }
 
 fn showing<'a>(((standing, grade), review): ((&'a Standing, &Grade), &Review)) -> Showing<'a> {

@@ -20,12 +20,13 @@ pub(super) fn records(standing: &Standing) -> impl Iterator<Item = &Record> {
     standing.cases.iter().map(|judged| &judged.record)
 }
 
-/// The first `most` failures of a program, and its mistakes.
+/// The first `most` failures of a program, and its mistakes. The gaps of the tests are listed apart.
 pub(super) fn failures(standing: &Standing, review: &Review, most: usize) -> String {
     if let Some(Unfit::NotBuilt(errors)) = &standing.unfit {
         return words::not_built(errors);
     }
-    let failures: Vec<&Record> = records(standing).filter(|record| record.verdict.is_failure()).collect();
+    let failures: Vec<&Record> =
+        records(standing).filter(|record| record.verdict.is_failure() && !record.verdict.is_gap()).collect();
     let mut text: String = failures.iter().copied().take(most).map(words::finding).collect();
     if failures.len() > most {
         let _ = writeln!(text, "and {} more: -o FILE and --html FILE list them all", failures.len() - most);

@@ -5,13 +5,13 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use gridwave_base::listed;
+use gridwave_base::{listed, plural};
 use gridwave_render::{Medium, Moment, Scene, Trace};
 use gridwave_search::{Findings, internal};
 
 use crate::destination::{Content, Destination, Force, check_apart};
 use crate::session::Session;
-use crate::{findings, report, words};
+use crate::{findings, report};
 
 /// How often the trace is put in place while the search runs.
 const WRITE_EVERY: Duration = Duration::from_secs(1);
@@ -66,17 +66,18 @@ impl History {
         }
     }
 
-    pub(super) fn finish(self, session: &Session, findings: &Findings) -> Result<()> {
+    pub(super) fn finish(self, session: &Session, findings: &Findings, why_it_stopped: Option<String>) -> Result<()> {
         if self.csv.is_none() && self.page.is_none() {
             return Ok(());
         }
         let trace = trace_of(findings);
         let page = |out: &mut dyn Write| {
-            let (best, share) = (findings.placement(), words::percent(findings.share_decided()));
-            let headline = match findings.is_complete() {
-                true => format!("{} flowers, proved", findings.flowers()),
-                false => format!("Flowers: {}, with {share} decided", findings::bounds(findings)),
+            let result = match findings.is_complete() {
+                true => format!("{}, proved", plural(findings.flowers() as usize, "flower")),
+                false => format!("Not proved: {} flowers", findings::bounds(findings)),
             };
+            let (best, headline) =
+                (findings.placement(), why_it_stopped.iter().fold(result, |result, why| format!("{result}. {why}")));
             let caption = format!("Green is on {}, and red on {}.", listed(best.green()), listed(best.red()));
             let scene = Scene::of_garden(findings.garden(), &best);
             let scene = if findings.is_complete() { scene } else { scene.unproved() };

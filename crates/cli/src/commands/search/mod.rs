@@ -129,13 +129,16 @@ pub(crate) fn run(args: &Args, session: &Session) -> Result<Exit> {
     let kept = keeper.finish(&mut findings);
     let part = |out: &mut dyn std::io::Write| write!(out, "{}", findings.save().named(&name));
     let streamed = stream.map_or(Ok(()), |stream| stream.write(session, part));
-    let drawn = history.finish(session, &findings);
+    let drawn = history.finish(session, &findings, why_it_stopped(args, session, &findings, outcome.is_err()));
     outcome.map_err(slurm::advised)?;
     let is_finished = if args.shard.is_some() { findings.is_finished() } else { findings.is_complete() };
     account(args, session, &findings, &decided);
     session.tell_of_saved_work(|say| say());
+    // A shard or a target leaves the search for the first best placement to a later run.
+    let is_complete =
+        if args.shard.is_some() || args.target.is_some() { findings.is_first() } else { findings.is_complete() };
     let doubt = doubt(args, &findings, is_finished, matches!(kept, Ok(true)).then(|| session.how_to_resume()));
-    findings::print(&findings, &args.listing, !session.quiet, &doubt)?;
+    findings::print(&findings, &args.listing, !session.quiet, (!is_complete).then_some(&doubt))?;
     kept.map_err(|(path, error)| anyhow!("cannot write to {}: {error}", path_name(path)))?;
     streamed.and(drawn)?;
     Ok(match args.target {
@@ -205,6 +208,30 @@ fn account(args: &Args, session: &Session, findings: &Findings, decided: &Count)
         let stats = serde_json::json!({ "simulated": effort.simulated, "nodes": effort.nodes, "pieces": pieces });
         console::remark(stats);
     }
+}
+
+/// A sentence for its page, unless it ran to its end.
+fn why_it_stopped(args: &Args, session: &Session, findings: &Findings, has_failed: bool) -> Option<String> {
+    let decided = format!(
+        "{} of {} decided",
+        words::decided(findings),
+        args.shard.map_or("it".into(), |shard| format!("shard {shard}"))
+    );
+    Some(match (args.shard, args.target) {
+        _ if findings.is_first() && findings.is_finished() => return None,
+        (Some(shard), _) if findings.is_finished() => {
+            format!("Shard {shard} is finished, and its part is ready to merge.")
+        }
+        (_, Some(target)) if findings.flowers() >= target => format!("It stopped at its target of {target}."),
+        (_, Some(target)) if findings.upper_bound() < target => {
+            format!("It stopped, since its target of {target} is out of reach.")
+        }
+        _ if session.is_interrupted() => format!("It was interrupted, with {decided}."),
+        _ if has_failed => format!("Its cluster failed, with {decided}."),
+        (None, _) if findings.is_complete() => "The best has reached the upper bound.".into(),
+        _ if args.heuristic => "Only the local search ran, until its time limit.".into(),
+        _ => format!("Its time limit stopped it, with {decided}."),
+    })
 }
 
 /// Why the maximum is not proved, and the next step.

@@ -11,6 +11,7 @@ use gridwave_diagnose::{Fault, Finding, Stress, stress_json};
 use gridwave_host::Output;
 use gridwave_judge::{Entrant, Unfit};
 
+use crate::endings::check_folder_name;
 use crate::exit::Exit;
 use crate::flags::{self, ProblemName, Solving, TimeLimit};
 use crate::programs::{ProgramFlags, file_name, report_unavailable};
@@ -43,7 +44,7 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: &Args, session: &Session) -> Result<Exit> {
-    let (class, mut exit) = args.programs.class(session);
+    let (class, mut exit) = (args.programs.class(session), Exit::Success);
     args.output.as_deref().map(check_folder).transpose()?;
     let (budget, settings, jobs) = (args.budget.0, args.solving.settings(session), args.solving.threads.jobs);
     let mut limits = args.programs.limits();
@@ -134,6 +135,7 @@ fn hunt(
 }
 
 fn check_folder(folder: &Path) -> Result<()> {
+    check_folder_name(folder)?;
     let checked = std::fs::create_dir_all(folder).and_then(|()| Output::check(&folder.join("counterexample.in")));
     checked.map(drop).with_context(|| format!("cannot write in the folder {}", path_name(folder)))
 }

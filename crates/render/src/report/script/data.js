@@ -7,8 +7,8 @@ const isJudging = data.programs.some(program => program.name !== null);
 const hasSeveral = data.programs.length > 1;
 const whoseAnswer = isJudging ? "Program's answer" : "gridwave's answer";
 
-const cases = data.cases.map(([name, problem, size, expected, work], index) =>
-  ({ index, name, problem, size, expected, workPower: work / 100, cells: size && size[0] * size[1] }));
+const cases = data.cases.map(([name, problem, size, expected, work, bounds], index) =>
+  ({ index, name, problem, size, expected, best: bounds?.[0], upperBound: bounds?.[1], workPower: work / 100, cells: size && size[0] * size[1] }));
 const runsByProgram = data.programs.map((program, number) =>
   program.runs.map(([rank, micros, answer, note, traceback], index) => ({
     case: cases[index], program: program.name, number, rank, micros,
@@ -16,6 +16,8 @@ const runsByProgram = data.programs.map((program, number) =>
     verdict: data.verdicts[rank][0], failed: data.verdicts[rank][1], answer: data.texts[answer], note: data.texts[note],
   })));
 const runs = runsByProgram.flat();
+// A garden that gridwave searched, and neither proved nor found to have a wrong expected answer.
+const isUnproved = run => run.case.best < run.case.upperBound && ["TLE", "SKIPPED"].includes(run.verdict);
 
 // Strings among the children become text nodes, never markup.
 function element(tag, properties, ...children) {

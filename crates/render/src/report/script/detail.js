@@ -5,6 +5,7 @@ function openDetail(run) {
   const facts = [
     ["Program", code(run.program)], ["Verdict", badge(run.verdict, run.failed)],
     ["Expected answer", code(run.case.expected)], [whoseAnswer, code(run.answer)],
+    ["Best", code(run.case.best?.toString())], ["Upper bound", code(run.case.upperBound?.toString())],
     ["Case", run.case.size && `${run.case.problem}, ${sizeOf(run.case)}`], ["Time", timeOf(run) && `${timeOf(run)} ms`],
     ["Note", run.note],
     ["Standard error", run.isStderrLeftOut ? "Left out, to keep this page small. Judge this case alone to see it." : code(run.stderr)],

@@ -34,9 +34,11 @@ function showPlot(plot, timed, unit) {
     add("path", { class: "rule", d: `M64 ${up.at(tick)}H${right}` });
     add("text", { x: 56, y: up.at(tick) + 4, "text-anchor": "end" }, inUnits(tick, [" µs", " ms", " s"]));
   }
-  add("text", { x: (64 + right) / 2, y: 244, "text-anchor": "middle" }, `${unit} (a cross is a failure)`);
-  for (const [kind, failed, shape] of [["passed", false, "h0"], ["failed", true, "m-4-4l8 8m0-8l-8 8"]]) {
-    const points = timed.filter(run => run.failed === failed).map(run => `M${across.at(run.case.workPower)} ${up.at(timePower(run))}${shape}`);
+  const kindOf = run => isUnproved(run) ? "unproved" : run.failed ? "failed" : "passed";
+  const key = timed.some(isUnproved) ? "cross: failed; square: not proved" : "a cross is a failure";
+  add("text", { x: (20 + right) / 2, y: 244, "text-anchor": "middle" }, `${unit} (${key})`);
+  for (const [kind, shape] of [["passed", "h0"], ["unproved", "m-3-3h6v6h-6z"], ["failed", "m-4-4l8 8m0-8l-8 8"]]) {
+    const points = timed.filter(run => kindOf(run) === kind).map(run => `M${across.at(run.case.workPower)} ${up.at(timePower(run))}${shape}`);
     add("path", { class: kind, d: [...new Set(points)].join("") });
   }
 }

@@ -4,11 +4,13 @@ const MEANINGS = {
   CE: "the source does not build",
   WA: "wrong answer: it is not the expected one",
   RE: "runtime error: the program crashed",
-  TLE: "the time limit was exceeded",
+  TLE: isJudging ? "the time limit was exceeded" : "out of time before the answer was proved",
   MLE: "the memory limit was exceeded",
   OLE: "the program printed too much",
   INVALID: "the input or its answer file could not be read as a case",
-  SKIPPED: "not run",
+  UNREAD: "it may hold cases or answers, and was not read",
+  MISSING: "an answer is expected, and its case is not there",
+  SKIPPED: isJudging ? "not run" : "interrupted before the answer was proved",
   UNCHECKED: "solved, with no answer to check it against",
   AC: "accepted: the answer is the expected one",
 };
@@ -22,24 +24,47 @@ function ofStudents() {
   return [students.size, "student", ["failed", "not judged", "accepted"].map(words => [outcomes.filter(own => own === words).length, words])];
 }
 
+// Each row counts once, under the first of these that fits it.
+const OUTCOMES = [
+  ["not proved", isUnproved],
+  ["out of time", run => run.verdict === "TLE" && !isJudging],
+  ["not read", run => run.verdict === "UNREAD"],
+  ["missing", run => run.verdict === "MISSING"],
+  ["failed", run => run.failed],
+  ["not run", run => run.verdict === "SKIPPED"],
+  ["not checked", run => run.verdict === "UNCHECKED"],
+  ["accepted", () => true],
+];
+
+function ofRuns() {
+  const counts = new Map(["failed", ...OUTCOMES.map(([words]) => words)].map(words => [words, 0]));
+  for (const [words] of runs.map(run => OUTCOMES.find(([, fits]) => fits(run)))) counts.set(words, counts.get(words) + 1);
+  const invalid = runs.filter(run => run.verdict === "INVALID").length;
+  const told = words => words === "failed" && invalid ? `failed (${count(invalid)} invalid)` : words;
+  return [runs.length, hasSeveral ? "run" : "case", [...counts].map(([words, number]) => [number, told(words)])];
+}
+
+// What is wrong with the tests is no student's fault, and is counted once.
+function faultsOfTests() {
+  const having = verdict => runsByProgram[0].filter(run => run.verdict === verdict).length;
+  const faults = [["INVALID", "invalid case"], ["UNREAD", "unread path"], ["MISSING", "missing case"]];
+  return faults.filter(([verdict]) => having(verdict)).map(([verdict, noun]) => plural(having(verdict), noun));
+}
+
 function headline() {
-  const having = verdict => runs.filter(run => run.verdict === verdict).length;
-  const [failed, invalid] = [runs.filter(run => run.failed).length, having("INVALID")];
   const isClass = data.programs.some(program => program.grade?.[3]);
-  const [number, noun, counts] = isClass ? ofStudents() : [runs.length, hasSeveral ? "run" : "case", [
-    [failed, invalid ? `failed (${count(invalid)} invalid)` : "failed"],
-    [having("SKIPPED"), "not run"], [having("UNCHECKED"), "not checked"], [having("AC"), "accepted"],
-  ]];
+  const [number, noun, counts] = isClass ? ofStudents() : ofRuns();
   const [all, outcomes] = [plural(number, noun), counts.filter(([number]) => number).map(([number, outcome]) => `${count(number)} ${outcome}`)];
-  const besides = [
-    isClass && invalid && plural(invalid / data.programs.length, "invalid case"),
-    data.unread.length && `${plural(data.unread.length, "path")} not read`,
-    data.missing.length && `${plural(data.missing.length, "expected case")} missing`,
-    data.warnings.length && plural(data.warnings.length, "warning"),
-  ].filter(Boolean);
-  if (runs.length && having("AC") === runs.length && !besides.length && !data.isInterrupted) return `${all}, all accepted`;
-  const words = [runs.length ? `${all}: ${outcomes.join(", ")}` : "Nothing was run", ...besides].join("; ");
+  if (runs.length && runs.every(run => run.verdict === "AC") && !data.isInterrupted) return `${all}, all accepted`;
+  const words = [runs.length ? `${all}: ${outcomes.join(", ")}` : "Nothing was run", ...isClass ? faultsOfTests() : []].join("; ");
   return data.isInterrupted ? `Interrupted. ${words}` : words;
+}
+
+// A row's note starts a part with the word for how it differs from the table of answers.
+function changes() {
+  const having = word => runsByProgram[0].filter(run => run.note.split("; ").some(part => part.startsWith(`${word}: `))).length;
+  const counts = ["added", "removed", "renamed", "changed"].map(word => [having(word), word]).filter(([number]) => number);
+  return counts.map(([number, word]) => `${count(number)} ${word}`).join(", ");
 }
 
 function showTotals() {
@@ -78,9 +103,7 @@ function showGrades() {
 document.title = byId("headline").textContent = headline();
 byId("title").textContent = data.title;
 byId("made").textContent = `Made on ${data.made}.`;
-const missing = data.missing.map(name => `${name} is in the table of answers, but is not among the cases`);
-byId("unread").append(...[...data.unread, ...missing].map(cause => element("li", {}, cause)));
-byId("warnings").append(...data.warnings.map(warning => element("li", {}, warning)));
+if (!isJudging && changes()) byId("made").append(` Since the table of answers was made: ${changes()}.`);
 byId("results").hidden = !runs.length;
 showTotals();
 showMistakes();

@@ -86,6 +86,7 @@ function matches(typed, verdict, program) {
 function showCases() {
   const asNumber = text => text && Number.isFinite(+text) ? +text : -1;
   const answerClass = `number code${hasSeveral ? " minor" : ""}`;
+  const hasBounds = cases.some(one => one.best !== undefined);
   const columns = [
     { name: "Case", key: run => run.case.index, show: run => opener(run, { className: "open" }, run.case.name) },
     hasSeveral && { name: "Program", className: "code", key: run => run.number, show: run => named(run.program) },
@@ -94,6 +95,8 @@ function showCases() {
     { name: "Size", className: "number size minor", key: run => run.case.cells ?? -1, show: run => sizeOf(run.case) },
     { name: whoseAnswer, className: answerClass, key: run => asNumber(run.answer), show: run => run.answer },
     { name: "Expected answer", className: answerClass, key: run => asNumber(run.case.expected), show: run => run.case.expected },
+    hasBounds && { name: "Best", className: "number code minor", key: run => run.case.best ?? -1, show: run => run.case.best },
+    hasBounds && { name: "Upper bound", className: "number code minor", key: run => run.case.upperBound ?? -1, show: run => run.case.upperBound },
     { name: "Time (ms)", className: "number minor", key: run => run.micros ?? -1, show: timeOf },
     { name: "Note", className: "words minor", key: run => run.note, show: run => run.note },
   ].filter(Boolean);

@@ -1,0 +1,122 @@
+//! What a run begins with: a record for each case before it is solved, and at the end one for each gap.
+
+use std::io;
+
+use gridwave_cases::{Case, Link};
+use gridwave_core::Problem;
+use gridwave_host::{Meter, fingerprint};
+use gridwave_search::{Shard, Store};
+
+use crate::batch::Batch;
+use crate::event::Event;
+use crate::expected::Comparison;
+use crate::journal::Journal;
+use crate::record::{Record, Verdict};
+use crate::schedule::{Indexed, spread};
+use crate::suite::Suite;
+use crate::task::{Done, Need, Task};
+
+/// One run of a batch on a suite, or on one shard of it.
+pub(crate) struct Intake<'r> {
+    pub(crate) batch: &'r Batch,
+    pub(crate) suite: &'r Suite,
+    shard: Option<Shard>,
+    /// Whether files are still read when the budget has run out.
+    reads_on: bool,
+    comparison: Option<Comparison<'r>>,
+}
+
+impl<'r> Intake<'r> {
+    pub(crate) fn new(batch: &'r Batch, suite: &'r Suite, shard: Option<Shard>) -> Self {
+        // Saved work goes by what a file holds, and a table or a shard's part must meet every case.
+        let may_be_saved = || {
+            batch.journal.as_deref().is_some_and(Journal::may_serve)
+                || batch.store.as_deref().is_some_and(Store::may_serve)
+        };
+        let reads_on = shard.is_some() || batch.expected.is_some() || batch.budget.is_some() && may_be_saved();
+        let comparison = batch.expected.as_deref().map(|table| Comparison::new(table, suite));
+        Self { batch, suite, shard, reads_on, comparison }
+    }
+
+    /// The cases of the input at `index`, unless the run has stopped reading.
+    pub(crate) fn open(&self, index: usize) -> impl Iterator<Item = Indexed<Case>> + use<'r> {
+        let (input, stop) = (&self.suite.0.list[index], &self.batch.settings.stop);
+        let has_stopped = stop.is_cancelled() || !self.reads_on && stop.check().is_err();
+        if has_stopped { input.unread() } else { input.cases(&self.batch.reader()) }
+            .map(move |case| Indexed(index, case))
+    }
+
+    /// Does `work` on every case, and hands on the results in order.
+    pub(crate) fn spread<T: Send>(
+        &self,
+        work: impl Fn(Indexed<Case>) -> T + Sync,
+        each: impl FnMut(Event<T>) -> io::Result<()>,
+    ) -> io::Result<()> {
+        spread(
+            self.suite,
+            self.batch.jobs,
+            |index| self.open(index),
+            |case, _done_when_dropped: Meter| work(case),
+            each,
+        )
+    }
+
+    /// The name and the fingerprint of every case.
+    fn census(&self) -> io::Result<Vec<(String, Option<u128>)>> {
+        let mut cases = Vec::new();
+        self.spread(
+            |Indexed(_, case)| (case.name, case.problem.ok().map(fingerprint)),
+            |event| {
+                if let Event::Finished(case) = event {
+                    cases.push(case);
+                }
+                Ok(())
+            },
+        )?;
+        Ok(cases)
+    }
+
+    /// Does now the reading that a renamed case would ask for, for a caller who cannot wait then.
+    pub(crate) fn pair_with_the_table(&self) {
+        self.comparison.iter().for_each(|comparison| _ = comparison.pairing(&|| self.census()));
+    }
+
+    /// The record of a case before it is solved, and its grid if that is valid.
+    pub(crate) fn enter(&self, Indexed(input, case): Indexed<Case>) -> (Done, Option<Problem>) {
+        let mut record = Record::of(input, &case);
+        if let Some(comparison) = &self.comparison {
+            if case.problem.is_err() && case.number == 0 && case.is_last {
+                comparison.note_unread(&record);
+            }
+            let link = comparison.link(&record, &|| self.census());
+            // After an interruption, the census may lack this case.
+            if matches!(link, Some(Link::Same(_))) || !self.batch.settings.stop.is_cancelled() {
+                comparison.apply(link, &mut record, case.problem.as_ref().ok());
+            }
+        }
+        (self.before_its_turn(record), case.problem.ok())
+    }
+
+    fn before_its_turn(&self, record: Record) -> Done {
+        let (input, number) = record.position();
+        let is_own = self.shard.is_none_or(|shard| (input + number) % shard.count() + 1 == shard.index());
+        Done { is_own, is_disputed: record.verdict == Verdict::WrongAnswer, record }
+    }
+
+    pub(crate) fn begin(&self, case: Indexed<Case>) -> Need<'r> {
+        let (share, reading_time) = (case.1.share, case.1.reading_time);
+        match self.enter(case) {
+            (done, Some(problem)) if done.is_own && !self.batch.settings.stop.is_cancelled() => {
+                Task::new(done, self.batch, share, reading_time).begin(problem)
+            }
+            (done, _) => Need::Nothing(done),
+        }
+    }
+
+    /// The rows that follow those of the cases. An interrupted run cannot know which cases of a table are gone.
+    pub(crate) fn gaps(&self) -> impl Iterator<Item = Done> {
+        let comparison = self.comparison.as_ref().filter(|_| !self.batch.settings.stop.is_cancelled());
+        let of_table = comparison.map(Comparison::gaps).unwrap_or_default();
+        self.suite.gaps_and(of_table).map(|record| self.before_its_turn(record))
+    }
+}

@@ -1,0 +1,168 @@
+//! Which row of a table each case is, where files have been changed, renamed or moved since the table was made.
+//!
+//! Each row goes to one case at most. The closer a case is to a row, the sooner it gets it:
+//!
+//! ```text
+//!     the same name and grid                     t/1.in  ->  t/1.in
+//!     the same grid, where the folder now is     t/1.in  ->  u/1.in      renamed
+//!     the same grid                              t/1.in  ->  t/one.in    renamed
+//!     the same name, or where the folder now is  t/1.in  ->  t/1.in      changed
+//! ```
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, HashMap, HashSet, VecDeque};
+use std::path::PathBuf;
+
+use super::names::{holders, is_on_disk};
+use super::{Listed, Sheet};
+
+/// How a case is tied to the row with this index.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Link {
+    /// It has the row's name and grid.
+    Same(usize),
+    /// It has the row's grid.
+    Renamed(usize),
+    /// It has the row's name.
+    Changed(usize),
+}
+
+impl Link {
+    /// The index of its row.
+    pub fn row(self) -> usize {
+        let (Self::Same(row) | Self::Renamed(row) | Self::Changed(row)) = self;
+        row
+    }
+}
+
+/// The rows of all the cases of a run.
+#[derive(Debug, Default)]
+pub struct Pairing {
+    /// By the names of the cases.
+    pub links: HashMap<String, Link>,
+    moved: Option<Move>,
+}
+
+/// A folder's identity in the table, and now.
+#[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
+struct Move([String; 2]);
+
+impl Move {
+    /// The outermost folders that differ between two identities of one case.
+    fn between(old: &str, new: &str) -> Self {
+        let [mut old, mut new] = [old, new].map(|identity| identity.rsplit_once('/').unwrap_or_default().0);
+        while let Some(((old_top, one), (new_top, other))) = old.rsplit_once('/').zip(new.rsplit_once('/'))
+            && one == other
+        {
+            (old, new) = (old_top, new_top);
+        }
+        Self([old, new].map(|folder| format!("{folder}/")))
+    }
+
+    fn forward(&self, identity: &str) -> Option<String> {
+        Some(self.0[1].clone() + identity.strip_prefix(&self.0[0])?)
+    }
+
+    fn back(&self, identity: &str) -> Option<String> {
+        Some(self.0[0].clone() + identity.strip_prefix(&self.0[1])?)
+    }
+}
+
+/// A case that has no row yet.
+struct Unpaired {
+    name: String,
+    identity: String,
+    grid: Option<u128>,
+}
+
+fn last_part(identity: &str) -> &str {
+    identity.rsplit('/').next().unwrap_or_default()
+}
+
+impl Sheet {
+    /// Pairs its rows with all the `cases` of a run, each of which is a name and the fingerprint of a grid.
+    pub fn pair(&self, cases: Vec<(String, Option<u128>)>) -> Pairing {
+        let (mut links, mut is_taken, mut left) = (HashMap::new(), vec![false; self.rows.len()], Vec::new());
+        for (name, grid) in cases {
+            match self.row_of(&name, grid) {
+                Some(row) => (is_taken[row], _) = (true, links.insert(name, Link::Same(row))),
+                None => left.push(Unpaired { identity: self.names.of_case(&name), name, grid }),
+            }
+        }
+        let mut by_grid = HashMap::<u128, VecDeque<usize>>::new();
+        for (index, row) in self.rows.iter().enumerate().filter(|&(index, _)| !is_taken[index]) {
+            row.fingerprint.into_iter().for_each(|grid| by_grid.entry(grid).or_default().push_back(index));
+        }
+        let moved = self.likeliest_move(&left, &by_grid, links.len());
+        let before_move = |case: &Unpaired| self.places.get(&moved.as_ref()?.back(&case.identity)?).copied();
+
+        let mut pair_by = |link: fn(usize) -> Link, find: &mut dyn FnMut(&Unpaired, &[bool]) -> Option<usize>| {
+            left.retain(|case| {
+                let Some(row) = find(case, &is_taken).filter(|&row| !is_taken[row]) else { return true };
+                is_taken[row] = true;
+                links.insert(case.name.clone(), link(row));
+                false
+            })
+        };
+        pair_by(Link::Renamed, &mut |case, _| before_move(case).filter(|&row| self.rows[row].may_be_of(case.grid)));
+        pair_by(Link::Renamed, &mut |case, is_taken| {
+            let rows = by_grid.get_mut(&case.grid?)?;
+            std::iter::from_fn(|| rows.pop_front()).find(|&row| !is_taken[row])
+        });
+        pair_by(Link::Changed, &mut |case, _| self.places.get(&case.identity).copied().or_else(|| before_move(case)));
+        Pairing { links, moved }
+    }
+
+    /// The move that most of the cases which are `left` have made, if those are more than have `stayed`.
+    fn likeliest_move(
+        &self,
+        left: &[Unpaired],
+        by_grid: &HashMap<u128, VecDeque<usize>>,
+        stayed: usize,
+    ) -> Option<Move> {
+        let identity = |row: usize| &*self.rows[row].identities[0];
+        // Among rows with one grid, that with the case's own file name is the likeliest.
+        let by_name: HashMap<_, _> = (by_grid.iter())
+            .flat_map(|(&grid, rows)| rows.iter().map(move |&row| ((grid, last_part(identity(row))), row)))
+            .collect();
+        let row_of = |case: &Unpaired| {
+            by_name.get(&(case.grid?, last_part(&case.identity))).or(by_grid.get(&case.grid?)?.front()).copied()
+        };
+        let mut votes = BTreeMap::<Move, usize>::new();
+        for (case, row) in left.iter().filter_map(|case| Some((case, row_of(case)?))) {
+            *votes.entry(Move::between(identity(row), &case.identity)).or_default() += 1;
+        }
+        let (moved, count) = votes.into_iter().min_by_key(|&(_, count)| Reverse(count))?;
+        (count > stayed).then_some(moved)
+    }
+
+    /// Those of the `unmatched` rows whose cases a run on `paths` should have met.
+    ///
+    /// Any row under one of the paths is such. So is every other, unless some of those are of files that exist: then the
+    /// run was meant for only a part of the table. The inputs that were `not_read` have their own rows, for all they hold.
+    pub fn missing<'s>(
+        &'s self,
+        unmatched: impl Iterator<Item = &'s Listed>,
+        pairing: &Pairing,
+        paths: &[PathBuf],
+        not_read: &[&str],
+    ) -> Vec<&'s Listed> {
+        let places = |row: &'s Listed| {
+            let moved = pairing.moved.as_ref().and_then(|moved| moved.forward(&row.identities[0]));
+            // Of a name's two meanings, one that exists is the one that was meant.
+            let existing = row.identities.iter().find(|identity| is_on_disk(identity));
+            Vec::from_iter(existing.map_or(&row.identities[..], std::slice::from_ref).iter().cloned().chain(moved))
+        };
+        let is_under = |places: &[String], tops: &HashSet<String>| {
+            places.iter().flat_map(|place| holders(place)).any(|holder| tops.contains(holder))
+        };
+        let not_read = not_read.iter().map(|name| self.names.of_case(name)).collect();
+        let named = paths.iter().map(|path| self.names.of_argument(path)).collect();
+        let mut rows: Vec<_> = unmatched.map(|row| (row, places(row))).collect();
+        rows.retain(|(_, places)| !is_under(places, &not_read));
+        if rows.iter().any(|(_, places)| !is_under(places, &named) && places.iter().any(|place| is_on_disk(place))) {
+            rows.retain(|(_, places)| is_under(places, &named));
+        }
+        rows.into_iter().map(|(row, _)| row).collect()
+    }
+}
