@@ -188,7 +188,8 @@ impl<'g> Search<'g> {
         // A shard that was stopped before it knew its tasks has none to do.
         let (searches, has_bounds) = (searches && !known.scope.is_uncut(), self.settings.engine == Engine::Bits);
         // There must be a placement to show. A search that starts with the first needs nothing for that.
-        let starts_at_first = searches && self.shard == Shard::WHOLE && self.resumed.is_none() && !plan.wants_tree();
+        let is_plain = self.shard == Shard::WHOLE && self.resumed.is_none() && self.wish.target.is_none();
+        let starts_at_first = searches && is_plain && !plan.wants_tree();
         let climbing = self.climbing(&known);
         if known.best.flowers == 0
             && (!starts_at_first || climbing.as_ref().is_some_and(|climbing| climbing.warm_up > 0))

@@ -61,6 +61,19 @@ proptest! {
     #![proptest_config(seeded(150))]
 
     #[test]
+    fn a_target_is_reached_or_ruled_out(garden in gardens(40, 4, 5), above in 0..=2u32, engine in 0..2usize) {
+        let whole = search(&garden, Engine::Bits, 1).run();
+        let engine = if garden.placements() > 2000 { Engine::Bits } else { [Engine::Bits, Engine::Queue][engine] };
+        for target in [0, (whole.flowers() + above).saturating_sub(1)] {
+            let found = search(&garden, engine, 1).target(target).run();
+            prop_assert!(found.flowers() >= target || found.upper_bound() < target, "it gave up on {}", target);
+            prop_assert!((found.flowers()..=found.upper_bound()).contains(&whole.flowers()));
+            prop_assert_eq!(Bloom::new(&garden, &found.placement()).flowers(), found.flowers());
+            prop_assert!(!found.is_first() || found.placement() == whole.placement());
+        }
+    }
+
+    #[test]
     fn every_engine_follows_the_rules(garden in gardens(7, 2, 3)) {
         let expected = by_the_rules(&garden);
         for &engine in Engine::ALL {
@@ -202,5 +215,15 @@ fn a_garden_too_winding_for_waves_agrees_with_queue() {
     for (seed, shape) in ["spiral", "maze"].into_iter().cycle().take(6).enumerate() {
         let garden = make(Shape::named(Kind::Garden, shape).unwrap(), seed as u64, [64, 64, 9, 2, 1 + seed % 3]);
         assert_eq!(result(&Search::new(&garden).run()), result(&search(&garden, Engine::Queue, 2).run()));
+    }
+}
+
+#[test]
+fn a_small_garden_that_gets_bounds_does_not_give_up_on_a_target() {
+    for seed in 0..20 {
+        let garden = make(Shape::all(Kind::Garden)[0], seed, [3, 127, 13, 6, 3]);
+        let most = Search::new(&garden).run().flowers();
+        let [reached, ruled_out] = [most, most + 1].map(|target| search(&garden, Engine::Bits, 1).target(target).run());
+        assert_eq!([reached.flowers(), ruled_out.upper_bound()], [most; 2], "seed {seed}");
     }
 }
