@@ -99,3 +99,20 @@ pub fn missing_shards(present: impl IntoIterator<Item = usize>, count: usize) ->
     }
     (!gaps.is_empty()).then(|| format!("missing from the {count} shards: {}", gaps.join(",")))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::whole_number;
+
+    #[test]
+    fn a_whole_number_may_be_written_as_a_fraction_unless_that_is_ambiguous() {
+        for (word, number) in
+            [("3", 3), ("3.0", 3), ("3.000000", 3), ("0.000", 0), ("1e+05", 100_000), ("1.499e+03", 1499)]
+        {
+            assert_eq!(whole_number(word), Some(number), "{word}");
+        }
+        for word in ["", "3.", ".0", "3.5", "1.000", "-3.0", "1e5", "1e+99", "inf", "NaN", "3.0.0"] {
+            assert_eq!(whole_number(word), None, "{word}");
+        }
+    }
+}

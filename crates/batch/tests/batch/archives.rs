@@ -133,7 +133,8 @@ fn an_archive_that_is_not_wholly_read_is_named() {
         ("e.zip", &zip[..60]),
         ("f.zip", &[&zip[..last + 46], b"1", &zip[last + 47..]].concat()),
     ]);
-    assert_eq!(verdicts(&root, &[""]), ["a.tar/1.in AC", "f.zip/1.in UNCHECKED"]);
+    let gaps = ["a.tar/1.out", "b.tar.gz", "c.tar", "d.7z", "e.zip", "f.zip/1.in"].map(|path| format!("{path} UNREAD"));
+    assert_eq!(verdicts(&root, &[""]), [&["a.tar/1.in AC".into(), "f.zip/1.in UNCHECKED".into()], &gaps[..]].concat());
     let starts = [
         "a.tar/1.out: two different",
         "b.tar.gz: ",
@@ -168,4 +169,32 @@ fn a_zips_method_is_named_and_its_sizes_are_not_believed() {
     assert!(
         Batch::default().run(&Suite::find([root.path()])).unwrap()[1].note().contains("compressed with bzip2; unpack")
     );
+}
+
+#[test]
+fn the_oldest_tars_and_joined_ones_are_read_whole() {
+    let old_tar = |number: usize| {
+        let mut tar = tar::Builder::new(Vec::new());
+        for (name, text) in [("in", lake(number)), ("out", number.to_string())] {
+            let mut header = tar::Header::new_old();
+            header.set_size(text.len() as u64);
+            tar.append_data(&mut header, format!("{number}.{name}"), text.as_bytes()).unwrap();
+        }
+        tar.into_inner().unwrap()
+    };
+    let root = folder([("a.tar.gz", [gzip(old_tar(1)), gzip(old_tar(2))].concat()), ("b", old_tar(3))]);
+    assert_eq!(verdicts(&root, &[""]), ["a.tar.gz/1.in AC", "a.tar.gz/2.in AC", "b/3.in AC"]);
+}
+
+#[test]
+fn a_zip_that_has_more_than_its_end_tells_of_is_refused() {
+    let zip = |names: &[&str]| zip_of(&Vec::from_iter(names.iter().map(|&name| (name, &b"1 2\nLL\n"[..]))));
+    for count in [0, 1, 2] {
+        let mut miscounted = zip(&["1.in", "2.in", "3.in"]);
+        // Its last 22 bytes have the count twice.
+        let end = miscounted.len() - 22;
+        (miscounted[end + 8], miscounted[end + 10]) = (count, count);
+        assert_eq!(verdicts(&folder([("a.zip", miscounted)]), &[""]), ["a.zip UNREAD"], "{count}");
+    }
+    assert_eq!(verdicts(&folder([("a.zip", [zip(&["1.in"]), zip(&["2.in"])].concat())]), &[""]), ["a.zip UNREAD"]);
 }

@@ -109,11 +109,50 @@ fn clutter_is_passed_over_and_doubts_are_told() {
         ("input.cpp", "int main() {}"),
         ("a.out", "\x7fELF\0\0\0"),
     ]);
-    assert_eq!(verdicts(&root, &[""]), ["2.in INVALID", "3.in INVALID", "10.in AC", "mine.txt UNCHECKED"]);
+    assert_eq!(
+        verdicts(&root, &[""]),
+        ["2.in INVALID", "3.in INVALID", "10.in AC", "mine.txt UNCHECKED", "4.out MISSING"]
+    );
     assert_eq!(verdicts(&root, &["notes.md"]), ["notes.md UNCHECKED"]);
     let suite = Suite::find([root.path()]);
     assert_eq!(suite.passed_over(), 7);
-    assert!(matches!(suite.warnings(), [only] if only.ends_with("4.out: this answer has no input")));
+}
+
+#[test]
+fn an_answer_with_no_input_counts_if_it_is_named_as_its_neighbours_are() {
+    let table = [
+        ("1.in", "1.out", "big.OUT", true),
+        ("1.in", "1.out", "other/2.out", true),
+        ("1.in", "1.out", "output.txt", false),
+        ("1.in", "1.ans", "2.out", false),
+        ("1.in", "notes", "2.out", true),
+        ("input1.txt", "output1.txt", "output2.txt", true),
+        ("input1.txt", "output1.txt", "output.txt", false),
+        ("input/1.txt", "output/1.txt", "output/2.txt", true),
+        ("1/input.txt", "1/output.txt", "2/output.txt", true),
+        ("01", "01.a", "02.a", true),
+    ];
+    for (input, answer, lone, counts) in table {
+        for (text, is_an_answer) in [("7\n", true), ("try 7 swans\n", false)] {
+            let root = folder([(input, &*lake(1)), (answer, "1"), (lone, text)]);
+            let suite = Suite::find([root.path()]);
+            let found = [suite.gaps().count(), suite.warnings().len()];
+            assert_eq!(
+                found,
+                [is_an_answer && counts, is_an_answer && !counts].map(usize::from),
+                "{lone} beside {answer}"
+            );
+        }
+    }
+}
+
+#[test]
+fn what_windows_attaches_to_a_file_is_no_case_even_if_it_is_named() {
+    let streams = ["1.in\u{f03a}Zone.Identifier", "1.outZone.Identifier", "1.in\u{f03a}com.dropbox.attrs"];
+    let files = [("1.in", lake(3)), ("1.out", "3.0".into()), ("2.in", lake(2) + "2.00\n")];
+    let root = folder(files.into_iter().chain(streams.map(|name| (name, "[ZoneTransfer]\r\n".into()))));
+    assert_eq!(verdicts(&root, &[""]), ["1.in AC", "2.in AC"]);
+    assert_eq!(verdicts(&root, &[&["1.in"][..], &streams].concat()), ["1.in AC"]);
 }
 
 #[test]

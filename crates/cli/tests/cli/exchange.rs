@@ -32,7 +32,11 @@ fn what_is_amiss_in_such_a_csv_is_named() {
     let table = [
         (1, "case,answer\nt/1.in,3\n", "expected 3, got 2"),
         (1, "case,answer\nt/1.in,2\n", "t/가,<b>.in: it is not in e.csv"),
-        (1, "case,answer\nt/1.in,2\n\"t/가,<b>.in\",2\nt/9.in,1\n", "t/9.in is in e.csv, but is not among the cases"),
+        (
+            1,
+            "case,answer\nt/1.in,2\n\"t/가,<b>.in\",2\nt/9.in,1\n",
+            "t/9.in: it is in e.csv, but is not among the cases",
+        ),
         (1, "case,answer\nt/1.in,two\n", "e.csv: line 2 has `two`, not a count"),
         (1, "case,answer\nt/1.in,2\nt/1.in,3\n", "lines 2 and 3 give it different answers"),
         (2, "name,value\n", "names the columns `case` and `answer`"),
@@ -50,8 +54,8 @@ fn json_has_the_columns_of_the_csv() {
     let lines = shell.out(0, r#"gridwave batch t --json -o r.csv | sed 's/"time_ms":[0-9.]*/T/'"#);
     assert_eq!(
         lines,
-        r#"{"case":"t/1.in","problem":"lake","rows":1,"cols":6,"answer":2,"expected":null,"verdict":"UNCHECKED",T,"placements":null,"green":null,"red":null,"note":"","best":null,"upper_bound":null,"sites":null,"green_fluids":null,"red_fluids":null}
-{"case":"t/가,<b>.in","problem":"garden","rows":2,"cols":2,"answer":2,"expected":null,"verdict":"UNCHECKED",T,"placements":"2","green":[[1,1]],"red":[[2,2]],"note":"","best":2,"upper_bound":2,"sites":2,"green_fluids":1,"red_fluids":1}
+        r#"{"case":"t/1.in","problem":"lake","rows":1,"cols":6,"answer":2,"expected":null,"verdict":"UNCHECKED",T,"placements":null,"green":null,"red":null,"note":"","best":null,"upper_bound":null,"sites":null,"green_fluids":null,"red_fluids":null,"fingerprint":"2ea226061eda6d2e5d6a0d38898e5bf3"}
+{"case":"t/가,<b>.in","problem":"garden","rows":2,"cols":2,"answer":2,"expected":null,"verdict":"UNCHECKED",T,"placements":"2","green":[[1,1]],"red":[[2,2]],"note":"","best":2,"upper_bound":2,"sites":2,"green_fluids":1,"red_fluids":1,"fingerprint":"e1c48fcfe884ea6f7048bb25e287a51b"}
 "#
     );
     assert!(shell.text("r.csv").starts_with("case,"));
@@ -70,10 +74,10 @@ fn junit_is_xml_with_a_suite_for_each_program() {
     shell.write("t/1.out", "3");
     shell.write("t/\x1b.in", "1 2\nL");
     shell.write("read.py", "import xml.etree.ElementTree as E\nfor s in E.parse('j.xml').getroot(): print(s.get('name'), *[c[0].tag if len(c) else 'ok' for c in s])");
-    assert_eq!(
-        shell.out(0, "gridwave verify t --junit j.xml > /dev/null; python3 read.py"),
-        "gridwave error failure skipped\n"
-    );
+    for (command, unchecked) in [("batch", "skipped"), ("verify", "error")] {
+        let read = shell.out(0, &format!("gridwave {command} t --junit j.xml > /dev/null; python3 read.py"));
+        assert_eq!(read, format!("gridwave error failure {unchecked}\n"));
+    }
     let with_a_typo = "gridwave verify datasets/examples typo.zip --junit j.xml > /dev/null; python3 read.py";
     assert!(shell.out(0, with_a_typo).ends_with("ok error\n"));
     shell.write("t/2.in", "1 2\nLL\n");

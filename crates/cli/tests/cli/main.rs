@@ -1,9 +1,11 @@
 //! The program, tested from a shell.
 #![cfg(unix)]
 
+mod account;
 mod audit;
 mod budget;
 mod classes;
+mod compare;
 mod docs;
 mod exchange;
 mod explain;
@@ -26,4 +28,3 @@ mod sources;
 mod store;
 mod stress;
 mod support;
-mod unread;

@@ -130,3 +130,73 @@ fn a_run_that_does_not_finish_leaves_earlier_outputs_and_names_them() {
     finish(writer);
     shell.out(0, "cat r.* g.csv | cmp - before");
 }
+
+#[test]
+fn a_name_that_promises_another_format_is_refused() {
+    let shell = shell();
+    let table = [
+        ("batch t -o r.json", "add --json"),
+        ("verify t -o R.XLSX", "end its name in .csv"),
+        ("batch t --json -o r.xml", "end its name in .json"),
+        ("batch t --html r.pdf", "end its name in .html"),
+        ("judge t --run true --grades r.xlsx", "end its name in .csv"),
+        ("gen lake --count 2 -o r.in", "named like a file"),
+        ("gen lake -o r.zip", "named like a file"),
+        ("export t -o r.tar.gz", "named like a file"),
+    ];
+    table.iter().for_each(|(command, words)| shell.says(2, &format!("gridwave {command}"), words));
+    assert_eq!(shell.out(0, "ls"), "datasets\nfixtures\nscripts\nt\n");
+    shell.says(0, "gridwave verify t --json -o r.json && cat r.json", r#""verdict":"AC""#);
+    shell.says(0, "gridwave batch t -o r.tsv --force && cat r.tsv", "case,problem");
+}
+
+#[test]
+fn gen_writes_one_case_to_a_name_like_an_inputs() {
+    let shell = shell();
+    shell.out(0, "gridwave gen garden -o g.in && gridwave gen garden -o g.in && gridwave gen garden | cmp - g.in");
+    shell.says(0, "gridwave search g.in", "proved   yes");
+    shell.says(2, "gridwave gen garden -o t/1.in", "it exists");
+    assert_eq!(shell.text("t/1.in"), LAKE);
+    shell.out(0, "gridwave gen garden -o d.in/ && test -d d.in");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_standard_stream_by_its_name_shares_its_place_in_a_log() {
+    let shell = shell();
+    for name in ["/dev/stdout", "/dev/stderr", "/dev/fd/3"] {
+        let log = shell.out(
+            0,
+            &format!("{{ echo start; gridwave batch t -o {name} 3>&1; echo end; }} > log 2>&1; cut -c 1-6 log"),
+        );
+        assert_eq!(log, "start\ncase,p\nt/1.in\n1 case\nend\n", "{name}");
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_file_that_is_mounted_by_itself_is_written() {
+    let shell = shell();
+    if crate::support::skips("mounts", shell.run("unshare -rm mount --bind t t").code == 0) {
+        return;
+    }
+    for folder in ["", "mount --bind d d; mount -o remount,ro,bind d;"] {
+        let script =
+            format!("set -e; {folder} mount --bind host d/r.csv; for _ in 1 2; do gridwave batch t -o d/r.csv; done");
+        shell.out(0, &format!("mkdir -p d; : > d/r.csv; : > host; unshare -rm sh -c '{script}'"));
+        assert_eq!(shell.out(0, "cut -c 1-6 host; ls -A d"), "case,p\nt/1.in\nr.csv\n");
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_folder_of_a_virtual_machine_is_written_to() {
+    let shell = shell();
+    if crate::support::lacks("gcc") {
+        return;
+    }
+    shell.out(0, "gcc -shared -fPIC fixtures/shared_folder.c -o share.so -ldl; mkdir d");
+    let commands = "gridwave batch t -o d/r.csv --html d/r.html; gridwave search fixtures/garden.in --checkpoint d/c";
+    shell.out(0, &format!("set -e; export LD_PRELOAD=$PWD/share.so; for _ in 1 2; do {commands}; done"));
+    assert_eq!(shell.out(0, "cut -c 1-6 d/r.csv; ls -A d"), "case,p\nt/1.in\nc\nr.csv\nr.html\n");
+}

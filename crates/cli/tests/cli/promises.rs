@@ -13,11 +13,11 @@ fn the_csv_keeps_its_columns() {
     let without_times = "cut -d, -f1-7,9-";
     assert_eq!(
         shell.out(0, &format!("gridwave batch t | tail -n +2 | {without_times}")),
-        "t/1.in,garden,2,2,2,2,AC,2,r1c1,r2c2,,2,2,2,1,1\nt/2.in,,,,,,INVALID,,,,\"line 2 has 1 column, not 2\",,,,,\n"
+        "t/1.in,garden,2,2,2,2,AC,2,r1c1,r2c2,,2,2,2,1,1,e1c48fcfe884ea6f7048bb25e287a51b\nt/2.in,,,,,,INVALID,,,,\"line 2 has 1 column, not 2\",,,,,,\n"
     );
     assert_eq!(
         shell.out(2, "mkdir empty; gridwave batch empty"),
-        format!("{HEADER},best,upper_bound,sites,green_fluids,red_fluids\n")
+        format!("{HEADER},best,upper_bound,sites,green_fluids,red_fluids,fingerprint\n")
     );
     assert!(
         shell.out(0, "gridwave judge t/1.in --run 'echo 2' -o -").starts_with(&format!("{HEADER},program,memory_kb,"))
@@ -114,7 +114,7 @@ fn a_checkpoint_and_a_part_of_format_4_resume_and_merge() {
 #[test]
 fn every_stored_file_is_listed() {
     let shell = Shell::new();
-    for (files, gardens) in [("*.checkpoint", 4), ("*.part", 4), ("*.journal", 6), ("*.batch-part", 1)] {
+    for (files, gardens) in [("*.checkpoint", 4), ("*.part", 4), ("*.journal", 6), ("*.batch-part", 2)] {
         let listed = shell.saved(&format!("fixtures/{files}"));
         assert_eq!(listed.len(), gardens, "{files}");
         for field in ["name", "best", "upper_bound", "complete", "share_decided", "seconds"] {

@@ -66,11 +66,11 @@ fn the_headline_says_what_was_not_read_run_or_checked() {
     shell.write("empty/notes.md", "");
     let runs = [
         (0, "verify right.in", "3 cases, all accepted"),
-        (2, "verify right.in cut.zip", "3 cases: 3 accepted; 1 path not read"),
+        (2, "verify right.in cut.zip", "4 cases: 1 not read, 3 accepted"),
         (1, "verify bare.in bad.in", "2 cases: 1 failed (1 invalid), 1 not checked"),
         (1, "judge right.in --run 'echo 0' --fail-fast", "3 cases: 1 failed, 2 not run"),
         (2, "verify empty", "Nothing was run"),
-        (2, "judge right.in --run empty", "Nothing was run; 1 path not read"),
+        (2, "judge right.in --run empty", "3 cases: 3 not run"),
     ];
     for (number, (code, command, _)) in runs.into_iter().enumerate() {
         shell.out(code, &format!("gridwave {command} --html {number}.html"));
@@ -171,10 +171,65 @@ fn back_and_reload_keep_the_view_and_a_pasted_path_is_found() {
     assert_eq!(
         browse(&shell, steps),
         json!({
-            "headline": "451 cases: 451 accepted; 1 expected case missing", "made": true, "plots": ["cells", "placements"], "rows": 400,
+            "headline": "452 cases: 1 missing, 451 accepted", "made": true, "plots": ["cells", "placements"], "rows": 400,
             "afterBack": [false, 400], "isOnOneLine": true, "fits": true, "found": [["g.in"], ["g.in"]],
         })
     );
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn an_interrupted_batch_shows_its_bounds_and_missing_cases_push_nothing_away() {
+    if lacks_a_browser() {
+        return;
+    }
+    let shell = Shell::new();
+    shell.write("t/a-lake-with-a-rather-long-name.in", "1 4\nLXXL\n1499\n");
+    shell.write("t/small.in", "2 2 1 1\n2 1\n1 2\n2\n");
+    shell.write("t/small-too.in", "2 2 1 1\n2 1\n1 2\n");
+    shell.write("t/small-too.out", "2\n");
+    (0..3000).for_each(|number| shell.write(&format!("t/{number}.out"), "1"));
+    shell.endless_garden("t/z.in");
+    let batch = shell.start("exec gridwave batch t -q -o r.csv --html report.html 2> log");
+    crate::support::wait_until(|| shell.text("r.csv.journal").contains("search"));
+    assert_eq!(crate::support::interrupt(batch).code, 130);
+    let steps = r##"
+        const seen = { headline: await see("texts('h1')[0]"), isNear: await see("one('#cases').offsetTop < 2000") };
+        await resize(375);
+        seen.expected = await see("const cell = all('#cases td').find(cell => cell.textContent === '1499'); cell.scrollIntoView({ block: 'center', inline: 'start' }); scrollTo(0, scrollY); isSeen(cell) && cell.offsetHeight < 90");
+        seen.fits = await see("document.documentElement.scrollWidth <= document.documentElement.clientWidth");
+        await resize(1200);
+        for (const column of ["Best", "Upper bound"]) {
+            for (const click of [1, 2]) await see(`all('#cases th button').find(button => button.textContent === '${column}').click()`);
+            seen[column] = await see("texts('#cases .open').slice(0, 1)");
+        }
+        return seen;"##;
+    assert_eq!(
+        browse(&shell, steps),
+        json!({
+            "headline": "Interrupted. 3,004 cases: 1 failed, 1 not proved, 3,000 missing, 2 accepted",
+            "isNear": true, "expected": true, "fits": true, "Best": ["z.in"], "Upper bound": ["z.in"],
+        })
+    );
+}
+
+#[test]
+fn a_searchs_page_says_whether_it_is_proved_and_why_it_stopped() {
+    let shell = Shell::new();
+    shell.endless_garden("huge.in");
+    let table = [
+        (0, "fixtures/garden.in", ["<h1>15 flowers, proved</h1>", "The best placement found"]),
+        (0, "fixtures/garden.in --shard 1/2 -o p", ["<h1>Not proved: at least 15,", "Shard 1/2 is finished"]),
+        (0, "huge.in --target 5", ["<h1>Not proved", "It stopped at its target of 5"]),
+        (3, "huge.in --time-limit 600ms", ["<h1>Not proved", "Its time limit stopped it, with 0.0% of it decided"]),
+        (3, "huge.in --time-limit 50ms --heuristic", ["<h1>Not proved", "Only the local search ran"]),
+    ];
+    for (code, arguments, words) in table {
+        shell.out(code, &format!("gridwave search {arguments} --fresh --html s.html"));
+        let page = shell.text("s.html");
+        assert!(words.iter().all(|words| page.contains(words)) && !page.contains("99.9%"), "{arguments}");
+        assert_ne!(page.contains("<svg"), page.contains("too short for a plot"), "{arguments}");
+    }
 }
 
 #[test]

@@ -270,3 +270,26 @@ fn an_edited_bound_that_a_placement_beats_is_dropped() {
     shell.out(0, "gridwave search g.in --checkpoint c --time-limit 1s; test $? = 3");
     assert_eq!(shell.saved("c")[0]["complete"], false);
 }
+
+#[test]
+fn a_shard_or_a_target_is_complete_only_beside_the_first_best_placement() {
+    let (shell, mut unsure) = (Shell::new(), 0);
+    let json = |script: &str| serde_json::from_str::<serde_json::Value>(&shell.run(script).out).unwrap();
+    for seed in 1..=6 {
+        shell.out(0, &format!("gridwave gen garden --shape maze --sites 24 --green 2 --red 2 --seed {seed} > g.in"));
+        let whole = json("gridwave search g.in --json");
+        for flags in [
+            &format!("--target {}", whole["answer"]),
+            "--shard 2/3 -o p",
+            "--shard 3/3 -o p",
+            "--heuristic --time-limit 100ms",
+        ] {
+            let part = json(&format!("rm -f p; gridwave search g.in --json --fresh {flags}"));
+            let is_first = [&part["green"], &part["red"]] == [&whole["green"], &whole["red"]];
+            let is_flagged = part["first"] == false && flags.contains("heuristic");
+            assert!(part["complete"] == false || is_first || is_flagged, "{flags}: {part}");
+            unsure += usize::from(part["first"] == false && !is_first);
+        }
+    }
+    assert!(unsure > 0, "no run proved the maximum before it had the first placement");
+}

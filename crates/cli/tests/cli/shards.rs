@@ -53,3 +53,12 @@ fn a_part_of_format_1_merges_with_a_new_one() {
         rows("gridwave batch datasets/examples --shard 2/2 -o 2 && gridwave merge fixtures/format-1.batch-part 2");
     assert_eq!(merged, rows("gridwave batch datasets/examples"));
 }
+
+#[test]
+fn a_part_of_format_2_keeps_its_gap() {
+    let merged = Shell::new().out(0, "gridwave merge fixtures/format-2.batch-part | cut -d, -f1,5,7,18");
+    assert_eq!(
+        merged,
+        "case,answer,verdict,fingerprint\nt/1.in,2,AC,e1c48fcfe884ea6f7048bb25e287a51b\nt/2.out,,MISSING,\n"
+    );
+}
