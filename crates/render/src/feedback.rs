@@ -76,7 +76,7 @@ impl Feedback {
                     )?;
                     writeln!(
                         out,
-                        r#"<td class="number code">{right}<td class="number code">{answer}<td class="number size minor">{time}<td class="words minor">{note}"#
+                        r#"<td class="number code count">{right}<td class="number code">{answer}<td class="number size minor">{time}<td class="words minor">{note}"#
                     )?;
                 }
                 writeln!(out, "</tbody></table>")?;
