@@ -1,5 +1,6 @@
 //! Which file a name in a table means.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
@@ -45,7 +46,10 @@ impl Names {
 
 /// A cell, without what a spreadsheet or another way of typing a path adds.
 pub(super) fn plain(cell: &str) -> String {
-    let cell: String = cell.trim().nfc().filter(|&char| !is_invisible(char)).collect();
+    let cell = match cell.trim() {
+        cell if cell.bytes().all(|byte| matches!(byte, b' '..=b'~')) => Cow::Borrowed(cell),
+        cell => cell.nfc().filter(|&char| !is_invisible(char)).collect(),
+    };
     cell.replace('\\', "/").trim_start_matches('\'').trim_start_matches("./").to_owned()
 }
 

@@ -8,6 +8,7 @@ mod queue;
 mod thaw;
 
 use std::fmt;
+use std::sync::LazyLock;
 
 use crate::{Cell, Engine, Invalid, Kind, Settings, Stopped};
 use bit_grid::BitGrid;
@@ -93,14 +94,17 @@ impl Lake {
 impl fmt::Display for Lake {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "{} {}", self.rows(), self.cols())?;
-        let mut line = Vec::new();
+        let (mut line, eight_cells) = (Vec::new(), &*EIGHT_CELLS);
         for row in 0..self.rows() {
             line.clear();
             if self.on_its_side {
                 line.extend((0..self.cols()).map(|col| if self.is_water(Cell::new(row, col)) { b'.' } else { b'X' }));
             } else {
                 let words = &self.water.words[self.water.row_start(row)..][..self.cols().div_ceil(64)];
-                words.iter().flat_map(|word| word.to_le_bytes()).for_each(|byte| line.extend(eight_cells(byte)));
+                line.resize(64 * words.len(), 0);
+                for (cells, word) in line.as_chunks_mut::<64>().0.iter_mut().zip(words) {
+                    cells.copy_from_slice(word.to_le_bytes().map(|byte| eight_cells[usize::from(byte)]).as_flattened());
+                }
                 line.truncate(self.cols());
             }
             for swan in self.swans.iter().filter(|swan| swan.row == row) {
@@ -113,10 +117,6 @@ impl fmt::Display for Lake {
     }
 }
 
-/// The text of eight cells, of which the first is the lowest bit of `water`.
-fn eight_cells(water: u8) -> [u8; 8] {
-    const EACH_BYTE: u64 = u64::MAX / 255;
-    let own_bits = (u64::from(water) * EACH_BYTE) & 0x8040_2010_0804_0201;
-    let ones = ((own_bits + 0x7f * EACH_BYTE) >> 7) & EACH_BYTE;
-    (u64::from(b'X') * EACH_BYTE - u64::from(b'X' - b'.') * ones).to_le_bytes()
-}
+/// The text of eight cells, by their bits of water. The first is the lowest. Every run prints each lake, for its fingerprint.
+static EIGHT_CELLS: LazyLock<[[u8; 8]; 256]> =
+    LazyLock::new(|| std::array::from_fn(|water| std::array::from_fn(|cell| [b'X', b'.'][water >> cell & 1])));
