@@ -37,6 +37,9 @@ pub struct Batch {
     pub jobs: Option<NonZeroUsize>,
     pub(crate) time_limit: Option<Duration>,
     pub(crate) budget: Option<Duration>,
+    /// Whether the caller has a use for them. They add a quarter to the time of a large lake.
+    #[doc(hidden)]
+    pub wants_fingerprints: bool,
     #[doc(hidden)]
     pub expected: Option<Arc<ExpectedAnswers>>,
     #[doc(hidden)]
@@ -77,6 +80,7 @@ impl Default for Batch {
             jobs: None,
             time_limit: Some(Duration::from_secs(60)),
             budget: None,
+            wants_fingerprints: true,
             expected: None,
             journal: None,
             store: None,

@@ -83,7 +83,10 @@ impl<'r> Intake<'r> {
 
     /// The record of a case before it is solved, and its grid if that is valid.
     pub(crate) fn enter(&self, Indexed(input, case): Indexed<Case>) -> (Done, Option<Problem>) {
-        let mut record = Record::of(input, &case);
+        let (mut record, Batch { wants_fingerprints, journal, expected, .. }) = (Record::of(input, &case), self.batch);
+        if *wants_fingerprints || journal.is_some() || expected.is_some() || self.shard.is_some() {
+            record.fingerprint = case.problem.as_ref().ok().map(fingerprint);
+        }
         if let Some(comparison) = &self.comparison {
             if case.problem.is_err() && case.number == 0 && case.is_last {
                 comparison.note_unread(&record);

@@ -6,7 +6,6 @@ use std::time::Duration;
 
 use gridwave_cases::{Case, Gap, GapKind, LoadError};
 use gridwave_core::{Count, Garden, Kind, Placement, Problem};
-use gridwave_host::fingerprint;
 use gridwave_search::Saved;
 
 /// The judgement on one case. It displays as in the CSV, and sorts with the gravest first.
@@ -203,7 +202,6 @@ impl Record {
             amounts: garden.map(|garden| [garden.sites().len(), garden.green(), garden.red()]),
             cause: fault.map(ToString::to_string),
             warnings: case.warnings.clone(),
-            fingerprint: problem.map(fingerprint),
             origin: Origin { input, number: case.number, is_last: case.is_last },
             checkpoint: case.checkpoint.clone(),
             ..Self::bare(case.name.clone(), verdict)

@@ -83,7 +83,7 @@ impl<'j> Task<'j> {
     }
 
     fn fingerprint(&self) -> u128 {
-        self.done.record.fingerprint.expect("only a valid case is solved")
+        self.done.record.fingerprint.expect("a valid case has one wherever there is a journal")
     }
 
     /// What is left of its time limit.
@@ -93,9 +93,10 @@ impl<'j> Task<'j> {
 
     /// All that its own file, the journal and the store know of its `garden`.
     fn recall(&mut self, garden: &Garden) -> Option<Saved> {
-        let (fingerprint, record, journal) = (self.fingerprint(), &mut self.done.record, self.batch.journal.as_deref());
+        let in_journal = self.batch.journal.as_ref().and_then(|journal| journal.search(self.fingerprint(), garden));
+        let record = &mut self.done.record;
         let mut keeper = keeper_of(self.batch.store.as_deref(), &record.case, record.checkpoint.take());
-        if let Some(saved) = journal.and_then(|journal| journal.search(fingerprint, garden)) {
+        if let Some(saved) = in_journal {
             keeper.add_record(Place::Journal, saved);
         }
         let saved = self.keeper.insert(keeper.into()).recall(garden, Goal::FirstPlacement)?;

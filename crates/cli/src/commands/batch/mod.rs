@@ -111,6 +111,7 @@ fn run(args: &Args, extras: &Extras, session: &Session, is_verifying: bool) -> R
     }
 
     session.defer_interrupts();
+    batch.wants_fingerprints = formats.1.is_some() || args.results.output.is_some();
     let budget = args.budget.and_then(|budget| budget.0);
     batch = batch.budget(budget.map(|budget| budget.saturating_sub(started.elapsed())));
     batch = batch.journal(journal.as_deref().map_or(Ok(None), |path| journal::open(args, session, path))?);
