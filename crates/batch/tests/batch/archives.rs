@@ -182,7 +182,10 @@ fn the_oldest_tars_and_joined_ones_are_read_whole() {
         }
         tar.into_inner().unwrap()
     };
-    let root = folder([("a.tar.gz", [gzip(old_tar(1)), gzip(old_tar(2))].concat()), ("b", old_tar(3))]);
+    let root = folder([
+        ("a.tar.gz", [gzip(old_tar(1)), gzip(old_tar(2))].concat()),
+        ("b", [old_tar(3), b"\0\0\n".into()].concat()),
+    ]);
     assert_eq!(verdicts(&root, &[""]), ["a.tar.gz/1.in AC", "a.tar.gz/2.in AC", "b/3.in AC"]);
 }
 

@@ -9,6 +9,7 @@ use flate2::CrcReader;
 use lz4_flex::frame::{BlockSize, FrameEncoder, FrameInfo};
 use tar::{EntryType, Header};
 
+use super::gzip::skip_zeros;
 use super::{Content, Listed, MOST_BYTES, Spool, name_of};
 use crate::error::LoadError;
 use crate::source::Source;
@@ -26,41 +27,54 @@ pub(super) fn is_header(start: &[u8]) -> bool {
 }
 
 pub(super) fn list(source: &Source, spool: &Spool) -> Result<Vec<Listed>, LoadError> {
-    let file: Option<Arc<Path>> = source.path().map(Into::into);
     source.with_reader(|reader, _| {
-        let mut tar = tar::Archive::new(BufReader::with_capacity(1 << 16, reader));
-        // Tars that were joined with `cat` have zeros between them.
-        tar.set_ignore_zeros(true);
-        let (mut listed, mut places) = (Vec::<Listed>::new(), HashMap::<String, usize>::new());
-        for entry in tar.entries()? {
-            let entry = entry?;
-            let (mut name, target) =
-                (name_of(&entry.path_bytes()), name_of(&entry.link_name_bytes().unwrap_or_default()));
-            let content = match entry.header().entry_type() {
-                _ if name.is_empty() => continue,
-                EntryType::Regular | EntryType::Continuous | EntryType::GNUSparse if entry.size() > MOST_BYTES => {
-                    Content::File(Source::Kept(Err(LoadError::TooLarge(MOST_BYTES))), 0)
-                }
-                EntryType::Regular | EntryType::Continuous | EntryType::GNUSparse => {
-                    copy(entry.size(), entry, spool, file.clone())?
-                }
-                EntryType::Symlink => Content::Link(target),
-                // A hard link names an earlier entry, from the top.
-                EntryType::Link => match places.get(&target).map(|&place| &listed[place].content) {
-                    Some(Content::File(source, sum)) => Content::File(source.clone(), *sum),
-                    _ => Content::Link("../".repeat(name.matches('/').count()) + &target),
-                },
-                EntryType::Directory => {
-                    name = format!("{}/", name.trim_end_matches('/'));
-                    Content::Link(String::new())
-                }
-                _ => continue,
-            };
-            places.insert(name.clone(), listed.len());
-            listed.push(Listed { name, content });
+        let (mut rest, mut start, mut listed) = (BufReader::with_capacity(1 << 16, reader), Vec::new(), Vec::new());
+        // Tars may have been joined with `cat`. Anything else that follows the end of one is padding.
+        loop {
+            listed.extend(list_one(tar::Archive::new(start.as_slice().chain(&mut rest)), source, spool)?);
+            start.clear();
+            skip_zeros(&mut rest)?;
+            rest.by_ref().take(HEADER_BYTES as u64).read_to_end(&mut start)?;
+            if !is_header(&start) {
+                break;
+            }
         }
+        // The checksum of a compressed one comes last.
+        io::copy(&mut rest.take(MOST_BYTES), &mut io::sink())?;
         Ok(listed)
     })
+}
+
+fn list_one(mut tar: tar::Archive<impl Read>, source: &Source, spool: &Spool) -> io::Result<Vec<Listed>> {
+    let file: Option<Arc<Path>> = source.path().map(Into::into);
+    let (mut listed, mut places) = (Vec::<Listed>::new(), HashMap::<String, usize>::new());
+    for entry in tar.entries()? {
+        let entry = entry?;
+        let (mut name, target) = (name_of(&entry.path_bytes()), name_of(&entry.link_name_bytes().unwrap_or_default()));
+        let content = match entry.header().entry_type() {
+            _ if name.is_empty() => continue,
+            EntryType::Regular | EntryType::Continuous | EntryType::GNUSparse if entry.size() > MOST_BYTES => {
+                Content::File(Source::Kept(Err(LoadError::TooLarge(MOST_BYTES))), 0)
+            }
+            EntryType::Regular | EntryType::Continuous | EntryType::GNUSparse => {
+                copy(entry.size(), entry, spool, file.clone())?
+            }
+            EntryType::Symlink => Content::Link(target),
+            // A hard link names an earlier entry, from the top.
+            EntryType::Link => match places.get(&target).map(|&place| &listed[place].content) {
+                Some(Content::File(source, sum)) => Content::File(source.clone(), *sum),
+                _ => Content::Link("../".repeat(name.matches('/').count()) + &target),
+            },
+            EntryType::Directory => {
+                name = format!("{}/", name.trim_end_matches('/'));
+                Content::Link(String::new())
+            }
+            _ => continue,
+        };
+        places.insert(name.clone(), listed.len());
+        listed.push(Listed { name, content });
+    }
+    Ok(listed)
 }
 
 /// Copies the `size` bytes of an entry of the archive `file`.

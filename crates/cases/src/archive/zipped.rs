@@ -42,7 +42,9 @@ pub(super) fn list(source: &Source, spool: &Spool) -> Result<Vec<Listed>, LoadEr
         return Err(LoadError::unsupported(cause));
     }
     if opened.offset() > 0 && source.start(4)? == b"PK\x03\x04" {
-        return Err(LoadError::unsupported("it is cut short, or several zips are joined in it; repair it"));
+        return Err(LoadError::unsupported(
+            "its list of entries does not cover all of it; unpack it, or make it again",
+        ));
     }
     for index in 0..opened.len() {
         let (entry, source) = (opened.by_index_data(index).map_err(unreadable)?, Source::Zipped(zip.clone(), index));
