@@ -83,9 +83,9 @@ impl Account {
         bearing
     }
 
-    /// That of the whole run, unless it has no case at all.
-    pub fn bearing(&self) -> Option<Bearing> {
-        self.tally.verdicts().any(|verdict| verdict != Verdict::Missing).then_some(self.gravest)
+    /// That of the whole run.
+    pub fn bearing(&self) -> Bearing {
+        self.gravest
     }
 }
 

@@ -208,9 +208,9 @@ impl Batch {
         let Some(ending) = Ending::in_file(path).filter(|ending| ending.is_of(shard)) else { return Ok(false) };
         let mut part = PartWriter::new(io::sink(), shard)?;
         let intake = Intake::new(self, suite, Some(shard));
-        let add = |event| if let Event::Finished(done) = event { part.add(&done) } else { Ok(()) };
-        intake.spread(|case| intake.enter(case).0, add)?;
-        intake.gaps().try_for_each(|done| part.add(&done))?;
+        let mut add = |event| if let Event::Finished(done) = event { part.add(&done) } else { Ok(()) };
+        intake.spread(|case| intake.enter(case).0, &mut add)?;
+        intake.finish(add)?;
         Ok(part.is_of_the_suite_of(&ending))
     }
 
@@ -313,7 +313,7 @@ impl Batch {
             Some(cluster) => slurm::solve_on(cluster, &intake, &mut each)?,
             None => local::solve(&intake, &mut each)?,
         }
-        Ok(intake.gaps().try_for_each(|done| each(Event::Finished(done)))?)
+        Ok(intake.finish(each)?)
     }
 
     /// The time that each garden gets before any gets more, for so many `inputs` on so many `threads`.

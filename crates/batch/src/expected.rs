@@ -108,8 +108,9 @@ impl<'r> Comparison<'r> {
         if self.sheet.has_fingerprints { change.note(&words) } else { words }
     }
 
-    /// The table's lines that no case has accounted for, once all have had their turn.
-    pub(crate) fn gaps(&self) -> Vec<Gap> {
+    /// The table's lines that no case has accounted for, once all have had their turn, and a remark on those that are no
+    /// business of this run.
+    pub(crate) fn gaps(&self) -> (Vec<Gap>, Option<String>) {
         let (Self { sheet, suite, .. }, unpaired) = (self, Pairing::default());
         let pairing = self.pairing.get().unwrap_or(&unpaired);
         let unmatched = sheet.rows.iter().zip(&self.is_met).filter(|(_, is_met)| !is_met.load(Relaxed));
@@ -119,10 +120,13 @@ impl<'r> Comparison<'r> {
         let gap = |row: &Listed| Gap {
             kind: GapKind::Missing,
             name: row.case.clone(),
+            expected: row.answer.clone().unwrap_or_default(),
             cause: self.told(Change::Removed, format!("it is in {}, but is not among the cases", sheet.name)),
         };
-        let missing = sheet.missing(unmatched.map(|(row, _)| row), pairing, &suite.0.paths, &not_read);
-        sheet.gaps.iter().cloned().chain(missing.into_iter().map(gap)).collect()
+        let (missing, left_out) = sheet.missing(unmatched.map(|(row, _)| row), pairing, &suite.0.paths, &not_read);
+        let remark =
+            format!("{} has {} outside the paths that were named: not compared", sheet.name, plural(left_out, "row"));
+        (sheet.gaps.iter().cloned().chain(missing.into_iter().map(gap)).collect(), (left_out > 0).then_some(remark))
     }
 }
 

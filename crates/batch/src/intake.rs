@@ -116,10 +116,11 @@ impl<'r> Intake<'r> {
         }
     }
 
-    /// The rows that follow those of the cases. An interrupted run cannot know which cases of a table are gone.
-    pub(crate) fn gaps(&self) -> impl Iterator<Item = Done> {
+    /// Hands on the rows that follow those of the cases. An interrupted run cannot know which cases of a table are gone.
+    pub(crate) fn finish(&self, mut each: impl FnMut(Event<Done>) -> io::Result<()>) -> io::Result<()> {
         let comparison = self.comparison.as_ref().filter(|_| !self.batch.settings.stop.is_cancelled());
-        let of_table = comparison.map(Comparison::gaps).unwrap_or_default();
-        self.suite.gaps_and(of_table).map(|record| self.before_its_turn(record))
+        let (of_table, remark) = comparison.map(Comparison::gaps).unwrap_or_default();
+        let gaps = self.suite.gaps_and(of_table).map(|record| Event::Finished(self.before_its_turn(record)));
+        gaps.chain(remark.map(Event::Trouble)).try_for_each(&mut each)
     }
 }

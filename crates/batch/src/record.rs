@@ -208,9 +208,14 @@ impl Record {
         }
     }
 
-    pub(crate) fn of_gap(input: usize, Gap { kind, name, cause }: Gap) -> Self {
+    pub(crate) fn of_gap(input: usize, Gap { kind, name, cause, expected }: Gap) -> Self {
         let verdict = if kind == GapKind::Unread { Verdict::Unread } else { Verdict::Missing };
-        Self { cause: Some(cause), origin: Origin { input, number: 0, is_last: true }, ..Self::bare(name, verdict) }
+        Self {
+            cause: Some(cause),
+            expected,
+            origin: Origin { input, number: 0, is_last: true },
+            ..Self::bare(name, verdict)
+        }
     }
 
     pub(crate) fn bare(case: String, verdict: Verdict) -> Self {

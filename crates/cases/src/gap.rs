@@ -9,6 +9,15 @@ pub struct Gap {
     pub name: String,
     /// In words for the user.
     pub cause: String,
+    /// The answer that a table gives for it.
+    pub expected: Option<u64>,
+}
+
+impl Gap {
+    /// One with no answer to show.
+    pub fn new(kind: GapKind, name: String, cause: String) -> Self {
+        Self { kind, name, cause, expected: None }
+    }
 }
 
 /// What a [`Gap`] lacks.

@@ -67,6 +67,7 @@ pub(crate) struct Results {
     streams: Vec<Stream>,
     html: Option<Destination>,
     account: Account,
+    has_cases: bool,
 }
 
 /// What a run's rows came to.
@@ -74,6 +75,7 @@ pub(crate) struct Ending {
     pub(crate) account: Account,
     /// Whether every output was written.
     pub(crate) is_saved: bool,
+    has_cases: bool,
 }
 
 /// Destinations that have been checked, and not yet written to.
@@ -148,7 +150,7 @@ impl Checked {
         ];
         let wanted = places.into_iter().flatten().filter(|(place, _)| is_wanted(place));
         let streams = wanted.map(|(place, format)| Stream::open(session, place, format, self.excel)).collect();
-        Results { streams, html: self.html.filter(is_wanted), account }
+        Results { streams, html: self.html.filter(is_wanted), account, has_cases: self.has_cases }
     }
 }
 
@@ -177,16 +179,17 @@ impl Results {
         outcomes.extend(self.html.map(|html| html.write(session, |out| report::write(out, session, subject))));
         let errors =
             outcomes.into_iter().filter_map(Result::err).map(|error| console::error(format_args!("{error:#}")));
-        Ending { account: self.account, is_saved: errors.count() == 0 }
+        Ending { account: self.account, is_saved: errors.count() == 0, has_cases: self.has_cases }
     }
 }
 
 impl Ending {
     pub(crate) fn exit(&self) -> Exit {
-        match self.account.bearing().filter(|_| self.is_saved) {
-            Some(Bearing::Fine) => Exit::Success,
-            Some(Bearing::Wrong) => Exit::FoundWrong,
-            Some(Bearing::NotDone) | None => Exit::CouldNotRun,
+        match self.account.bearing() {
+            _ if !(self.is_saved && self.has_cases) => Exit::CouldNotRun,
+            Bearing::Fine => Exit::Success,
+            Bearing::Wrong => Exit::FoundWrong,
+            Bearing::NotDone => Exit::CouldNotRun,
         }
     }
 }

@@ -61,12 +61,8 @@ pub(crate) fn quoted(text: &str) -> String {
 
 /// `20 cases in 12 ms: 19 AC, 1 WA; 1 with a warning; 2 other files passed over`.
 pub(crate) fn summary(account: &Account, suite: &Suite, took: Duration) -> String {
-    format!(
-        "{} in {}: {account}{}",
-        plural(account.tally.total(), "case"),
-        time(took.as_secs_f64()),
-        passed_over(suite)
-    )
+    let (rows, took) = (account.tally.total(), time(took.as_secs_f64()));
+    format!("{} in {took}{}{account}{}", plural(rows, "case"), if rows > 0 { ": " } else { "" }, passed_over(suite))
 }
 
 pub(crate) fn passed_over(suite: &Suite) -> String {

@@ -24,7 +24,10 @@ impl Junit {
             }
             _ => TestCaseStatus::non_success(NonSuccessKind::Error),
         };
-        let expected = row.expected.map(|expected| format!("expected {expected}"));
+        let expected = row.expected.map(|expected| expected.to_string());
+        // Where a table is at fault, the answer may well be the one that it expects.
+        let expected = expected.filter(|expected| Some(expected) != row.answer.as_ref());
+        let expected = expected.map(|expected| format!("expected {expected}"));
         let details: Vec<String> =
             expected.into_iter().chain(row.answer.as_ref().map(|answer| format!("got {answer}"))).collect();
         let parts = [row.verdict.to_string(), details.join(", "), row.note()];

@@ -124,6 +124,7 @@ fn an_answer_with_no_input_counts_if_it_is_named_as_its_neighbours_are() {
         ("1.in", "1.out", "big.OUT", true),
         ("1.in", "1.out", "other/2.out", true),
         ("1.in", "1.out", "output.txt", false),
+        ("1.in", "1.out", "slurm-8812.out", false),
         ("1.in", "1.ans", "2.out", false),
         ("1.in", "notes", "2.out", true),
         ("input1.txt", "output1.txt", "output2.txt", true),
@@ -144,6 +145,12 @@ fn an_answer_with_no_input_counts_if_it_is_named_as_its_neighbours_are() {
             );
         }
     }
+}
+
+#[test]
+fn the_answers_of_a_folder_that_has_no_input_left_are_each_others_neighbours() {
+    let root = folder([("1.in", &*lake(1)), ("1.out", "1"), ("secret/1.ans", "1"), ("secret/2.ans", "2")]);
+    assert_eq!(verdicts(&root, &[""]), ["1.in AC", "secret/1.ans MISSING", "secret/2.ans MISSING"]);
 }
 
 #[test]

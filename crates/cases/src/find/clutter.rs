@@ -3,7 +3,7 @@
 const EXTENSIONS: [&str; 4] = [
     "md markdown rst tex html htm pdf doc docx hwp rtf odt xls xlsx ppt pptx ipynb",
     "c cc cpp cxx h hpp py pyc java class jar kt rs go js ts cs rb swift pas hs php sh bat ps1 exe obj dll so",
-    "json jsonl xml yaml yml toml ini cfg lock png jpg jpeg gif svg ico",
+    "json jsonl xml yaml yml toml ini cfg lock png jpg jpeg gif svg ico webp bmp psd mp3 wav mp4 mov webm",
     "bak backup old orig save swp tmp temp journal checkpoint ckpt part",
 ];
 

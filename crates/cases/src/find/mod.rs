@@ -1,18 +1,18 @@
 //! Finding the inputs under some paths, and the answer that goes with each.
 
 mod clutter;
+mod orphans;
 mod pair;
 mod walk;
 
-use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use crate::error::Unread;
 use crate::gap::{Gap, GapKind};
 use crate::input::Input;
-use crate::naming::{answer_form, usual_answer_form};
 use crate::order::naturally;
 pub(crate) use clutter::is_hidden;
+use orphans::orphans_and_strays;
 use pair::Casting;
 pub(crate) use walk::absolute;
 use walk::{Found, Listing};
@@ -65,10 +65,8 @@ impl Inputs {
         }
         inputs.sort_by(|one, other| naturally(&one.name, &other.name));
         lone_answers.sort_by(|one, other| naturally(one, other));
-        let forms = if lone_answers.is_empty() { HashSet::new() } else { answer_forms(&inputs) };
-        let (orphans, strays): (Vec<_>, Vec<_>) =
-            lone_answers.into_iter().partition(|name| forms.contains(&answer_form(name)));
-        let orphan = |name: &str| Gap { kind: GapKind::Missing, name: name.into(), cause: NO_INPUT.into() };
+        let (orphans, strays) = orphans_and_strays(lone_answers, &inputs);
+        let orphan = |name: &str| Gap::new(GapKind::Missing, name.into(), NO_INPUT.into());
         let orphans = orphans.into_iter().map(orphan).collect();
         let warnings = strays.into_iter().map(|name| format!("{name}: {NO_INPUT}")).collect();
         unread.sort_by(|one, other| naturally(&one.path, &other.path));
@@ -78,14 +76,7 @@ impl Inputs {
 
     /// What was not read, and then the answers that have no input.
     pub fn gaps(&self) -> impl Iterator<Item = Gap> {
-        let gap =
-            |unread: &Unread| Gap { kind: GapKind::Unread, name: unread.path.clone(), cause: unread.cause.to_string() };
+        let gap = |unread: &Unread| Gap::new(GapKind::Unread, unread.path.clone(), unread.cause.to_string());
         self.unread.iter().map(gap).chain(self.orphans.iter().cloned())
     }
-}
-
-/// How the answers of `inputs` are named, or would be.
-fn answer_forms(inputs: &[Input]) -> HashSet<String> {
-    let form = |input: &Input| input.answer_file().map(answer_form).or_else(|| usual_answer_form(&input.name));
-    inputs.iter().filter_map(form).collect()
 }

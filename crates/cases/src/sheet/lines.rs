@@ -1,13 +1,17 @@
 //! The lines of a table, and the values in their cells.
 
+use std::path::PathBuf;
+
 use csv::StringRecord;
 use gridwave_base::whole_number;
 use gridwave_core::Cell;
 
 use super::names::plain;
 
-/// What R, pandas, Excel and databases write for an empty cell.
-const NOTHING: [&str; 9] = ["", "NA", "N/A", "#N/A", "<NA>", "NaN", "NULL", "None", "/N"];
+/// Whether `cell` is empty, or what R, pandas, Excel or a database writes for that.
+fn is_nothing(cell: &str) -> bool {
+    ["", "NA", "N/A", "#N/A", "<NA>", "NaN", "NULL", "None", "/N"].iter().any(|word| word.eq_ignore_ascii_case(cell))
+}
 
 /// A table's text, below its header.
 pub(super) struct Lines<'t> {
@@ -44,15 +48,18 @@ impl<'t> Lines<'t> {
     /// Each line, or its number if it opens a quote and does not close it. The lines that this swallowed are read too.
     pub(super) fn all(&self) -> impl Iterator<Item = Result<Line<'_>, u64>> {
         let line = |number, cells| Line { number, header: &self.header, cells };
-        let below = records(self.text, self.delimiter).filter(|&(number, ..)| number > self.header_line);
-        below.flat_map(move |(number, text, cells)| {
-            let alone = |(number, text)| Some(line(number, records(text, self.delimiter).next()?.2));
+        let from_header = records(self.text, self.delimiter).filter(|&(number, ..)| number >= self.header_line);
+        let lines = from_header.flat_map(move |(number, text, cells)| {
+            let alone = |(number, text): (u64, &str)| Some(line(number, records(text, self.delimiter).next()?.2));
             let later: Vec<Line> = (number..).zip(text.lines()).skip(1).filter_map(alone).collect();
-            // A note may well have several lines, but then its quotes pair up, and none of its lines is a row.
-            let is_open = !later.is_empty() && text.matches('"').count() % 2 == 1 || later.iter().any(Line::is_a_row);
-            let first = if is_open { Err(number) } else { Ok(line(number, cells)) };
-            [first].into_iter().chain(later.into_iter().filter(move |_| is_open).map(Ok))
-        })
+            let whole = line(number, cells);
+            if !whole.has_swallowed(&later, text) {
+                return vec![Ok(whole)];
+            }
+            let first = alone((number, &text.lines().next().unwrap_or_default().replace('"', "")));
+            [Err(number)].into_iter().chain(first.into_iter().chain(later).map(Ok)).collect()
+        });
+        lines.filter(|line| !line.as_ref().is_ok_and(|line| line.number == self.header_line))
     }
 }
 
@@ -78,20 +85,29 @@ impl Line<'_> {
         plain(self.cell(column).unwrap_or_default())
     }
 
-    fn is_a_row(&self) -> bool {
-        self.cell("answer").is_some() && self.count("answer").is_ok() && !self.text("case").is_empty()
+    /// Whether the `later` lines of its `text` are in it by mistake. A note may well have several lines, but then it is
+    /// quoted in full, and none of them names a case as this line does.
+    fn has_swallowed(&self, later: &[Self], text: &str) -> bool {
+        let is_quoted = |cell: &str| text.contains(&format!("\"{}\"", cell.replace('"', "\"\"")));
+        let names_a_case = |line: &Self| {
+            let names = [self, line].map(|line| PathBuf::from(line.text("case")));
+            names[1].is_file() || names[1].extension().is_some_and(|ending| names[0].extension() == Some(ending))
+        };
+        !later.is_empty() && self.cells.iter().any(|cell| cell.contains('\n') && !is_quoted(cell))
+            || later.iter().any(names_a_case)
     }
 
-    /// Whether it is of no case: a second header, where tables were joined, or a gap that an earlier run reported.
+    /// Whether it is of no case: an empty row, a second header where tables were joined, or an earlier run's gap.
     pub(super) fn is_of_no_case(&self) -> bool {
-        ["case", "answer"].iter().all(|column| self.text(column).eq_ignore_ascii_case(column))
-            || matches!(&*self.text("verdict"), "MISSING" | "UNREAD") && self.count("answer") == Ok(None)
+        let is_a_gap = matches!(&*self.text("verdict"), "MISSING" | "UNREAD");
+        (is_a_gap || is_nothing(&self.text("case"))) && is_nothing(&self.text("answer"))
+            || ["case", "answer"].iter().all(|column| self.text(column).eq_ignore_ascii_case(column))
     }
 
     /// What `parse` makes of a cell that is not empty. The error says that the cell is not `what` it should be.
     fn value<T>(&self, column: &str, what: &str, parse: impl Fn(&str) -> Option<T>) -> Result<Option<T>, String> {
         let cell = self.text(column);
-        if NOTHING.iter().any(|nothing| nothing.eq_ignore_ascii_case(&cell)) {
+        if is_nothing(&cell) {
             return Ok(None);
         }
         parse(&cell).map(Some).ok_or_else(|| format!("line {} has `{cell:.24}`, not {what}", self.number))

@@ -16,7 +16,7 @@ use crate::gap::{Gap, GapKind};
 use crate::input::Input;
 use crate::source::Source;
 use lines::{Line, Lines};
-use names::{Names, holders};
+use names::{Names, holders, is_on_disk};
 pub use pairing::{Link, Pairing};
 
 /// The rows of a CSV with the columns `case` and `answer`.
@@ -75,7 +75,6 @@ impl Sheet {
             match line {
                 Ok(line) if line.is_of_no_case() => {}
                 Ok(line) if !line.text("case").is_empty() => sheet.add(&line, path),
-                Ok(line) if line.count("answer") == Ok(None) => {}
                 Ok(line) => {
                     sheet.add_gap(GapKind::Missing, line.number, "has an answer, but no name in the column `case`")
                 }
@@ -89,7 +88,7 @@ impl Sheet {
     }
 
     fn add_gap(&mut self, kind: GapKind, line: u64, fault: &str) {
-        self.gaps.push(Gap { kind, name: format!("{}:{line}", self.name), cause: format!("line {line} {fault}") });
+        self.gaps.push(Gap::new(kind, format!("{}:{line}", self.name), format!("line {line} {fault}")));
     }
 
     fn add(&mut self, line: &Line, own_path: &Path) {
@@ -136,6 +135,11 @@ impl Sheet {
 }
 
 impl Listed {
+    /// Of the two meanings of its name, one whose file exists.
+    fn on_disk(&self) -> Option<&String> {
+        self.identities.iter().find(|identity| is_on_disk(identity))
+    }
+
     fn may_be_of(&self, grid: Option<u128>) -> bool {
         self.fingerprint.zip(grid).is_none_or(|(own, grid)| own == grid)
     }

@@ -41,6 +41,8 @@ pub struct Pairing {
     /// By the names of the cases.
     pub links: HashMap<String, Link>,
     moved: Option<Move>,
+    /// Whether most of that folder is in both places.
+    is_copied: bool,
 }
 
 /// A folder's identity in the table, and now.
@@ -96,6 +98,9 @@ impl Sheet {
         let moved = self.likeliest_move(&left, &by_grid, links.len());
         let before_move = |case: &Unpaired| self.places.get(&moved.as_ref()?.back(&case.identity)?).copied();
 
+        let in_run: HashSet<String> = left.iter().map(|case| case.identity.clone()).collect();
+        let is_left_out = |row: usize| self.rows[row].on_disk().is_some_and(|place| !in_run.contains(place));
+
         let mut pair_by = |link: fn(usize) -> Link, find: &mut dyn FnMut(&Unpaired, &[bool]) -> Option<usize>| {
             left.retain(|case| {
                 let Some(row) = find(case, &is_taken).filter(|&row| !is_taken[row]) else { return true };
@@ -104,13 +109,21 @@ impl Sheet {
                 false
             })
         };
-        pair_by(Link::Renamed, &mut |case, _| before_move(case).filter(|&row| self.rows[row].may_be_of(case.grid)));
+        pair_by(Link::Renamed, &mut |case, _| {
+            before_move(case).filter(|&row| self.rows[row].fingerprint.is_none_or(|own| case.grid == Some(own)))
+        });
         pair_by(Link::Renamed, &mut |case, is_taken| {
             let rows = by_grid.get_mut(&case.grid?)?;
-            std::iter::from_fn(|| rows.pop_front()).find(|&row| !is_taken[row])
+            while rows.pop_front_if(|row| is_taken[*row]).is_some() {}
+            // A file that now has the grid of one which was not named has changed.
+            rows.front().copied().filter(|&row| !(self.places.contains_key(&case.identity) && is_left_out(row)))
         });
         pair_by(Link::Changed, &mut |case, _| self.places.get(&case.identity).copied().or_else(|| before_move(case)));
-        Pairing { links, moved }
+        let is_copied = moved.as_ref().is_some_and(|Move([old, _])| {
+            let rows = self.rows.iter().zip(&is_taken).filter(|(row, _)| row.identities[0].starts_with(old));
+            2 * rows.clone().filter(|(row, is_taken)| **is_taken && row.on_disk().is_some()).count() >= rows.count()
+        });
+        Pairing { links, moved, is_copied }
     }
 
     /// The move that most of the cases which are `left` have made, if those are more than have `stayed`.
@@ -136,7 +149,8 @@ impl Sheet {
         (count > stayed).then_some(moved)
     }
 
-    /// Those of the `unmatched` rows whose cases a run on `paths` should have met.
+    /// Those of the `unmatched` rows whose cases a run on `paths` should have met, and the number of those that it
+    /// leaves out.
     ///
     /// Any row under one of the paths is such. So is every other, unless some of those are of files that exist: then the
     /// run was meant for only a part of the table. The inputs that were `not_read` have their own rows, for all they hold.
@@ -146,12 +160,13 @@ impl Sheet {
         pairing: &Pairing,
         paths: &[PathBuf],
         not_read: &[&str],
-    ) -> Vec<&'s Listed> {
+    ) -> (Vec<&'s Listed>, usize) {
         let places = |row: &'s Listed| {
             let moved = pairing.moved.as_ref().and_then(|moved| moved.forward(&row.identities[0]));
-            // Of a name's two meanings, one that exists is the one that was meant.
-            let existing = row.identities.iter().find(|identity| is_on_disk(identity));
-            Vec::from_iter(existing.map_or(&row.identities[..], std::slice::from_ref).iter().cloned().chain(moved))
+            match row.on_disk() {
+                Some(place) => [place.clone()].into_iter().chain(moved.filter(|_| pairing.is_copied)).collect(),
+                None => Vec::from_iter(row.identities.iter().cloned().chain(moved)),
+            }
         };
         let is_under = |places: &[String], tops: &HashSet<String>| {
             places.iter().flat_map(|place| holders(place)).any(|holder| tops.contains(holder))
@@ -160,9 +175,10 @@ impl Sheet {
         let named = paths.iter().map(|path| self.names.of_argument(path)).collect();
         let mut rows: Vec<_> = unmatched.map(|row| (row, places(row))).collect();
         rows.retain(|(_, places)| !is_under(places, &not_read));
+        let count = rows.len();
         if rows.iter().any(|(_, places)| !is_under(places, &named) && places.iter().any(|place| is_on_disk(place))) {
             rows.retain(|(_, places)| is_under(places, &named));
         }
-        rows.into_iter().map(|(row, _)| row).collect()
+        (rows.iter().map(|&(row, _)| row).collect(), count - rows.len())
     }
 }

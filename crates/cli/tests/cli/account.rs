@@ -68,7 +68,7 @@ const FLAWS: [(&str, &str); 14] = [
     ("echo 2 > t/@.out", "MISSING"),
     ("echo t/@.in,2 >> e.csv", "MISSING"),
     ("echo ,2 >> e.csv", "MISSING"),
-    (r#"printf 'x,2,"\nt/1.in,2,,,"\n' >> e.csv"#, "UNREAD"),
+    (r#"printf 't/1.in,2,"\nt/1.in,2,,,"\n' >> e.csv"#, "UNREAD"),
     ("POINTER > t/@.txt", "UNREAD"),
     ("POINTER > t/@.in", "UNREAD"),
     ("echo PK > t/@.zip", "UNREAD"),

@@ -24,7 +24,7 @@ fn remarkable(csv: &str) -> String {
 #[test]
 fn it_says_what_was_added_removed_renamed_or_changed() {
     let (other, moved) = (r"printf '1 2\nLL\n' >", "u/more/4.in AC renamed, u/more/5.in AC renamed");
-    let table: [(&str, &str, i32, &str); 19] = [
+    let table: [(&str, &str, i32, &str); 22] = [
         ("", "t", 0, ""),
         (r"sed -i 's/$/\r/;s/X/x /g' t/1.in", "t", 0, ""),
         ("mv t/1.in t/one.in", "t", 0, "t/one.in AC renamed"),
@@ -49,6 +49,9 @@ fn it_says_what_was_added_removed_renamed_or_changed() {
         ("rm t/3.in t/more/4.in", "t/more", 1, "t/more/4.in MISSING removed"),
         ("mv t u", "u/more", 0, moved),
         ("mv t/1.in t/more", "t/more", 0, "t/more/1.in AC renamed"),
+        ("mkdir t/new; mv t/[12].in t/new", "t/new", 0, "t/new/1.in AC renamed, t/new/2.in AC renamed"),
+        ("mkdir u; cp t/1.in u", "u", 0, "u/1.in AC renamed"),
+        ("cp t/1.in t/2.in", "t/2.in", 1, "t/2.in UNCHECKED changed"),
         ("rm t/3.in", "t/*", 1, "t/3.in MISSING removed"),
     ];
     for (change, paths, code, rows) in table {
@@ -117,6 +120,8 @@ fn every_line_of_a_table_is_accounted_for() {
         (2, "t/1.in,1,\"oops\nt/2.in,9,\nt/3.in,3,\n", "e.csv:2 UNREAD line 2 opens a quote and does not close it"),
         (2, "t/1.in,1,\"\nt/2.in,9,\"\nt/3.in,3,\n", "t/2.in WA"),
         (2, "\nt/3.in,3,\nt/1.in,1,\"a\nt/2.in,2,\"b, c\"\n", "e.csv:4 UNREAD"),
+        (2, "t/1.in,1,\"a\nt/2.in,seven,\"b\n", "t/2.in INVALID"),
+        (0, "t/1.in,1,\"sizes:\n10, 20, 30\nThanks,\nme\"\nNA,NA,NA\n", "t/2.in UNCHECKED"),
         (1, "t/1.in,1,\n,2,\n", "e.csv:3 MISSING line 3 has an answer, but no name"),
         (1, "t/1.in,1,\nt/typo.in,2,\n", "t/typo.in MISSING it is in e.csv"),
         (1, "t/1.in,1,\nu/2.in,2,\n", "u/2.in MISSING"),
@@ -132,6 +137,9 @@ fn every_line_of_a_table_is_accounted_for() {
         let rows = remarkable(&shell.out(code, "gridwave batch t --expected e.csv"));
         assert!(rows.contains(row), "{lines}: {rows}");
     }
+    shell.write("e.csv", "case,answer,\"note\nt/1.in,5,\"x\"\nt/2.in,2,\n");
+    shell.says(2, "gridwave batch t --expected e.csv", "1 AC, 3 UNCHECKED, 1 UNREAD, 1 WA");
+    shell.says(0, "gridwave verify t/more --expected y.csv", "y.csv has 3 rows outside the paths that were named");
 }
 
 #[test]

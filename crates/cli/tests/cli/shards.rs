@@ -14,6 +14,7 @@ fn the_parts_of_a_batch_make_the_csv_of_one_run() {
         shell.says(1, "gridwave merge *.part -o all.csv", "5 INVALID");
         assert_eq!(shell.rows("cat all.csv"), shell.rows("gridwave batch t datasets"));
     }
+    shell.says(0, "gridwave batch datasets/examples --shard 5/5 -o empty", "0 cases");
     assert_eq!(shell.out(0, "gridwave merge *.part --json | wc -l"), shell.out(0, "tail -n +2 all.csv | wc -l"));
 }
 

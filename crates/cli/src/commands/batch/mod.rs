@@ -122,7 +122,7 @@ fn run(args: &Args, extras: &Extras, session: &Session, is_verifying: bool) -> R
         None => batch.run_each(&suite, |event| onlooker.see(event)).map_err(advised),
     };
     let ended = ran.map(|()| onlooker.finish(&batch, &suite, started.elapsed()));
-    let is_whole = |Ending { account, is_saved }: &Ending| {
+    let is_whole = |Ending { account, is_saved, .. }: &Ending| {
         *is_saved
             && account.tally.of(Verdict::TimeLimit) + account.tally.of(Verdict::Unread) == 0
             && !session.is_interrupted()

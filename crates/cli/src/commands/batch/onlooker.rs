@@ -135,7 +135,7 @@ impl<'a> Onlooker<'a> {
         let line = words::summary(&ending.account, suite, took)
             + &served.map(|served| format!("; {served} from the journal")).unwrap_or_default();
         match self.findings {
-            _ if ending.account.tally.total() == 0 => {}
+            _ if suite.is_empty() && ending.account.tally.total() == 0 => {}
             Some(findings) => {
                 if let Err(error) = console::unless_unread(console::print(format_args!("{findings}{line}\n"))) {
                     console::error(format_args!("{error:#}"));
