@@ -220,7 +220,7 @@ fn why_it_stopped(args: &Args, session: &Session, findings: &Findings, has_faile
     Some(match (args.shard, args.target) {
         _ if findings.is_first() && findings.is_finished() => return None,
         (Some(shard), _) if findings.is_finished() => {
-            format!("Shard {shard} is finished, and its part is ready to merge.")
+            format!("Shard {shard} is finished, but is only a part of the search.")
         }
         (_, Some(target)) if findings.flowers() >= target => format!("It stopped at its target of {target}."),
         (_, Some(target)) if findings.upper_bound() < target => {
