@@ -51,9 +51,8 @@ impl Attempt {
         if !findings.is_finished() {
             return Self::unfinished(&name.into_iter().fold(findings.save().having_taken(time), Saved::named));
         }
-        let (garden, best) = (findings.garden(), findings.placement());
-        let number = |cell: &Cell| garden.sites().partition_point(|site| site < cell) as u32;
-        let sites = best.green().iter().chain(best.red()).map(number).collect();
+        let garden = findings.garden();
+        let sites = numbered(garden, &findings.placement()).iter().flatten().map(|&site| site as u32).collect();
         let solved =
             Self { micros: time.as_micros() as u64, answer: Some(findings.flowers()), sites, ..Self::default() };
         name.into_iter().fold(solved, |solved, name| solved.labelled(garden, name))
@@ -101,11 +100,8 @@ impl Attempt {
 
     /// The same as a search, where it [`fits`](Self::fits) `garden` and has solved it.
     pub(crate) fn proof(&self, garden: &Garden) -> Option<Saved> {
-        Some(Saved::proved(garden, self.answer?, &self.site_numbers()).having_taken(self.time()))
-    }
-
-    fn site_numbers(&self) -> Vec<usize> {
-        self.sites.iter().map(|&site| site as usize).collect()
+        let sites = Vec::from_iter(self.sites.iter().map(|&site| site as usize));
+        Some(Saved::proved(garden, self.answer?, &sites).having_taken(self.time()))
     }
 
     /// Whether it can be of `problem`, as one from outside may not. A placement is grown to see.
@@ -114,8 +110,18 @@ impl Attempt {
         let Some(answer) = self.answer else {
             return self.saved().is_some_and(|saved| saved.garden() == garden);
         };
-        let sites = self.site_numbers();
-        let grown = || QueueEngine::new(garden).flowers(&sites[..garden.green()], &sites[garden.green()..]);
-        self.placement(problem).is_some() && grown() == answer
+        self.placement(problem).is_some_and(|placement| flowers_grown(garden, &placement) == answer)
     }
+}
+
+/// What `placement` really grows, whatever is claimed for it.
+pub(crate) fn flowers_grown(garden: &Garden, placement: &Placement) -> u32 {
+    let [green, red] = numbered(garden, placement);
+    QueueEngine::new(garden).flowers(&green, &red)
+}
+
+/// The numbers of its green sites, and of its red ones.
+fn numbered(garden: &Garden, placement: &Placement) -> [Vec<usize>; 2] {
+    let number = |cell: &Cell| garden.sites().partition_point(|site| site < cell);
+    [placement.green(), placement.red()].map(|cells| cells.iter().map(number).collect())
 }

@@ -7,10 +7,10 @@ use std::sync::{Mutex, OnceLock, PoisonError};
 
 use gridwave_base::plural;
 use gridwave_cases::{Claim, Gap, GapKind, Link, Listed, Pairing, Sheet, TableError};
-use gridwave_core::internal::QueueEngine;
-use gridwave_core::{Cell, Placement, Problem};
+use gridwave_core::{Placement, Problem};
 
 use crate::account::Change;
+use crate::attempt::flowers_grown;
 use crate::record::{Record, Verdict};
 use crate::suite::Suite;
 
@@ -133,11 +133,10 @@ impl<'r> Comparison<'r> {
 /// What is wrong with the placement of `claim`. Any that grows what it says is right.
 fn fault_of(Claim { sites: [green, red], flowers, .. }: &Claim, problem: &Problem) -> Option<String> {
     let Problem::Garden(garden) = problem else { return Some("is for a garden, and this is a lake".into()) };
-    if let Err(fault) = Placement::new(garden, green.clone(), red.clone()) {
-        return Some(format!("is not legal: {fault}"));
-    }
-    let numbers = |cells: &[Cell]| Vec::from_iter(cells.iter().flat_map(|cell| garden.sites().binary_search(cell)));
-    let grown = QueueEngine::new(garden).flowers(&numbers(green), &numbers(red));
+    let grown = match Placement::new(garden, green.clone(), red.clone()) {
+        Ok(placement) => flowers_grown(garden, &placement),
+        Err(fault) => return Some(format!("is not legal: {fault}")),
+    };
     let claimed = flowers.filter(|&claimed| claimed != u64::from(grown))?;
     Some(format!("grows {}, not {claimed}", plural(grown as usize, "flower")))
 }

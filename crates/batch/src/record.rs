@@ -158,13 +158,9 @@ impl Record {
 
     /// What was expected and given, where that matters, and the cause.
     pub fn details(&self) -> String {
-        let answers = match (self.verdict, &self.answer, self.expected) {
-            (Verdict::WrongAnswer, Some(answer), Some(expected)) if *answer == expected.to_string() => {
-                Some(format!("got {answer}"))
-            }
-            (Verdict::WrongAnswer, Some(answer), Some(expected)) => Some(format!("expected {expected}, got {answer}")),
-            (Verdict::WrongAnswer, None, Some(expected)) => Some(format!("expected {expected}")),
-            (Verdict::Unchecked, Some(answer), _) => Some(format!("got {answer}, with no answer to check it against")),
+        let answers = match (self.verdict, &self.answer) {
+            (Verdict::WrongAnswer, _) if self.expected.is_some() => Some(self.expected_and_given()),
+            (Verdict::Unchecked, Some(answer)) => Some(format!("got {answer}, with no answer to check it against")),
             _ => None,
         };
         answers
@@ -172,6 +168,14 @@ impl Record {
             .chain(self.cause.clone())
             .reduce(|first, more| format!("{first}; {more}"))
             .unwrap_or_default()
+    }
+
+    /// `expected 2, got 3`, or as much of that as there is.
+    pub(crate) fn expected_and_given(&self) -> String {
+        // Where a table is at fault, the answer may well be the one that it expects.
+        let unmet = self.expected.filter(|expected| Some(expected.to_string()) != self.answer);
+        let given = self.answer.iter().map(|answer| format!("got {answer}"));
+        unmet.iter().map(|expected| format!("expected {expected}")).chain(given).collect::<Vec<_>>().join(", ")
     }
 
     /// The cause and the warnings, on one line.

@@ -158,9 +158,9 @@ impl<'j> Task<'j> {
             self.done.record.warnings.push("its answer is proved, but an earlier placement may grow as many".into());
         }
         match best == most {
-            true => self.judged(Some(best), String::new),
+            true => self.judged(Some(best), None),
             false if is_refuted => self.with_verdict(Verdict::WrongAnswer, Some(format!("the answer is {}", gap()))),
-            false => self.judged(None, || gap() + "; "),
+            false => self.judged(None, Some(gap())),
         }
     }
 
@@ -181,20 +181,20 @@ impl<'j> Task<'j> {
         (self.spent, record.checkpoint) = (attempt.time(), None);
         record.placement = attempt.placement(problem);
         record.bounds = attempt.answer.filter(|_| record.placement.is_some()).map(|flowers| [flowers; 2]);
-        self.judged(attempt.answer, String::new)
+        self.judged(attempt.answer, None)
     }
 
     /// `known` says what is known without an answer.
-    fn judged(mut self, answer: Option<u32>, known: impl FnOnce() -> String) -> Done {
+    fn judged(mut self, answer: Option<u32>, known: Option<String>) -> Done {
         self.done.record.answer = answer.map(|answer| answer.to_string());
         match (answer, self.done.record.expected) {
             (None, _) if self.batch.settings.stop.is_cancelled() => {
-                let known = known().strip_suffix("; ").map(|known| format!("interrupted: {known}"));
-                self.with_verdict(Verdict::Skipped, known)
+                self.with_verdict(Verdict::Skipped, known.map(|known| format!("interrupted: {known}")))
             }
             (None, _) => {
                 let limit = if self.batch.settings.stop.check().is_ok() { "time limit" } else { "budget" };
-                self.with_verdict(Verdict::TimeLimit, Some(format!("out of time: {}raise the {limit}", known())))
+                let known = known.map(|known| known + "; ").unwrap_or_default();
+                self.with_verdict(Verdict::TimeLimit, Some(format!("out of time: {known}raise the {limit}")))
             }
             (Some(_), None) => self.with_verdict(Verdict::Unchecked, None),
             (Some(answer), Some(expected)) if expected == u64::from(answer) => {

@@ -11,7 +11,7 @@ pub(crate) fn tell(session: &Session, notice: &Notice) {
         // A journal is spoken of once, for all its cases.
         Notice::Resumed { from: Place::Journal, .. } => {}
         Notice::Resumed { garden, from, share } => {
-            let share = if *share < 1.0 { words::percent(*share) } else { "100%".into() };
+            let share = words::percent_or_all(*share);
             let from = if *from == Place::Store { format!("the saved search of {garden}") } else { named(from) };
             session.say(format_args!("resuming from {from} at {share}"));
         }

@@ -49,6 +49,11 @@ pub(crate) fn percent(share: f64) -> String {
     format!("{:.1}%", (share * 1000.0).floor().min(999.0) / 10.0)
 }
 
+/// The same, but a `share` of 1 is taken to be finished.
+pub(crate) fn percent_or_all(share: f64) -> String {
+    if share < 1.0 { percent(share) } else { "100%".into() }
+}
+
 /// How much of a search, or of its shard, is decided.
 pub(crate) fn decided(findings: &Findings) -> String {
     if findings.is_finished() { "100%".into() } else { percent(findings.share_decided()) }

@@ -139,7 +139,8 @@ impl Export {
         folder.map_or(Ok(()), |folder| tempfile::tempfile_in(folder).map(drop))
     }
 
-    fn is_zip(target: &Path) -> bool {
+    /// Whether `target` is written as one archive, and not as a folder.
+    pub fn is_zip(target: &Path) -> bool {
         target.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip")) && !target.is_dir()
     }
 

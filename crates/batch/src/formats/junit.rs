@@ -24,13 +24,7 @@ impl Junit {
             }
             _ => TestCaseStatus::non_success(NonSuccessKind::Error),
         };
-        let expected = row.expected.map(|expected| expected.to_string());
-        // Where a table is at fault, the answer may well be the one that it expects.
-        let expected = expected.filter(|expected| Some(expected) != row.answer.as_ref());
-        let expected = expected.map(|expected| format!("expected {expected}"));
-        let details: Vec<String> =
-            expected.into_iter().chain(row.answer.as_ref().map(|answer| format!("got {answer}"))).collect();
-        let parts = [row.verdict.to_string(), details.join(", "), row.note()];
+        let parts = [row.verdict.to_string(), row.expected_and_given(), row.note()];
         let message = parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(": ");
         // GitLab shows only the description.
         status.set_type(row.verdict.to_string()).set_message(legal(&message)).set_description(legal(&message));

@@ -120,6 +120,9 @@ impl Sheet {
 
     /// Whether it lists any case of `inputs`, by its name or by its grid. It reads them until one is found.
     pub fn lists_any(&self, inputs: &[Input]) -> bool {
+        if inputs.iter().any(|input| self.row_of(&input.name, None).is_some()) {
+            return true;
+        }
         let files: HashSet<&str> = self.places.keys().flat_map(|identity| holders(identity).take(2)).collect();
         let grids: HashSet<u128> = self.rows.iter().filter_map(|row| row.fingerprint).collect();
         let lists_one_of = |input: &Input| {
@@ -129,8 +132,7 @@ impl Sheet {
             })
         };
         let is_named = |input: &&Input| files.contains(&*self.names.of_case(&input.name));
-        inputs.iter().any(|input| self.row_of(&input.name, None).is_some())
-            || inputs.iter().filter(|input| !grids.is_empty() || is_named(input)).any(lists_one_of)
+        inputs.iter().filter(|input| !grids.is_empty() || is_named(input)).any(lists_one_of)
     }
 }
 

@@ -38,7 +38,7 @@ impl Link {
 /// The rows of all the cases of a run.
 #[derive(Debug, Default)]
 pub struct Pairing {
-    /// By the names of the cases.
+    /// By the names of the cases, without those that [`Sheet::row_of`] finds.
     pub links: HashMap<String, Link>,
     moved: Option<Move>,
     /// Whether most of that folder is in both places.
@@ -84,10 +84,10 @@ fn last_part(identity: &str) -> &str {
 impl Sheet {
     /// Pairs its rows with all the `cases` of a run, each of which is a name and the fingerprint of a grid.
     pub fn pair(&self, cases: Vec<(String, Option<u128>)>) -> Pairing {
-        let (mut links, mut is_taken, mut left) = (HashMap::new(), vec![false; self.rows.len()], Vec::new());
+        let (count, mut is_taken, mut left) = (cases.len(), vec![false; self.rows.len()], Vec::new());
         for (name, grid) in cases {
             match self.row_of(&name, grid) {
-                Some(row) => (is_taken[row], _) = (true, links.insert(name, Link::Same(row))),
+                Some(row) => is_taken[row] = true,
                 None => left.push(Unpaired { identity: self.names.of_case(&name), name, grid }),
             }
         }
@@ -95,12 +95,13 @@ impl Sheet {
         for (index, row) in self.rows.iter().enumerate().filter(|&(index, _)| !is_taken[index]) {
             row.fingerprint.into_iter().for_each(|grid| by_grid.entry(grid).or_default().push_back(index));
         }
-        let moved = self.likeliest_move(&left, &by_grid, links.len());
+        let moved = self.likeliest_move(&left, &by_grid, count - left.len());
         let before_move = |case: &Unpaired| self.places.get(&moved.as_ref()?.back(&case.identity)?).copied();
 
         let in_run: HashSet<String> = left.iter().map(|case| case.identity.clone()).collect();
         let is_left_out = |row: usize| self.rows[row].on_disk().is_some_and(|place| !in_run.contains(place));
 
+        let mut links = HashMap::new();
         let mut pair_by = |link: fn(usize) -> Link, find: &mut dyn FnMut(&Unpaired, &[bool]) -> Option<usize>| {
             left.retain(|case| {
                 let Some(row) = find(case, &is_taken).filter(|&row| !is_taken[row]) else { return true };

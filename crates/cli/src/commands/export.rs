@@ -7,7 +7,7 @@ use gridwave_base::{path_name, plural};
 use gridwave_testset::{Export, Layout};
 
 use crate::destination::refusal;
-use crate::endings::{check_folder_name, ending_among};
+use crate::endings::check_folder_name;
 use crate::exit::Exit;
 use crate::flags::{self, Paths, Reading, Solving, TimeLimit};
 use crate::progress::Bar;
@@ -46,7 +46,7 @@ pub(crate) fn run(args: &Args, session: &Session) -> Result<Exit> {
     if exit != Exit::Success {
         return Ok(exit);
     }
-    if ending_among("zip", &args.output).is_none() {
+    if !Export::is_zip(&args.output) {
         check_folder_name(&args.output)?;
     }
     Export::check(&args.output).map_err(|error| refusal(&args.output, error))?;

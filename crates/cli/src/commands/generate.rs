@@ -100,12 +100,12 @@ pub(crate) fn run(args: &Args, session: &Session) -> Result<Exit> {
     let mut recipe = Recipe::new(shapes[0], args.seed);
     (recipe.rows, recipe.cols, recipe.sites, recipe.green, recipe.red) =
         (args.rows, args.cols, args.sites, args.green, args.red);
-    let file = args.output.as_deref().filter(|&path| path != "-");
-    if let Some(folder) =
-        args.output.as_deref().filter(|&path| args.count.is_some() || file.is_some() && !is_named_like_an_input(path))
-    {
-        return write_suite(args, session, folder, recipe, shapes);
-    }
+    let file = match args.output.as_deref() {
+        None => None,
+        Some(path) if args.count.is_none() && path == "-" => None,
+        Some(path) if args.count.is_none() && is_named_like_an_input(path) => Some(path),
+        Some(folder) => return write_suite(args, session, folder, recipe, shapes),
+    };
     let problem = recipe.make().map_err(|cause| anyhow!("cannot make that case: {cause}; change the sizes"))?;
     match file {
         Some(path) => write_case(path, &problem.to_string())?,

@@ -134,11 +134,8 @@ fn title(garden: &Summary) -> String {
 
 fn row(garden: &Summary) -> [String; 8] {
     let size = |[rows, cols, sites, green, red]: [usize; 5]| format!("{rows} x {cols}, {sites} sites, {green} + {red}");
-    let decided = |share| match share {
-        _ if garden.best == garden.upper_bound && garden.shard.is_none() => "proved".into(),
-        1.0 => "100%".into(),
-        _ => words::percent(share),
-    };
+    let is_proved = garden.best == garden.upper_bound && garden.shard.is_none();
+    let decided = |share| if is_proved { "proved".into() } else { words::percent_or_all(share) };
     let cells = [
         Some(title(garden)),
         garden.size.map(size),

@@ -117,6 +117,6 @@ impl fmt::Display for Lake {
     }
 }
 
-/// The text of eight cells, by their bits of water. The first is the lowest. Every run prints each lake, for its fingerprint.
+/// The text of eight cells, by their bits of water. The first is the lowest. A lake is printed for its fingerprint.
 static EIGHT_CELLS: LazyLock<[[u8; 8]; 256]> =
     LazyLock::new(|| std::array::from_fn(|water| std::array::from_fn(|cell| [b'X', b'.'][water >> cell & 1])));
