@@ -52,6 +52,31 @@ fn a_source_reaches_only_its_own_folder() {
 }
 
 #[test]
+fn a_source_gets_no_descriptor_of_gridwaves() {
+    let shell = shell();
+    if lacks_landlock(&shell) {
+        return;
+    }
+    shell.write("a.py", "import os\nos.write(7, b'leak')\nprint(input()[0])");
+    shell.says(1, "gridwave judge t --run a.py --fail-fast 7>>log", "Bad file descriptor");
+    assert_eq!(shell.text("log"), "");
+}
+
+#[test]
+fn as_root_a_source_reads_of_the_system_only_what_any_user_may() {
+    let shell = shell();
+    let is_private = shell.run("test -r /etc/shadow && find /etc/shadow ! -perm -o=r | grep -q .").code == 0;
+    if lacks_landlock(&shell) || skips("root", is_private) {
+        return;
+    }
+    for name in ["shadow", "passwd"] {
+        shell.write(&format!("class/{name}.py"), format!("open('/etc/{name}')\nprint(input()[0])"));
+    }
+    let rows = grades(&shell, 1, "--run class --fail-fast");
+    assert!(rows["shadow.py"]["note"].contains("PermissionError") && rows["passwd.py"]["verdict"] == "AC", "{rows:?}");
+}
+
+#[test]
 fn a_build_is_confined_too() {
     let shell = shell();
     if lacks("gcc") || lacks_landlock(&shell) {
@@ -66,39 +91,75 @@ fn a_build_is_confined_too() {
     shell.says(0, "gridwave judge t/1.in --run a.c --no-sandbox", "1 AC");
 }
 
-#[test]
-fn a_source_cannot_take_the_disk_or_the_process_table_or_leave_shared_memory() {
+/// Judges a C program for each of the `attempts`, which are a name, the body of `main`, and words of its note.
+#[track_caller]
+fn check_attempts(flags: &str, attempts: &[(&str, &str, &str)]) {
     let shell = shell();
     if lacks("gcc") || lacks_landlock(&shell) {
         return;
     }
-    // Each stops by itself, far short of harming the machine.
-    let attempts = [
-        (
-            "disk.c",
-            "static char block[1 << 20]; for (int i = 0; i < 400; i++) write(open(\".\", O_TMPFILE | O_WRONLY, 0600), block, sizeof block); sleep(9)",
-            "its files may take",
-        ),
-        (
-            "files.c",
-            "for (int i = 0; i < 2000; i++) { char name[9]; sprintf(name, \"%d\", i); mkdir(name, 0700); } sleep(9)",
-            "its files may take",
-        ),
-        ("forks.c", "for (int i = 0; i < 400 && fork(); i++); sleep(9)", "processes and threads"),
-        ("reserves.c", "if (fallocate(creat(\"big\", 0600), 0, 0, 1 << 20)) return 7", "exit code 7"),
-        (
-            "shares.c",
-            "int id = shmget(IPC_PRIVATE, 9, 0600); if (id < 0) return 7; shmctl(id, IPC_RMID, 0)",
-            "exit code 7",
-        ),
-    ];
-    let headers =
-        ["stdio", "fcntl", "unistd", "sys/shm", "sys/stat"].map(|name| format!("#include <{name}.h>\n")).concat();
     for (name, body, _) in attempts {
-        shell.write(&format!("class/{name}"), format!("#define _GNU_SOURCE\n{headers}int main() {{ {body}; }}"));
+        shell.write(
+            &format!("class/{name}.c"),
+            format!("{}int main() {{ {body}; }}", shell.text("fixtures/attempts.h")),
+        );
     }
-    let rows = grades(&shell, 1, "--run class --fail-fast --time-limit 20s");
-    assert!(attempts.iter().all(|(name, _, words)| rows[*name]["note"].contains(words)), "{rows:#?}");
+    let rows = grades(&shell, 1, &format!("--run class --fail-fast {flags}"));
+    for (name, _, words) in attempts {
+        let row = &rows[&format!("{name}.c")];
+        assert!(format!("{}: {}", row["verdict"], row["note"]).contains(words), "{words}: {row:#?}");
+    }
+}
+
+/// Each attempt here and below stops by itself, far short of harming the machine.
+#[test]
+fn a_source_cannot_take_the_disk_or_leave_shared_memory() {
+    let full = "its files may take";
+    check_attempts(
+        "--time-limit 20s",
+        &[
+            ("nameless", "for (int i = 0; i < 400; i++) megabyte(); sleep(9)", full),
+            (
+                "files",
+                "for (int i = 0; i < 2000; i++) { char name[9]; sprintf(name, \"%d\", i); mkdir(name, 0700); } sleep(9)",
+                full,
+            ),
+            ("mapped", "for (int i = 0; i < 400; i++) map_and_close(megabyte()); sleep(9)", full),
+            ("one-mapped", "map_and_close(megabyte()); usleep(200000); putchar(getchar())", "AC"),
+            (
+                "sent",
+                "int ends[2]; struct msghdr empty = {0}; socketpair(AF_UNIX, SOCK_STREAM, 0, ends); if (sendmsg(ends[0], &empty, 0) < 0) return 7",
+                "exit code 7",
+            ),
+            ("own-table", "if (start(CLONE_VM | CLONE_SIGHAND | CLONE_THREAD) < 0) return 7", "exit code 7"),
+            ("after-main", "pthread_t id; pthread_create(&id, 0, fill_the_disk, 0); pthread_exit(0)", full),
+            ("reserves", "if (fallocate(creat(\"big\", 0600), 0, 0, 1 << 20)) return 7", "exit code 7"),
+            (
+                "shares",
+                "int id = shmget(IPC_PRIVATE, 9, 0600); if (id < 0) return 7; shmctl(id, IPC_RMID, 0)",
+                "exit code 7",
+            ),
+        ],
+    );
+}
+
+#[test]
+fn no_child_of_a_source_escapes_the_count() {
+    check_attempts(
+        "--time-limit 1s",
+        &[
+            ("forks", "for (int i = 0; i < 400 && fork(); i++); sleep(9)", "processes and threads"),
+            ("sibling", "if (start(CLONE_PARENT | SIGCHLD) < 0) return 7", "exit code 7"),
+            ("orphans", "if (prctl(PR_SET_CHILD_SUBREAPER, 0)) return 7", "exit code 7"),
+            ("namespace", "if (start(CLONE_NEWUSER | SIGCHLD) < 0) return 7", "exit code 7"),
+            (
+                "unwaited",
+                "signal(SIGCHLD, SIG_IGN); for (int i = 0; i < 4; i++) spin_in_a_child(0.4); putchar(getchar())",
+                "TLE",
+            ),
+            ("waited", "for (int i = 0; i < 2; i++) spin_in_a_child(0.3); putchar(getchar())", "AC"),
+        ],
+    );
 }
 
 #[test]

@@ -6,18 +6,23 @@ use std::process::Command;
 
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
-use super::{Confinement, MOST_DISK};
+use super::{Confinement, Cutoffs, MOST_DISK};
 
 const LARGEST_STACK: u64 = 1 << 30;
 
 /// Makes `command` start in a group of its own, with no core dumps, and with a large stack, as judges give.
-pub(super) fn prepare(command: &mut Command, stack_kb: Option<u64>, mut confinement: Option<Confinement>) {
-    let stack = getrlimit(Resource::Stack);
+pub(super) fn prepare(command: &mut Command, cutoffs: &Cutoffs, mut confinement: Option<Confinement>) {
+    let (stack, stack_kb) =
+        (getrlimit(Resource::Stack), cutoffs.stack_kb.or(cutoffs.memory_kb.map(|kb| kb.saturating_mul(2))));
+    // The kernel ends a process that spins on while gridwave is suspended, or too busy to look.
+    let seconds = cutoffs.cpu.map(|cpu| cpu.as_secs().saturating_add(2));
     let wanted = stack_kb.map_or(LARGEST_STACK, |kb| kb.saturating_mul(1024).min(LARGEST_STACK));
     let current = stack.current.map(|current| wanted.max(current).min(stack.maximum.unwrap_or(u64::MAX)));
     let in_child = move || {
         // A limit that cannot be set is left as it was.
-        let _ = setrlimit(Resource::Core, Rlimit { current: Some(0), maximum: Some(0) });
+        let limit = |resource, most| _ = setrlimit(resource, Rlimit { current: Some(most), maximum: Some(most) });
+        limit(Resource::Core, 0);
+        seconds.into_iter().for_each(|seconds| limit(Resource::Cpu, seconds));
         let _ = setrlimit(Resource::Stack, Rlimit { current, ..stack });
         #[cfg(target_os = "linux")]
         {
@@ -26,7 +31,13 @@ pub(super) fn prepare(command: &mut Command, stack_kb: Option<u64>, mut confinem
             let _ = rustix::process::set_child_subreaper(Some(rustix::process::getpid()));
         }
         confinement.take().map_or(Ok(()), |confinement| {
-            let _ = setrlimit(Resource::Fsize, Rlimit { current: Some(MOST_DISK), maximum: Some(MOST_DISK) });
+            limit(Resource::Fsize, MOST_DISK);
+            // Landlock does not guard what is open already, so only the three streams are passed on.
+            // SAFETY: the call takes integers, and closes nothing before the program starts.
+            #[cfg(target_os = "linux")]
+            if unsafe { libc::syscall(libc::SYS_close_range, 3, u32::MAX, libc::CLOSE_RANGE_CLOEXEC) } != 0 {
+                return Err(std::io::Error::last_os_error());
+            }
             confinement.enter()
         })
     };

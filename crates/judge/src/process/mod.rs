@@ -1,6 +1,8 @@
 //! Running one child process within cutoffs, and leaving nothing of it behind.
 
 #[cfg(unix)]
+mod disk;
+#[cfg(unix)]
 mod family;
 #[cfg(windows)]
 mod job;
@@ -70,9 +72,9 @@ pub(crate) enum Ending {
     /// At the cap on time or on memory.
     Stopped,
     TooMuchOutput,
-    #[cfg_attr(not(target_os = "linux"), expect(dead_code))]
+    #[cfg_attr(not(unix), expect(dead_code))]
     TooManyTasks,
-    #[cfg_attr(not(target_os = "linux"), expect(dead_code))]
+    #[cfg_attr(not(unix), expect(dead_code))]
     TooMuchDisk,
     Interrupted,
 }

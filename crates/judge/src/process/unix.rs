@@ -15,8 +15,9 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::process::{Pid, Signal, WaitId, WaitIdOptions, kill_process_group, waitid};
 use wait4::Wait4;
 
+use super::family::{self, Family};
 use super::reaper::Reaper;
-use super::{Confined, Cutoffs, Ending, LOOK_EVERY, Run, Usage, family, launch, shorten};
+use super::{Confined, Cutoffs, Ending, LOOK_EVERY, Run, launch, shorten};
 
 pub(crate) fn run(
     reaper: &Reaper,
@@ -27,7 +28,7 @@ pub(crate) fn run(
     stop: &Stop,
 ) -> io::Result<Run> {
     let (confinement, folder) = confined.map(|Confined(rules, folder)| (rules, folder)).unzip();
-    launch::prepare(&mut command, cutoffs.stack_kb.or(cutoffs.memory_kb.map(|kb| kb.saturating_mul(2))), confinement);
+    launch::prepare(&mut command, cutoffs, confinement);
     // Until it starts its program, a child is a copy of this process, and that counts towards its peak.
     let inherited_kb = family::own_resident_kb();
     let started = Instant::now();
@@ -38,7 +39,7 @@ pub(crate) fn run(
     let pipes = [child.stdout.take().map(OwnedFd::from), child.stderr.take().map(OwnedFd::from)];
     let mut output = Output { pipes: pipes.map(|pipe| pipe.map(File::from)), bytes: Default::default() };
 
-    let (mut looked, mut seen) = (started, Usage::default());
+    let (mut looked, mut family) = (started, Family::default());
     let stopped = loop {
         output.read(LOOK_EVERY);
         if has_ended(pid) {
@@ -49,22 +50,16 @@ pub(crate) fn run(
             std::thread::sleep((started.elapsed() / 50).min(LOOK_EVERY));
         }
         if looked.elapsed() >= LOOK_EVERY {
-            let now = match family::usage(number, folder.as_deref()) {
-                Ok(now) => now,
-                Err(ending) => break Some(ending),
-            };
-            seen = Usage {
-                cpu: now.cpu.max(seen.cpu),
-                held_up: now.held_up.max(seen.held_up),
-                resident_kb: now.resident_kb.max(seen.resident_kb),
-            };
+            if let Err(ending) = family.look(number, folder.as_deref()) {
+                break Some(ending);
+            }
             looked = Instant::now();
         }
-        if let Some(ending) = cutoffs.reached(started.elapsed(), seen, output.bytes[0].len(), stop) {
+        if let Some(ending) = cutoffs.reached(started.elapsed(), family.usage, output.bytes[0].len(), stop) {
             break Some(ending);
         }
     };
-    let time = started.elapsed();
+    let (time, seen) = (started.elapsed(), family.usage);
 
     let _ = (kill_process_group(pid, Signal::KILL), child.kill());
     let waited = child.wait4();

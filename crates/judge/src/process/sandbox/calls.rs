@@ -31,6 +31,8 @@ const REFUSED: &[c_long] = &[
     libc::SYS_semctl, libc::SYS_msgget, libc::SYS_msgsnd, libc::SYS_msgrcv, libc::SYS_msgctl,
     libc::SYS_mq_open, libc::SYS_mq_unlink, libc::SYS_add_key, libc::SYS_request_key, libc::SYS_keyctl,
     libc::SYS_pidfd_send_signal, libc::SYS_setpriority, libc::SYS_ioprio_set,
+    // A file that is on its way through a socket is held by no process.
+    libc::SYS_sendmsg, libc::SYS_sendmmsg,
     // Leaving the group that is ended with it.
     libc::SYS_setsid, libc::SYS_setpgid, libc::SYS_unshare, libc::SYS_setns,
 ];
@@ -63,6 +65,10 @@ fn conditional() -> Vec<(c_long, Vec<Test>)> {
     rules.extend(emptying(2).map(|tests| (libc::SYS_openat, tests)));
     #[cfg(target_arch = "x86_64")]
     rules.extend(emptying(1).map(|tests| (libc::SYS_open, tests)));
+    // All that it starts must stay below it, and share the files of its process, or they could not be counted.
+    let starting = |mask: i32, flags: i32| (libc::SYS_clone, vec![(0, MaskedEq(mask as u64), flags as u32)]);
+    rules.extend([libc::CLONE_PARENT, libc::CLONE_NEWUSER].map(|flag| starting(flag, flag)));
+    rules.push(starting(libc::CLONE_THREAD | libc::CLONE_FILES, libc::CLONE_THREAD));
     let of_terminals =
         [libc::TCGETS, libc::TCGETS2, libc::TIOCGWINSZ, libc::FIONREAD, libc::FIONBIO, libc::FIOCLEX, libc::FIONCLEX];
     let (set_owner, set_owner_ex) = (8, 15);
@@ -75,8 +81,10 @@ fn conditional() -> Vec<(c_long, Vec<Test>)> {
         // A socket for datagrams can send to any address, even as one of a pair.
         (libc::SYS_socketpair, vec![(0, Ne, libc::AF_UNIX as u32)]),
         (libc::SYS_socketpair, vec![(1, MaskedEq(2), 2)]),
-        // It would hide what the program uses.
+        // These would hide what the program uses.
         (libc::SYS_prctl, vec![(0, Eq, libc::PR_SET_DUMPABLE as u32)]),
+        (libc::SYS_prctl, vec![(0, Eq, libc::PR_SET_CHILD_SUBREAPER as u32)]),
+        (libc::SYS_close_range, vec![(2, MaskedEq(libc::CLOSE_RANGE_UNSHARE.into()), libc::CLOSE_RANGE_UNSHARE)]),
     ]);
     rules
 }
@@ -98,11 +106,13 @@ impl Filter {
         let (refuse, processor) = (SeccompAction::Errno(libc::EPERM as u32), std::env::consts::ARCH.try_into().ok()?);
         let listed =
             BpfProgram::try_from(SeccompFilter::new(rules, SeccompAction::Allow, refuse, processor).ok()?).ok()?;
-        let step = |code: u32, jf, k| sock_filter { code: code as u16, jt: 0, jf, k };
+        let step = |code: u32, jt, jf, k| sock_filter { code: code as u16, jt, jf, k };
         let unknown = [
-            step(libc::BPF_LD | libc::BPF_W | libc::BPF_ABS, 0, 0),
-            step(libc::BPF_JMP | libc::BPF_JGE | libc::BPF_K, 1, FIRST_UNKNOWN),
-            step(libc::BPF_RET | libc::BPF_K, 0, libc::SECCOMP_RET_ERRNO | libc::ENOSYS as u32),
+            step(libc::BPF_LD | libc::BPF_W | libc::BPF_ABS, 0, 0, 0),
+            // A filter cannot see the flags of `clone3`. Where that is missing, the C library uses `clone`.
+            step(libc::BPF_JMP | libc::BPF_JEQ | libc::BPF_K, 1, 0, libc::SYS_clone3 as u32),
+            step(libc::BPF_JMP | libc::BPF_JGE | libc::BPF_K, 0, 1, FIRST_UNKNOWN),
+            step(libc::BPF_RET | libc::BPF_K, 0, 0, libc::SECCOMP_RET_ERRNO | libc::ENOSYS as u32),
         ];
         Some(Self(unknown.into_iter().chain(listed).collect()))
     }

@@ -3,36 +3,27 @@
 
 mod calls;
 
+use std::fs::Metadata;
 use std::io;
+use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
 use landlock::{
     ABI, Access, AccessFs, CompatLevel, Compatible, Ruleset, RulesetAttr, RulesetCreated, RulesetCreatedAttr,
     RulesetError, path_beneath_rules,
 };
+use rustix::process::geteuid;
 use rustix::thread::{CapabilitySet, CapabilitySets, set_capabilities};
+use walkdir::{DirEntry, WalkDir};
 
 use calls::Filter;
 
 /// The newest that is asked for. What an older kernel's Landlock lacks, the filter refuses.
 const NEWEST: ABI = ABI::V10;
-const SYSTEM: [&str; 15] = [
-    "/usr",
-    "/bin",
-    "/sbin",
-    "/lib",
-    "/lib32",
-    "/lib64",
-    "/etc",
-    "/nix/store",
-    "/proc",
-    "/sys/devices/system/cpu",
-    "/sys/fs/cgroup",
-    "/sys/kernel/mm",
-    "/dev/random",
-    "/dev/urandom",
-    "/dev/zero",
-];
+const SYSTEM: &str = "/usr /bin /sbin /lib /lib32 /lib64 /etc /nix/store /proc /sys/devices/system/cpu /sys/fs/cgroup \
+    /sys/kernel/mm /dev/random /dev/urandom /dev/zero";
+/// Where a machine has files of its own. The rest of the system comes from public packages.
+const LOCAL: [&str; 3] = ["/etc", "/usr/etc", "/usr/local"];
 
 #[derive(Debug)]
 pub(crate) struct Sandbox {
@@ -47,21 +38,30 @@ pub(crate) struct Confinement {
     filter: Filter,
 }
 
+/// What not every user may read or enter, below `folder`.
+fn private_files(folder: &str) -> impl Iterator<Item = PathBuf> {
+    let is_private = |file: Metadata| file.mode() & if file.is_dir() { libc::S_IXOTH } else { libc::S_IROTH } == 0;
+    let entries = Path::new(folder).canonicalize().into_iter().flat_map(WalkDir::new).flatten();
+    entries.filter(move |entry| entry.metadata().is_ok_and(is_private)).map(DirEntry::into_path)
+}
+
 impl Sandbox {
     /// A sandbox, or why there can be none.
-    pub(crate) fn new(secrets: Vec<PathBuf>) -> Result<Self, &'static str> {
+    pub(crate) fn new(mut secrets: Vec<PathBuf>) -> Result<Self, &'static str> {
         let strict = Ruleset::default().set_compatibility(CompatLevel::HardRequirement);
         strict
             .handle_access(AccessFs::from_all(ABI::V1))
             .and_then(Ruleset::create)
             .map_err(|_| "this kernel has no Landlock")?;
+        // Even with no capability, root owns its files. Another user could not run a compiler in root's home.
+        secrets.extend(LOCAL.into_iter().filter(|_| geteuid().is_root()).flat_map(private_files));
         Ok(Self { secrets, filter: Filter::new().ok_or("there is no filter of system calls for this processor")? })
     }
 
     /// The system's files and those of a toolchain's `homes`, but for the secrets.
     pub(crate) fn readable(&self, homes: &[PathBuf]) -> Vec<PathBuf> {
         let mut ahead: Vec<PathBuf> = SYSTEM
-            .iter()
+            .split_whitespace()
             .map(Path::new)
             .chain(homes.iter().map(PathBuf::as_path))
             .flat_map(Path::canonicalize)
