@@ -9,6 +9,8 @@ use crate::page::{Heading, Text};
 pub struct AuditPage {
     /// Its result, and what was run.
     pub heading: Heading,
+    /// Its counts, in a line.
+    pub summary: String,
     /// Each with its heading, whether it fails the audit, and its lines.
     pub sections: Vec<(String, bool, Vec<String>)>,
     /// The mistakes and solutions.
@@ -21,7 +23,7 @@ impl AuditPage {
     /// Writes the page, which needs no network.
     pub fn write(&self, mut out: impl Write) -> io::Result<()> {
         self.heading.write(&mut out, "gridwave audit")?;
-        writeln!(out, r#"<section class="wide">"#)?;
+        writeln!(out, r#"<section class="wide"><p>{}.</p>"#, Text(&self.summary))?;
         for (heading, is_grave, lines) in &self.sections {
             write!(
                 out,

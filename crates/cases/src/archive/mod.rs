@@ -8,6 +8,8 @@ mod zipped;
 
 use std::collections::HashMap;
 
+use encoding_rs::UTF_8;
+
 use crate::error::LoadError;
 use crate::source::Source;
 use crate::text;
@@ -62,15 +64,17 @@ pub(crate) struct Entry {
 
 /// An entry as its archive lists it.
 struct Listed {
-    name: String,
-    content: Content,
+    name: Vec<u8>,
+    /// Whether the archive says that the name is in UTF-8.
+    is_flagged: bool,
+    content: Content<Vec<u8>>,
 }
 
-enum Content {
+enum Content<Name = String> {
     /// With the checksum of its bytes.
     File(Source, u32),
     /// To this path, from the link's own folder.
-    Link(String),
+    Link(Name),
 }
 
 fn without_ending<'n>(name: &'n str, endings: &str) -> Option<&'n str> {
@@ -142,8 +146,8 @@ impl Packing {
             }
         };
         let (mut latest, mut replaced) = (HashMap::<String, Content>::new(), Vec::new());
-        let (folders, files): (Vec<_>, Vec<_>) = listed.into_iter().partition(|entry| entry.name.ends_with('/'));
-        for Listed { name, content } in files {
+        let (folders, files): (Vec<_>, Vec<_>) = decoded(listed).partition(|(name, _)| name.ends_with('/'));
+        for (name, content) in files {
             if let Some(Content::File(source, sum)) = latest.remove(&name)
                 && !matches!(content, Content::File(_, same) if same == sum)
             {
@@ -154,12 +158,24 @@ impl Packing {
         let mut entries = links::followed(&latest);
         entries.extend(replaced);
         entries.sort_by(|one, other| (&one.name, other.is_replaced).cmp(&(&other.name, one.is_replaced)));
-        Ok((entries, folders.into_iter().map(|folder| folder.name).collect()))
+        Ok((entries, folders.into_iter().map(|(name, _)| name).collect()))
     }
 }
 
-/// With `/` between its parts. Windows writes names in the machine's own encoding.
-fn name_of(raw: &[u8]) -> String {
-    let name = text::encoding_of(raw).decode_without_bom_handling(raw).0.replace('\\', "/");
-    name.trim_start_matches("./").into()
+/// Each entry's name as text, with `/` between its parts. Windows writes names in the machine's own encoding, and one name
+/// alone is too short to tell that by.
+fn decoded(listed: Vec<Listed>) -> impl Iterator<Item = (String, Content)> {
+    let unflagged: Vec<&[u8]> = listed.iter().filter(|entry| !entry.is_flagged).map(|entry| &entry.name[..]).collect();
+    let encoding = text::encoding_of(&unflagged.join(&b'\n'));
+    listed.into_iter().filter_map(move |Listed { name, is_flagged, content }| {
+        let text = |raw: &[u8]| {
+            let text = if is_flagged { UTF_8 } else { encoding }.decode_without_bom_handling(raw).0.replace('\\', "/");
+            text.trim_start_matches("./").to_owned()
+        };
+        let content = match content {
+            Content::File(source, sum) => Content::File(source, sum),
+            Content::Link(target) => Content::Link(text(&target)),
+        };
+        Some((text(&name), content)).filter(|(name, _)| !name.is_empty())
+    })
 }

@@ -10,7 +10,7 @@ use lz4_flex::frame::{BlockSize, FrameEncoder, FrameInfo};
 use tar::{EntryType, Header};
 
 use super::gzip::skip_zeros;
-use super::{Content, Listed, MOST_BYTES, Spool, name_of};
+use super::{Content, Listed, MOST_BYTES, Spool};
 use crate::error::LoadError;
 use crate::source::Source;
 
@@ -47,12 +47,11 @@ pub(super) fn list(source: &Source, spool: &Spool) -> Result<Vec<Listed>, LoadEr
 
 fn list_one(mut tar: tar::Archive<impl Read>, source: &Source, spool: &Spool) -> io::Result<Vec<Listed>> {
     let file: Option<Arc<Path>> = source.path().map(Into::into);
-    let (mut listed, mut places) = (Vec::<Listed>::new(), HashMap::<String, usize>::new());
+    let (mut listed, mut places) = (Vec::<Listed>::new(), HashMap::<Vec<u8>, usize>::new());
     for entry in tar.entries()? {
         let entry = entry?;
-        let (mut name, target) = (name_of(&entry.path_bytes()), name_of(&entry.link_name_bytes().unwrap_or_default()));
+        let (mut name, target) = (entry.path_bytes().to_vec(), entry.link_name_bytes().unwrap_or_default().to_vec());
         let content = match entry.header().entry_type() {
-            _ if name.is_empty() => continue,
             EntryType::Regular | EntryType::Continuous | EntryType::GNUSparse if entry.size() > MOST_BYTES => {
                 Content::File(Source::Kept(Err(LoadError::TooLarge(MOST_BYTES))), 0)
             }
@@ -63,22 +62,30 @@ fn list_one(mut tar: tar::Archive<impl Read>, source: &Source, spool: &Spool) ->
             // A hard link names an earlier entry, from the top.
             EntryType::Link => match places.get(&target).map(|&place| &listed[place].content) {
                 Some(Content::File(source, sum)) => Content::File(source.clone(), *sum),
-                _ => Content::Link("../".repeat(name.matches('/').count()) + &target),
+                _ => {
+                    let depth = name.split(|&byte| byte == b'/').filter(|part| *part != b".").skip(1).count();
+                    Content::Link([b"../".repeat(depth), target].concat())
+                }
             },
             EntryType::Directory => {
-                name = format!("{}/", name.trim_end_matches('/'));
-                Content::Link(String::new())
+                name.extend((!name.ends_with(b"/")).then_some(b'/'));
+                Content::Link(Vec::new())
             }
             _ => continue,
         };
         places.insert(name.clone(), listed.len());
-        listed.push(Listed { name, content });
+        listed.push(Listed { name, is_flagged: false, content });
     }
     Ok(listed)
 }
 
 /// Copies the `size` bytes of an entry of the archive `file`.
-pub(super) fn copy(size: u64, entry: impl Read, spool: &Spool, file: Option<Arc<Path>>) -> io::Result<Content> {
+pub(super) fn copy(
+    size: u64,
+    entry: impl Read,
+    spool: &Spool,
+    file: Option<Arc<Path>>,
+) -> io::Result<Content<Vec<u8>>> {
     let mut entry = CrcReader::new(entry);
     let stretch = spool.add(|out| {
         let mut encoder = FrameEncoder::with_frame_info(FrameInfo::new().block_size(BlockSize::Max64KB), out);

@@ -10,12 +10,14 @@ use std::sync::Arc;
 use zip::read::{ZipReadOptions, read_zipfile_from_stream_with_options};
 use zip::{CompressionMethod, SUPPORTED_COMPRESSION_METHODS, ZipArchive};
 
-use super::{Content, Listed, MOST_BYTES, Spool, Stretch, name_of, tarred};
+use super::{Content, Listed, MOST_BYTES, Spool, Stretch, tarred};
 use crate::error::LoadError;
 use crate::source::Source;
 
 /// The longest path that Linux takes.
 const MOST_LINK_BYTES: u64 = 4096;
+/// The flag of an entry whose name is in UTF-8.
+const IN_UTF_8: u16 = 1 << 11;
 
 /// A zip whose index has been read.
 #[derive(Debug)]
@@ -46,25 +48,26 @@ pub(super) fn list(source: &Source, spool: &Spool) -> Result<Vec<Listed>, LoadEr
             "its list of entries does not cover all of it; unpack it, or make it again",
         ));
     }
+    // DOS and the West's Windows write code page 437, which is the format's own, and which no detector knows.
+    let entries = || (0..opened.len()).flat_map(|index| opened.by_index_data(index));
+    let is_western = entries().all(|entry| {
+        entry.flags().as_u16() & IN_UTF_8 != 0 || entry.name_raw().iter().all(|&byte| byte <= 0xa5 || byte == 0xe1)
+    });
     for index in 0..opened.len() {
         let (entry, source) = (opened.by_index_data(index).map_err(unreadable)?, Source::Zipped(zip.clone(), index));
         let content = match entry.is_symlink() {
-            true => Content::Link(name_of(&source.start(MOST_LINK_BYTES)?)),
+            true => Content::Link(source.start(MOST_LINK_BYTES)?),
             false => Content::File(source, entry.crc32()),
         };
-        // DOS and the West's Windows write code page 437, which is the format's own, and which no detector knows.
-        let is_western = str::from_utf8(entry.name_raw()).is_err()
-            && entry.name_raw().iter().all(|&byte| byte <= 0xa5 || byte == 0xe1);
-        let name = name_of(
-            if is_western { entry.name().map_err(unreadable)?.as_bytes().into() } else { entry.name_raw().to_vec() }
-                .as_slice(),
-        );
+        let is_flagged = is_western || entry.flags().as_u16() & IN_UTF_8 != 0;
+        let name =
+            if is_flagged { entry.name().map_err(unreadable)?.as_bytes().to_vec() } else { entry.name_raw().to_vec() };
         for earlier in shadowed.remove(entry.name_raw()).unwrap_or_default() {
             let copied = earlier.copy(opened.offset(), spool, zip.file.clone());
             let content = copied.unwrap_or_else(|error| Content::File(Source::Kept(Err(error.into())), earlier.sum));
-            listed.push(Listed { name: name.clone(), content });
+            listed.push(Listed { name: name.clone(), is_flagged, content });
         }
-        listed.push(Listed { name, content });
+        listed.push(Listed { name, is_flagged, content });
     }
     Ok(listed)
 }
@@ -105,7 +108,7 @@ fn shadowed(place: Place, directory: u64) -> (usize, HashMap<Vec<u8>, Vec<Shadow
 
 impl Shadowed {
     /// Unpacks it from a zip that starts at `offset` of its file.
-    fn copy(&self, offset: u64, spool: &Spool, path: Option<Arc<Path>>) -> io::Result<Content> {
+    fn copy(&self, offset: u64, spool: &Spool, path: Option<Arc<Path>>) -> io::Result<Content<Vec<u8>>> {
         let mut file = self.file.clone();
         file.seek(SeekFrom::Start(offset + self.start))?;
         let options = ZipReadOptions::default()

@@ -79,7 +79,7 @@ pub(crate) fn run(args: &Args, session: &Session) -> Result<Exit> {
     } else {
         in_words(&findings, &added, args.fix)
     }))?;
-    html.map_or(Ok(()), |html| html.write(session, |out| page(&findings, &added).write(out)))?;
+    html.map_or(Ok(()), |html| html.write(session, |out| page(&findings, &added, args.fix).write(out)))?;
     Ok(Exit::FoundWrong.when(!findings.passes()))
 }
 
@@ -97,15 +97,18 @@ fn in_words(findings: &Findings, added: &[String], has_fixed: bool) -> String {
             let _ = writeln!(text, "  and {}: --json and --html list them all", plural(lines.len() - shown, "other"));
         }
     }
-    let verdict = match findings.passes() {
-        true => "The audit passes.",
-        false if findings.has_gaps() && !has_fixed => "`--fix` adds the cases that are lacking.",
-        false => "The audit fails.",
-    };
-    format!("{text}{}. {verdict}\n", findings.headline())
+    format!("{text}{}. {}\n", findings.headline(), verdict(findings, has_fixed))
 }
 
-fn page(findings: &Findings, added: &[String]) -> AuditPage {
+fn verdict(findings: &Findings, has_fixed: bool) -> &'static str {
+    match findings.passes() {
+        true => "The audit passes.",
+        false if findings.has_gaps() && !has_fixed => "The audit fails. `--fix` adds the cases that are lacking.",
+        false => "The audit fails.",
+    }
+}
+
+fn page(findings: &Findings, added: &[String], has_fixed: bool) -> AuditPage {
     let catches = |test: usize| {
         findings
             .rows
@@ -116,11 +119,8 @@ fn page(findings: &Findings, added: &[String]) -> AuditPage {
     let meanings = Section { heading: "What each mistake is", is_grave: false, lines: findings.meanings() };
     let sections = section_of_added(added).into_iter().chain(findings.sections()).chain([meanings]);
     AuditPage {
-        heading: report::heading(format!(
-            "The audit {}. {}",
-            if findings.passes() { "passes" } else { "fails" },
-            findings.headline()
-        )),
+        heading: report::heading(verdict(findings, has_fixed).replace('`', "")),
+        summary: findings.headline(),
         sections: sections.map(|section| (section.heading.into(), section.is_grave, section.lines)).collect(),
         columns: findings.rows.iter().map(|row| row.label()).collect(),
         tests: findings.tests.iter().enumerate().map(|(test, name)| (name.clone(), catches(test))).collect(),

@@ -103,15 +103,23 @@ fn platforms_prefixes_and_inner_archives_are_understood() {
         shell.write("class.zip", zipped(&files));
         assert_eq!(verdicts(&shell, 0, "class.zip"), rows);
     }
-    // The library writes neither two entries of one name, nor a name in code page 437.
-    let mut odd = zipped(&[("lake.py", b"print(0)"), ("lakE.py", right), ("M_ller.py", right)]);
-    for (from, to) in [(&b"lakE."[..], &b"lake."[..]), (b"M_lle", b"M\x81lle")] {
-        while let Some(at) = odd.windows(5).position(|bytes| bytes == from) {
-            odd[at..at + 5].copy_from_slice(to);
+    // The library writes neither two entries of one name, nor a name in another encoding.
+    let renamed = |files: &[(&str, &[u8])], changes: &[(&str, &[u8])]| {
+        let mut zip = zipped(files);
+        for (from, to) in changes {
+            while let Some(at) = zip.windows(from.len()).position(|bytes| bytes == from.as_bytes()) {
+                zip[at..at + from.len()].copy_from_slice(to);
+            }
         }
-    }
-    shell.write("class.zip", odd);
+        shell.write("class.zip", zip);
+    };
+    let files = [("lake.py", &b"print(0)"[..]), ("lakE.py", right), ("M_ller.py", right)];
+    renamed(&files, &[("lakE.", b"lake."), ("M_lle", b"M\x81lle")]);
     assert_eq!(verdicts(&shell, 1, "class.zip"), ["Müller.py AC", "lake.py WA", "lake.py (2) AC"]);
+    // In CP949, the first name alone is valid UTF-8 too. The last one is flagged.
+    let files = [("AAAAAA/main.py", right), ("AAAAAA/BBBBBB.txt", b""), ("Zoë.py", right)];
+    renamed(&files, &[("AAAAAA", b"\xc8\xab\xc3\xa2\xc8\xa3"), ("BBBBBB", b"\xba\xb8\xb0\xed\xbc\xad")]);
+    assert_eq!(verdicts(&shell, 0, "class.zip"), ["Zoë.py AC", "홍창호 AC"]);
 }
 
 #[test]

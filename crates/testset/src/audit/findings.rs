@@ -96,7 +96,7 @@ impl Findings {
         let with_causes =
             |pairs: &[(String, String)]| pairs.iter().map(|(test, cause)| format!("{test}: {cause}")).collect();
         let all: [(_, _, Vec<String>); 7] = [
-            ("Passes every test", true, self.caught(0).map(survivor).collect()),
+            ("Faults that no test catches", true, self.caught(0).map(survivor).collect()),
             (
                 "Extremes that no test reaches",
                 true,
