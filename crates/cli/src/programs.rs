@@ -35,8 +35,9 @@ pub(crate) struct ProgramFlags {
 }
 
 impl ProgramFlags {
-    pub(crate) fn class(&self, session: &Session) -> Class {
-        let class = Class::find(&self.run, self.pypy);
+    /// The programs. The command's own `outputs` may lie among them.
+    pub(crate) fn class<'o>(&self, session: &Session, outputs: impl IntoIterator<Item = &'o Path>) -> Class {
+        let class = Class::find(&self.run, self.pypy, &Vec::from_iter(outputs));
         class.warnings.iter().for_each(|warning| session.warn(warning));
         class
     }
@@ -100,16 +101,4 @@ pub(crate) fn report_unavailable<'a>(programs: impl IntoIterator<Item = (&'a str
         console::error(format_args!("{}{others} could not be judged: {}", names[0], cause.replace('\n', " ")));
     }
     Exit::CouldNotRun.when(!causes.is_empty())
-}
-
-/// A program's name as that of a file or a folder, unlike those `taken` even where letter case does not count.
-pub(crate) fn file_name(name: &str, taken: &mut std::collections::HashSet<String>) -> String {
-    let plain: String = name
-        .chars()
-        .take(60)
-        .map(|char| if char.is_alphanumeric() || ".-+ ".contains(char) { char } else { '_' })
-        .collect();
-    let plain = Some(plain.trim_matches(['.', '_', ' ', '-'])).filter(|plain| !plain.is_empty()).unwrap_or("program");
-    let mut names = (1..).map(|count| if count == 1 { plain.into() } else { format!("{plain}-{count}") });
-    names.find(|name: &String| taken.insert(name.to_lowercase())).expect("some number is free")
 }

@@ -13,7 +13,7 @@ use crate::session::Session;
 use crate::words::quoted;
 
 /// The largest case that a report draws, and the time that it may spend solving one.
-const MOST_CELLS_DRAWN: usize = 10_000_000;
+pub(crate) const MOST_CELLS_DRAWN: usize = 10_000_000;
 const SOLVING_TIME: Duration = Duration::from_millis(500);
 
 /// One program's results, or gridwave's own.
@@ -57,7 +57,7 @@ pub(crate) fn write(out: &mut dyn Write, session: &Session, &Subject { showings,
         is_interrupted: session.is_interrupted(),
         verdicts: verdicts
             .iter()
-            .map(|verdict| Label { name: verdict.to_string(), is_failure: verdict.is_failure() })
+            .map(|&verdict| label(verdict, showings.iter().any(|showing| showing.program.is_some())))
             .collect(),
         cases: records.iter().copied().map(row).collect(),
         columns: showings.iter().map(|showing| column(showing, &verdicts)).collect(),
@@ -87,6 +87,27 @@ pub(crate) fn write(out: &mut dyn Write, session: &Session, &Subject { showings,
     let too_large =
         large.into_iter().map(|index| (index, Err("It has over ten million cells, too many to draw here.")));
     report.write(out, small.iter().map(|&index| (index, draw(records[index]))).chain(too_large))
+}
+
+/// A `verdict` on another program if gridwave `is_judging`, and else on its own run.
+pub(crate) fn label(verdict: Verdict, is_judging: bool) -> Label {
+    let meaning = match verdict {
+        Verdict::CompileError => "the source does not build",
+        Verdict::WrongAnswer => "wrong answer: it is not the expected one",
+        Verdict::RuntimeError => "runtime error: the program crashed",
+        Verdict::TimeLimit if is_judging => "the time limit was exceeded",
+        Verdict::TimeLimit => "out of time before the answer was proved",
+        Verdict::MemoryLimit => "the memory limit was exceeded",
+        Verdict::OutputLimit => "the program printed too much",
+        Verdict::Invalid => "the input or its answer file could not be read as a case",
+        Verdict::Unread => "it may hold cases or answers, and was not read",
+        Verdict::Missing => "an answer is expected, and its case is not there",
+        Verdict::Skipped if is_judging => "not run",
+        Verdict::Skipped => "interrupted before the answer was proved",
+        Verdict::Accepted => "accepted: the answer is the expected one",
+        _ => "solved, with no answer to check it against",
+    };
+    Label { name: verdict.to_string(), is_failure: verdict.is_failure(), meaning }
 }
 
 pub(crate) fn heading(headline: String) -> Heading {

@@ -8,6 +8,7 @@ use gridwave_batch::internal::Account;
 use gridwave_batch::{Damage, Record, Suite, Verdict};
 use gridwave_core::Count;
 use gridwave_diagnose::Explanation;
+use gridwave_judge::Trial;
 use gridwave_search::Findings;
 
 use crate::console::coloured;
@@ -83,6 +84,12 @@ pub(crate) fn finding(record: &Record) -> String {
     let details = record.details();
     let line = if details.is_empty() { record.case.clone() } else { format!("{}: {details}", record.case) };
     format!("{} {}\n", coloured(record.verdict, 9), printable(&line))
+}
+
+/// What a program printed, and why that fails.
+pub(crate) fn outcome(trial: &Trial) -> String {
+    let parts = [&trial.output].into_iter().chain(&trial.cause).filter(|part| !part.is_empty());
+    Vec::from_iter(parts.map(String::as_str)).join("; ")
 }
 
 pub(crate) fn indented(text: &str) -> String {

@@ -3,20 +3,23 @@
 use std::io::{self, Write};
 use std::time::Duration;
 
-use gridwave_base::{as_cell, as_name_cell};
+use gridwave_base::{as_cell, as_name_cell, plural};
 use gridwave_batch::Verdict;
 
 use crate::judge::Standing;
 use crate::workshop::Unfit;
 
 /// Columns are only ever added at the end.
-const COLUMNS: &str = "program,language,verdict,passed,cases,max_time_ms,max_memory_kb,first_failure,note,diagnosis";
+const COLUMNS: &str =
+    "program,language,verdict,passed,cases,max_time_ms,max_memory_kb,first_failure,note,diagnosis,student";
 
 /// How one program did, in short.
 #[derive(Clone, Debug)]
 pub struct Grade<'s> {
     /// Its name.
     pub program: &'s str,
+    /// Whose it is.
+    pub student: &'s str,
     /// That of its source.
     pub language: Option<&'static str>,
     /// That of its first failure. With none, it is `AC` only if it passed every case.
@@ -33,22 +36,31 @@ pub struct Grade<'s> {
     pub first_failure: Option<&'s str>,
     /// What went wrong there, or why it was not run.
     pub note: String,
+    /// Why the grade is not final, if some cases were run and others were not.
+    pub unfinished: Option<String>,
     /// What is known of its faults.
     pub diagnosis: String,
 }
 
-impl Standing {
+impl Standing<'_> {
     /// Sums it up, with the `diagnosis` of its failures.
     pub fn grade(&self, diagnosis: String) -> Grade<'_> {
-        let records =
-            || self.cases.iter().map(|judged| &judged.record).filter(|record| !record.verdict.blames_the_tests());
+        let records = || self.records().filter(|record| !record.verdict.blames_the_tests());
         let (passed, cases) =
             (records().filter(|record| record.verdict == Verdict::Accepted).count(), records().count());
         let failure = records().find(|record| record.verdict.is_failure() && record.verdict != Verdict::CompileError);
         let unfailing = if passed == cases && cases > 0 { Verdict::Accepted } else { Verdict::Skipped };
+        let skipped = || records().filter(|record| record.verdict == Verdict::Skipped && self.unfit.is_none());
+        let unfinished = skipped().next().map(|first| {
+            let why = if first.cause.is_some() { "was interrupted" } else { "stopped at the first failure" };
+            format!("{} of {} not run, because judging {why}", skipped().count(), plural(cases, "case"))
+        });
+        let remarks = || self.unfit.iter().map(Unfit::headline).chain(self.entrant.remarks.iter().cloned()).collect();
+        let notes: Vec<String> = failure.map_or_else(remarks, |record| vec![record.details()]);
         Grade {
-            program: &self.program,
-            language: self.language,
+            program: &self.entrant.name,
+            student: &self.entrant.student,
+            language: self.entrant.language.map(|language| language.name),
             verdict: failure
                 .map(|record| record.verdict)
                 .or(self.unfit.as_ref().map(Unfit::verdict))
@@ -58,21 +70,15 @@ impl Standing {
             max_time: records().filter_map(|record| record.time).max(),
             max_memory_kb: records().filter_map(|record| record.memory_kb).max(),
             first_failure: failure.map(|record| &*record.case),
-            note: failure.map(|record| record.details()).unwrap_or_else(|| {
-                self.unfit
-                    .iter()
-                    .map(Unfit::headline)
-                    .chain(self.remarks.iter().cloned())
-                    .collect::<Vec<_>>()
-                    .join("; ")
-            }),
+            note: Vec::from_iter(notes.into_iter().chain(unfinished.clone())).join("; "),
+            unfinished,
             diagnosis,
         }
     }
 }
 
 /// Writes `grades` as CSV.
-pub fn write_grades(out: impl Write, grades: &[Grade]) -> io::Result<()> {
+pub fn write_grades(out: impl Write, grades: &[&Grade]) -> io::Result<()> {
     let mut writer = csv::Writer::from_writer(out);
     writer.write_record(COLUMNS.split(','))?;
     for grade in grades {
@@ -87,6 +93,7 @@ pub fn write_grades(out: impl Write, grades: &[Grade]) -> io::Result<()> {
             as_name_cell(grade.first_failure.unwrap_or_default()).into(),
             grade.note.clone(),
             grade.diagnosis.clone(),
+            as_name_cell(grade.student).into(),
         ];
         writer.write_record(cells.iter().map(|cell: &String| as_cell(cell).into_owned()))?;
     }
@@ -95,5 +102,6 @@ pub fn write_grades(out: impl Write, grades: &[Grade]) -> io::Result<()> {
 
 /// Whether `file` is a sheet of grades that gridwave wrote, with nothing added to it.
 pub fn is_sheet_of_grades(file: impl io::Read) -> bool {
-    gridwave_cases::is_table_of(&[COLUMNS, COLUMNS.trim_end_matches(",diagnosis")], file)
+    let earlier = COLUMNS.trim_end_matches(",student");
+    gridwave_cases::is_table_of(&[COLUMNS, earlier, earlier.trim_end_matches(",diagnosis")], file)
 }

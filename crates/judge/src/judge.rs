@@ -35,19 +35,20 @@ pub struct Judged {
 
 /// How one program did.
 #[derive(Debug)]
-pub struct Standing {
-    /// Its name.
-    pub program: String,
-    /// Whose it is, if it is from a folder or an archive.
-    pub student: Option<String>,
-    /// Which file was run and under which standard, where that is not plain.
-    pub remarks: Vec<String>,
-    /// That of its source.
-    pub language: Option<&'static str>,
+pub struct Standing<'e> {
+    /// The program.
+    pub entrant: &'e Entrant,
     /// Why it was not run, or could not always be started.
     pub unfit: Option<Unfit>,
     /// In the suite's order, and then its gaps.
     pub cases: Vec<Judged>,
+}
+
+impl Standing<'_> {
+    /// Those of its cases.
+    pub fn records(&self) -> impl Iterator<Item = &Record> {
+        self.cases.iter().map(|judged| &judged.record)
+    }
 }
 
 /// An entrant, with what the threads have learnt of it.
@@ -60,12 +61,12 @@ struct Lane<'e> {
 
 impl Judge<'_> {
     /// Runs every program on every case. One that cannot be run costs the others nothing.
-    pub fn run(
+    pub fn run<'e>(
         &self,
-        entrants: &[Entrant],
+        entrants: &'e [Entrant],
         suite: &Suite,
         mut watch: impl FnMut(Progress),
-    ) -> io::Result<Vec<Standing>> {
+    ) -> io::Result<Vec<Standing<'e>>> {
         let lanes: Vec<Lane> = entrants
             .iter()
             .map(|entrant| Lane { entrant, failed_at: None.into(), cannot_start: OnceLock::new() })
@@ -85,21 +86,16 @@ impl Judge<'_> {
                 Ok(())
             },
         )?;
-        let standing = |(lane, mut cases): (Lane, Vec<Judged>)| {
+        let standing = |(lane, mut cases): (Lane<'e>, Vec<Judged>)| {
             // Threads may have run a few cases past the first failure, and which must not show.
-            cases
-                .iter_mut()
-                .filter(|judged| judged.trial.is_some() && self.spares(&lane, &judged.record))
-                .for_each(Judged::undo);
+            let is_spared = |judged: &&mut Judged| judged.trial.is_some() && self.spares(&lane, &judged.record);
+            cases.iter_mut().filter(is_spared).for_each(Judged::undo);
             cases.extend(suite.gaps().map(|gap| self.judge_one(&lane, gap, None)));
             if self.batch.settings.stop.is_cancelled() {
                 cases.iter_mut().for_each(|judged| judged.record.note_interruption());
             }
             Standing {
-                program: lane.entrant.name.clone(),
-                student: lane.entrant.student.clone(),
-                remarks: lane.entrant.remarks.clone(),
-                language: lane.entrant.language.map(|language| language.name),
+                entrant: lane.entrant,
                 unfit: lane.entrant.unfit().cloned().or(lane.cannot_start.into_inner()),
                 cases,
             }
@@ -186,8 +182,8 @@ impl Judge<'_> {
 impl Judged {
     fn undo(&mut self) {
         let record = &mut self.record;
-        (record.verdict, record.answer, record.time, record.cause, record.memory_kb, self.trial) =
-            (Verdict::Skipped, None, None, None, None, None);
+        (record.answer, record.time, record.cause, record.memory_kb, self.trial) = Default::default();
+        record.verdict = Verdict::Skipped;
     }
 
     fn new(mut record: Record, trial: Trial, remarks: &[String]) -> Self {
@@ -195,18 +191,15 @@ impl Judged {
         record.verdict = trial.verdict;
         record.answer = Some(trial.output.clone()).filter(|output| has_run && !output.is_empty());
         (record.time, record.memory_kb) = (has_run.then_some(trial.time), trial.memory_kb.filter(|_| has_run));
-        let last_words = trial
-            .stderr
-            .lines()
-            .next_back()
-            .map(|line| format!("standard error: {}", line.chars().take(200).collect::<String>()));
-        record.cause = trial
-            .cause
-            .iter()
-            .cloned()
-            .chain(last_words)
-            .chain(remarks.iter().cloned())
-            .reduce(|cause, more| format!("{cause}; {more}"));
+        let last_words = last_words(&trial.stderr).map(|line| format!("standard error: {line:.200}"));
+        let notes = trial.cause.iter().chain(&last_words).chain(remarks).cloned();
+        record.cause = notes.reduce(|cause, more| format!("{cause}; {more}"));
         Self { record, trial: has_run.then_some(trial) }
     }
+}
+
+/// The last line of `stderr`. Java, Node and Rust name an error first, and then list the frames of the stack.
+fn last_words(stderr: &str) -> Option<&str> {
+    let is_frame = |line: &str| line.starts_with(char::is_whitespace) && line.trim_start().starts_with("at ");
+    stderr.lines().take_while(|line| !is_frame(line) && !line.starts_with("note: run with `RUST_BACKTRACE")).last()
 }

@@ -8,6 +8,8 @@ use crate::process::Cutoffs;
 use crate::workshop::Program;
 
 pub(crate) const OUTPUT_LIMIT: usize = 8 << 20;
+/// For a run that gives no verdict, such as a build.
+pub(crate) const TOOL_MEMORY_KB: u64 = 2 << 20;
 
 /// Limits for one run. The outer `None` is the contest's limit, with a source's allowance for its
 /// language, and the inner one is no limit.
@@ -72,6 +74,20 @@ impl Allowance {
             cpu: self.time.filter(|_| self.counts_cpu),
             memory_kb: self.memory_kb,
             stack_kb: self.stack_kb,
+            output: OUTPUT_LIMIT,
+        }
+    }
+}
+
+impl Cutoffs {
+    /// Those of a run that gives no verdict, and may take so many `seconds` of CPU time.
+    pub(crate) fn of_a_tool(seconds: u64) -> Self {
+        let cpu = Duration::from_secs(seconds);
+        Self {
+            time: Some(2 * cpu),
+            cpu: Some(cpu),
+            memory_kb: Some(TOOL_MEMORY_KB),
+            stack_kb: None,
             output: OUTPUT_LIMIT,
         }
     }

@@ -148,7 +148,7 @@ fn too_slow(run: &Run, limit: Duration, counts_cpu: bool) -> String {
         true => format!("{wall:.2} s on the clock, with only {cpu:.2} s of CPU time"),
         false => format!("{wall:.2} s on the clock"),
     };
-    format!("{how} {measured}; the limit is {limit:?}, which --time-limit changes")
+    format!("{how} {measured}; the limit is {limit:?}; --time-limit changes it")
 }
 
 fn signal_in_words(signal: i32) -> String {

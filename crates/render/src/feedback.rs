@@ -1,5 +1,6 @@
 //! One student's page. It has no script, and is given nothing of any other student's.
 
+use std::collections::BTreeMap;
 use std::io::{self, Write};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
@@ -21,8 +22,8 @@ pub struct Feedback {
     pub explanation: Vec<String>,
     /// What its compiler said, if it does not build.
     pub errors: String,
-    /// The smallest input that it fails.
-    pub example: Option<Example>,
+    /// The smallest input for each way in which it fails.
+    pub examples: Vec<Example>,
     /// Each case's verdict, and its name, the right answer, the program's, the time and the note.
     pub runs: Vec<(Label, [String; 5])>,
 }
@@ -30,53 +31,62 @@ pub struct Feedback {
 /// A failing input.
 #[derive(Debug)]
 pub struct Example {
+    /// How the program fails it.
+    pub verdict: String,
     /// What the program did on it, and what is right.
     pub caption: String,
-    /// Its text, unless it is too large.
-    pub input: Option<String>,
+    /// The program's standard error, which has any traceback.
+    pub stderr: String,
+    /// Its text.
+    pub input: String,
+    /// Whether that is short enough to show. If not, it is a download.
+    pub is_printed: bool,
     /// The right answer.
     pub scene: Option<Scene>,
 }
 
-fn write_lines(mut out: impl Write, text: &str) -> io::Result<()> {
-    write!(out, "<pre>")?;
-    text.lines().try_for_each(|line| writeln!(out, "{}", Text(line)))?;
+fn write_lines(mut out: impl Write, label: &str, text: &str) -> io::Result<()> {
+    if text.is_empty() {
+        return Ok(());
+    }
+    write!(out, r#"<p class="faint">{label}</p><pre tabindex="0">"#)?;
+    text.lines().try_for_each(|line| writeln!(out, "{}", Text(&line.replace('\t', "    "))))?;
     writeln!(out, "</pre>")
+}
+
+fn badge(Label { name, is_failure, .. }: &Label) -> String {
+    let kind = [("failed", *is_failure), ("passed", name == "AC")].into_iter().find(|&(_, is_so)| is_so);
+    format!(r#"<span class="verdict {}">{name}</span>"#, kind.unwrap_or_default().0)
 }
 
 impl Feedback {
     /// Writes the page of a student's `programs`, which needs no network.
     pub fn write(mut out: impl Write, heading: &Heading, programs: &[Self]) -> io::Result<()> {
         heading.write(&mut out, "gridwave feedback")?;
-        for Self { program, explanation, errors, example, runs } in programs {
+        for Self { program, explanation, errors, examples, runs } in programs {
             writeln!(out, r#"<section class="wide feedback">"#)?;
             if programs.len() > 1 {
                 writeln!(out, r#"<h2 class="code">{}</h2>"#, Text(program))?;
             }
+            let verdicts = BTreeMap::from_iter(runs.iter().map(|(label, _)| (badge(label), label.meaning)));
+            let legend: String = verdicts.iter().map(|(badge, meaning)| format!("<dt>{badge}<dd>{meaning}")).collect();
+            writeln!(out, "<dl>{legend}</dl>")?;
             explanation.iter().try_for_each(|line| writeln!(out, "<p>{}</p>", Text(line)))?;
-            if !errors.is_empty() {
-                write_lines(&mut out, errors)?;
-            }
-            example.iter().try_for_each(|example| example.write(&mut out))?;
+            write_lines(&mut out, "CE is a compile error. The compiler said:", errors)?;
+            examples.iter().try_for_each(|example| example.write(&mut out))?;
             if !runs.is_empty() {
-                let columns = r#"<th>Case<th>Verdict<th class="number">Right answer<th class="number">Your answer<th class="number minor">Time<th class="minor">Note"#;
+                let columns = r#"<th>Case<th>Verdict<th class="number">Right answer<th class="number">Your answer<th class="number minor">Time<th class="words">Note"#;
                 writeln!(out, "<h2>Cases</h2><table><thead><tr>{columns}</thead><tbody>")?;
-                for (Label { name, is_failure }, cells) in runs {
+                for (label, cells) in runs {
                     let [case, right, answer, time, note] = cells.each_ref().map(|cell| Text(cell));
-                    let kind = if *is_failure {
-                        "failed"
-                    } else if name == "AC" {
-                        "passed"
-                    } else {
-                        ""
-                    };
                     write!(
                         out,
-                        r#"<tr><td><span class="name">{case}</span><td><span class="verdict {kind}">{name}</span>"#
+                        r#"<tr><td><span class="name">{case}</span><td>{}<td class="number code count">{right}"#,
+                        badge(label)
                     )?;
-                    writeln!(
+                    write!(
                         out,
-                        r#"<td class="number code count">{right}<td class="number code">{answer}<td class="number size minor">{time}<td class="words minor">{note}"#
+                        r#"<td class="number code">{answer}<td class="number size minor">{time}<td class="words">{note}</tr>"#
                     )?;
                 }
                 writeln!(out, "</tbody></table>")?;
@@ -89,8 +99,17 @@ impl Feedback {
 
 impl Example {
     fn write(&self, mut out: impl Write) -> io::Result<()> {
-        writeln!(out, "<h2>The smallest failing input</h2><p>{}</p>", Text(&self.caption))?;
-        self.input.iter().try_for_each(|input| write_lines(&mut out, input))?;
+        writeln!(out, "<h2>The smallest input found with {}</h2><p>{}</p>", self.verdict, Text(&self.caption))?;
+        write_lines(&mut out, "Its standard error:", &self.stderr)?;
+        if self.is_printed {
+            write_lines(&mut out, "The input:", &self.input)?;
+        } else {
+            let (data, size) = (BASE64_STANDARD.encode(&self.input), self.input.len().div_ceil(1000));
+            writeln!(
+                out,
+                r#"<p><a download="input.txt" href="data:text/plain;base64,{data}">Download the input</a> ({size} kB)</p>"#
+            )?;
+        }
         let Some(scene) = &self.scene else { return Ok(()) };
         let (mut png, caption) = (Vec::new(), scene.caption(scene.last_step()));
         encode_png(&mut png, &Layout::new(scene, PICTURE_SIDE), scene.last_step())?;

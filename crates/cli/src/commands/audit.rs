@@ -48,7 +48,8 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: &Args, session: &Session) -> Result<Exit> {
     let paths = &args.paths.paths;
-    let ((suite, found), class) = (input::suite(session, paths), args.programs.class(session));
+    let (suite, found) = input::suite(session, paths);
+    let class = args.programs.class(session, Content::Rendered(Medium::Audit).own(&args.html));
     // What a part of a set misses says nothing of the set.
     if found != Exit::Success {
         return Ok(found);

@@ -35,8 +35,12 @@ pub(super) fn simulate(board: &Board, model: &Model, stop: &Stop) -> Result<Pred
         swans.reverse();
     }
     let melting = ground.steps(model, model.has(Slip::MeltsDiagonally));
+    let ice_on_a_path =
+        || cheapest(&ground, swans, &moves, |to, ice| Some(ice + u32::from(ground.symbol(to) == BLOCKED)));
     let day = match model.method {
-        _ if model.has(Slip::HalvesTheIce) => halve_the_ice(&ground, swans, &moves),
+        _ if model.has(Slip::HalvesTheIce) => ice_on_a_path().map(|ice| ice.div_ceil(2)),
+        // In way 1, a day is taken off at the end.
+        _ if let Some(way) = model.way(Slip::OneSwanMelts) => ice_on_a_path().map(|ice| ice.saturating_sub(way.into())),
         Method::UnionFind => ponds::join(ground, model, swans, sources, [&moves, &melting]),
         Method::MeltTimes => by_melt_times(&ground, model, swans, sources, [&moves, &melting]),
         _ => day_by_day(ground, model, swans, sources, [&moves, &melting], stop)?,
@@ -191,11 +195,6 @@ fn by_melt_times(
         _ => Some(0),
     };
     cheapest(ground, [swan, partner], moves, |to, day| Some(opens(to)?.max(day)))
-}
-
-fn halve_the_ice(ground: &Ground, swans: [usize; 2], moves: &[usize]) -> Option<u64> {
-    cheapest(ground, swans, moves, |to, ice| Some(ice + u32::from(ground.symbol(to) == BLOCKED)))
-        .map(|ice| ice.div_ceil(2))
 }
 
 /// The least cost of a way between the swans. `step` gives that of entering a cell, the same or more for a later start.

@@ -230,7 +230,7 @@ impl<'a> Examiner<'a> {
         if let Some(limit) = limit.filter(|&limit| again.trial.time > limit && self.slow_start.is_none()) {
             self.limits.time = Some(Some(limit + again.trial.time));
             let cause = format!(
-                "it took {:.2} s; the limit is {limit:?}, which --time-limit changes",
+                "it took {:.2} s; the limit is {limit:?}; --time-limit changes it",
                 again.trial.time.as_secs_f64()
             );
             self.slow_start = Observation::new(

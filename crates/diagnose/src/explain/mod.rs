@@ -23,7 +23,7 @@ pub use line::Line;
 pub(crate) use line::{Located, in_traceback, locate};
 pub(crate) use observation::{Known, Observation, Symptom};
 pub(crate) use outputs::stuck_unread;
-pub(crate) use slow::{slowness, spinning};
+pub(crate) use slow::{LEAST_SLOW_WORK, Slowness, slowness, timed};
 
 const SANITIZING_TIME: Duration = Duration::from_secs(4);
 

@@ -11,13 +11,12 @@ use super::hunt::smallest_like;
 use super::{Counterexample, Fault};
 use crate::catalogue::Mistake;
 use crate::explain::{
-    Examiner, Explanation, Fit, Located, Observation, Symptom, in_traceback, locate, slowness, spinning, thinking,
-    under_the_sanitizers,
+    Examiner, Explanation, Fit, LEAST_SLOW_WORK, Located, Observation, Slowness, Symptom, in_traceback, locate,
+    slowness, thinking, timed, under_the_sanitizers,
 };
 
-const MOST_FAULTS: usize = 5;
-/// On a case with less work, even a queue that doubles at each step is soon done.
-const LEAST_SLOW_WORK: u128 = 36;
+/// Besides the one that is shown first, and slowness.
+const MOST_OTHERS: usize = 4;
 
 /// What tells one fault from another.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -43,10 +42,10 @@ fn mark(seen: &Observation, fit: Option<&Fit>, stop: &Stop) -> Option<Mark> {
     Some(Mark { symptom: seen.symptom, detail })
 }
 
-/// Each distinct fault once, starting with that of the failure that is `shown` already. The `explanation` may gain a pattern.
+/// Each distinct fault once, starting with that of the failure that is `shown` already, if any. The `explanation` may gain a pattern.
 pub(super) fn distinct(
     examiner: &mut Examiner,
-    shown: Observation,
+    shown: Option<Observation>,
     fit: Option<&Fit>,
     explanation: &mut Explanation,
 ) -> io::Result<Vec<Fault>> {
@@ -63,11 +62,14 @@ pub(super) fn distinct(
     for seen in failures {
         mark(seen, fit, &stop).into_iter().for_each(|mark| _ = smallest.entry(mark).or_insert_with(|| seen.clone()));
     }
-    let own = mark(&shown, fit, &thinking());
-    smallest.retain(|mark, _| own.as_ref().map_or(mark.symptom != shown.symptom, |own| own != mark));
-    let mut faults = vec![describe(examiner, &shown, own, fit, explanation)?];
-    for (own, seen) in smallest.into_iter().take(MOST_FAULTS - 1).take_while(|_| !examiner.settings.stop.is_cancelled())
-    {
+    let mut faults = Vec::new();
+    if let Some(shown) = shown {
+        let own = mark(&shown, fit, &thinking());
+        smallest.retain(|mark, _| own.as_ref().map_or(mark.symptom != shown.symptom, |own| own != mark));
+        faults.push(describe(examiner, &shown, own, fit, explanation)?);
+    }
+    let others = (0..).zip(smallest).filter(|(at, (own, _))| *at < MOST_OTHERS || own.symptom == Symptom::Slow);
+    for (_, (own, seen)) in others.take_while(|_| !examiner.settings.stop.is_cancelled()) {
         let stop = thinking();
         let seen = smallest_like(examiner, seen, |other| mark(other, fit, &stop).as_ref() == Some(&own))?;
         // An endless queue may run out of time on one run, and of memory on the next.
@@ -78,11 +80,20 @@ pub(super) fn distinct(
         let fault = describe(examiner, &seen, Some(own), fit, explanation)?;
         // One overrun array may crash on some cases and answer wrongly on others.
         let location = |fault: &Fault| fault.line.as_ref().map(|line| line.location.clone());
-        if fault.line.is_none() || faults.iter().all(|other| location(other) != location(&fault)) {
+        let is_new = match fault.line {
+            Some(_) => faults.iter().all(|other| location(other) != location(&fault)),
+            None => !may_be_the_hang(examiner, &seen),
+        };
+        if is_new {
             faults.push(fault);
         }
     }
     Ok(faults)
+}
+
+/// Whether `seen` was stopped on a large case, by a program that is known not to end on some.
+fn may_be_the_hang(examiner: &Examiner, seen: &Observation) -> bool {
+    seen.symptom == Symptom::Slow && seen.trial.was_cut_off && examiner.hang.is_some()
 }
 
 impl Counterexample {
@@ -132,50 +143,55 @@ fn describe(
         }
         None => {}
     }
-    if fault.mistake.is_some() {
-        return Ok(fault);
-    }
-    let has_ended = examiner.quickest.is_some_and(|quickest| 2 * quickest <= seen.trial.time);
-    let may_be_slow =
-        matches!(seen.symptom, Symptom::Slow | Symptom::Stuck | Symptom::Memory) && seen.case.work >= LEAST_SLOW_WORK;
-    if may_be_slow && has_ended && fault.line.is_none() {
-        let found = slowness(examiner, seen)?;
-        // A program that runs out of memory need not be slow at all.
-        let is_told = found.line.is_some() || seen.symptom == Symptom::Slow;
-        if is_told {
-            let what = if seen.symptom == Symptom::Memory {
-                "It needs too much memory on this input."
-            } else {
-                "It is too slow on this input."
-            };
-            (fault.line, fault.remark) =
-                (found.line, Some([what.to_owned()].into_iter().chain(found.remarks).collect::<Vec<_>>().join("\n")));
-            return Ok(fault);
-        }
-    }
-    fault.remark = match seen.symptom {
-        Symptom::Stuck if !seen.trial.was_cut_off => Some(match examiner.quickest.filter(|_| !has_ended) {
-            Some(quickest) => format!(
-                "It ends, but takes {:.2} s even on the smallest inputs: it is slow to start.",
-                quickest.as_secs_f64()
-            ),
-            None => "It ends, but too late, although the input is tiny.".into(),
-        }),
-        Symptom::Stuck if examiner.quickest.is_none() => {
-            Some("It hangs, or takes longer than that to start: it has ended on no input, however tiny.".into())
-        }
-        Symptom::Stuck if seen.case.work < LEAST_SLOW_WORK => {
-            Some("It hangs: the input is tiny, and it ends on others. Look for a loop that never ends.".into())
-        }
-        Symptom::Stuck => Some("It hangs, or is very slow: the input is small, and it ends on others.".into()),
-        Symptom::Slow if fault.line.is_none() => Some("It is too slow on this input.".into()),
-        Symptom::Memory if seen.case.is_tiny => memory_in_words(examiner, seen)?,
-        _ => None,
-    };
-    if fault.line.is_none() && seen.case.is_tiny && matches!(seen.symptom, Symptom::Stuck | Symptom::Memory) {
-        fault.line = spinning(examiner, &fault.example.problem)?;
+    if fault.mistake.is_none() && seen.symptom >= Symptom::Flood {
+        describe_excess(examiner, seen, &mut fault)?;
     }
     Ok(fault)
+}
+
+/// Adds what is known of a run that took too much time, memory or output.
+fn describe_excess(examiner: &Examiner, seen: &Observation, fault: &mut Fault) -> io::Result<()> {
+    let found = if fault.line.is_none() { slowness(examiner, seen)? } else { Slowness::Unknown };
+    let is_needless = matches!(found, Slowness::Needless(_));
+    let mut remarks = Vec::from_iter(match seen.symptom {
+        Symptom::Memory if is_needless => Some("It needs too much memory on this input.".into()),
+        Symptom::Memory if seen.case.is_tiny => memory_in_words(examiner, seen)?,
+        Symptom::Stuck if !is_needless => Some(stuck_in_words(examiner, seen)),
+        Symptom::Stuck | Symptom::Slow if is_needless || !may_be_the_hang(examiner, seen) => {
+            Some("It is too slow on this input.".into())
+        }
+        _ => None,
+    });
+    let is_timed = seen.symptom == Symptom::Slow && !is_needless && !remarks.is_empty() && fault.line.is_none();
+    match found {
+        Slowness::Needless(mut lines) => {
+            remarks.extend(lines.drain(1..).map(|line| format!("Also {line}.")));
+            fault.line = lines.pop();
+        }
+        Slowness::Spinning(line) => fault.line = Some(line),
+        Slowness::InOrder(line) if is_timed => remarks.push(format!("The counts are in order. {line}.")),
+        _ => {}
+    }
+    remarks.extend(if is_timed { timed(examiner, seen)? } else { Vec::new() });
+    fault.remark = (!remarks.is_empty()).then(|| remarks.join("\n"));
+    Ok(())
+}
+
+fn stuck_in_words(examiner: &Examiner, seen: &Observation) -> String {
+    match (seen.trial.was_cut_off, examiner.quickest) {
+        (false, Some(quickest)) if 2 * quickest > seen.trial.time => {
+            format!(
+                "It ends, but takes {:.2} s even on the smallest inputs: it is slow to start.",
+                quickest.as_secs_f64()
+            )
+        }
+        (false, _) => "It ends, but too late, although the input is tiny.".into(),
+        (true, None) => "It hangs, or takes longer than that to start: it has ended on no input, however tiny.".into(),
+        _ if seen.case.work < LEAST_SLOW_WORK => {
+            "It hangs: the input is tiny, and it ends on others. Look for a loop that never ends.".into()
+        }
+        _ => "It hangs, or is very slow: the input is small, and it ends on others.".into(),
+    }
 }
 
 /// A tiny case needs no memory, but a program may take much before it reads one.

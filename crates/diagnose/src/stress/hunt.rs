@@ -112,13 +112,19 @@ pub(super) fn look_further(examiner: &mut Examiner) -> io::Result<()> {
     if examiner.quickest.is_some() && !is_only_slow {
         examiner.try_some(plan::awkward(kind), usize::MAX, examiner.ration(FURTHER_TIME[1]))?;
     }
-    // A program that fails nearly everything, or may hang, has nothing more to show on large cases.
+    if examiner.quickest.is_none() || examiner.slow_start.is_some() {
+        return Ok(());
+    }
+    // A wrong program is often slow too.
+    let worst: Vec<Sample> = plan::worst(kind).collect();
+    for samples in worst.chunks(examiner.width) {
+        if !has(examiner, Symptom::Slow) && !stop.is_cancelled() {
+            examiner.try_until(samples.into(), None, |seen| seen.symptom == Symptom::Slow)?;
+        }
+    }
+    // One that fails nearly everything, or may hang, has nothing more to show on large cases.
     let passed = examiner.evidence.iter().filter(|seen| !seen.fails()).count();
-    if 5 * passed >= examiner.evidence.len()
-        && !has(examiner, Symptom::Slow)
-        && !has(examiner, Symptom::Stuck)
-        && examiner.slow_start.is_none()
-    {
+    if 5 * passed >= examiner.evidence.len() && !has(examiner, Symptom::Slow) && !has(examiner, Symptom::Stuck) {
         examiner.try_some(plan::extremes(kind, seed), 4, examiner.ration(FURTHER_TIME[1]))?;
     }
     Ok(())

@@ -147,10 +147,7 @@ impl Stress<'_> {
         let hidden = hidden.map(|seen| hunt::smallest_like(&mut examiner, seen, |_| true)).transpose()?;
         let main = if is_only_prints { hidden } else { Some(shown.clone()) };
         let (mut explanation, fit) = explain(&mut examiner, main.as_ref(), EXPLAINING_TIME)?;
-        let mut faults = main
-            .map(|main| faults::distinct(&mut examiner, main, fit.as_ref(), &mut explanation))
-            .transpose()?
-            .unwrap_or_default();
+        let mut faults = faults::distinct(&mut examiner, main, fit.as_ref(), &mut explanation)?;
         if let Some(prints) = prints {
             let fault = Fault::of(if is_only_prints { &shown } else { &prints });
             faults.insert(if is_only_prints { 0 } else { faults.len() }, fault);

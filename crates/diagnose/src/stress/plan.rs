@@ -80,7 +80,7 @@ pub(super) fn awkward(kind: Kind) -> impl Iterator<Item = Sample> {
 }
 
 /// For each slow method that is known, the case of full size on which it is slowest.
-fn worst(kind: Kind) -> impl Iterator<Item = Sample> {
+pub(super) fn worst(kind: Kind) -> impl Iterator<Item = Sample> {
     let (shapes, drawn): (&[&str], _) = match kind {
         Kind::Lake => (&["most-days", "rescan"], Vec::new()),
         Kind::Garden => {

@@ -2,6 +2,7 @@
 
 pub(crate) mod code;
 mod command;
+mod identity;
 mod programs;
 mod students;
 mod work;
@@ -16,8 +17,10 @@ use gridwave_cases::{TreeFile, files_under, is_archive};
 
 use crate::language::{Language, PYPY, in_another_language};
 pub(crate) use command::CommandLine;
+pub use identity::file_name;
 use programs::{Layout, Source, programs};
-use students::{Download, Student};
+use students::{Download, Student, owner_of};
+pub use work::last_parts;
 pub(crate) use work::{SourceFile, folder_of};
 
 /// One program to judge.
@@ -25,8 +28,8 @@ pub(crate) use work::{SourceFile, folder_of};
 pub struct Submission {
     /// The command as it was given, or the name of its file or of its student's folder.
     pub name: String,
-    /// Whose it is, if it is from a folder or an archive.
-    pub student: Option<String>,
+    /// Whose it is. No two students are called the same, even by [`file_name`].
+    pub student: String,
     /// Which file is run, if its student has several sources.
     pub(crate) main_file: Option<String>,
     /// What `--run` takes to mean it alone, if anything does.
@@ -47,6 +50,8 @@ pub(crate) enum Form {
 pub struct Class {
     /// In the order of the arguments, and within a folder in natural order.
     pub submissions: Vec<Submission>,
+    /// Whether any are from a folder or an archive, and so other people's.
+    pub is_downloaded: bool,
     /// What may have been meant as a submission, and is none.
     pub warnings: Vec<String>,
     /// The files that are read, or may be.
@@ -55,107 +60,120 @@ pub struct Class {
     pub paths: Vec<PathBuf>,
 }
 
+/// One student's programs, before it is known whether the name is theirs alone.
+struct Handin {
+    owner: String,
+    path: String,
+    programs: Vec<Submission>,
+}
+
 impl Class {
-    /// Finds the submissions. Python is run with PyPy if that `is_for_pypy`.
-    pub fn find(arguments: &[String], is_for_pypy: bool) -> Self {
-        let mut class = Self::default();
-        arguments.iter().for_each(|argument| class.add(argument));
+    /// Finds the submissions. Python is run with PyPy if that `is_for_pypy`. The `outputs` of this command are no one's work.
+    pub fn find(arguments: &[String], is_for_pypy: bool, outputs: &[&Path]) -> Self {
+        let (mut class, mut names) = (Self::default(), HashSet::new());
+        let handins: Vec<Handin> = arguments.iter().flat_map(|argument| class.add(argument, outputs)).collect();
         class.files.extend(class.paths.iter().filter(|path| path.is_file()).cloned());
-        let mut names = HashSet::new();
-        for Submission { name, student, form, .. } in &mut class.submissions {
-            if let Form::Source(source) = form {
-                source.language = if is_for_pypy && source.language.is_python() { &PYPY } else { source.language };
-            }
-            if !matches!(form, Form::Command(_)) {
-                let mut candidates =
-                    (1..).map(|count| if count == 1 { name.clone() } else { format!("{name} ({count})") });
-                let free = candidates.find(|name| names.insert(name.clone())).expect("some number is free");
-                // Two of one name may be two people.
-                student.iter_mut().filter(|student| *student == name).for_each(|student| student.clone_from(&free));
-                *name = free;
+        let students = identity::identities(&Vec::from_iter(handins.iter().map(|own| (&*own.owner, &*own.path))));
+        for (handin, student) in handins.into_iter().zip(students) {
+            for mut submission in handin.programs {
+                let Submission { name, form, .. } = &mut submission;
+                if let Form::Source(source) = form {
+                    source.language = if is_for_pypy && source.language.is_python() { &PYPY } else { source.language };
+                }
+                if !matches!(form, Form::Command(_)) {
+                    let mut numbered =
+                        (1..).map(|count| if count == 1 { name.clone() } else { format!("{name} ({count})") });
+                    *name = numbered.find(|name| names.insert(name.clone())).expect("some number is free");
+                }
+                class.submissions.push(Submission { student: student.clone(), ..submission });
             }
         }
         class
     }
 
-    fn add(&mut self, argument: &str) {
+    fn add(&mut self, argument: &str, outputs: &[&Path]) -> Vec<Handin> {
         let path = Path::new(argument);
         let is_on_path =
             || path.components().count() == 1 && !argument.ends_with('/') && which::which(argument).is_ok();
-        let alone = |name: String, form| Submission {
-            name,
-            student: None,
-            main_file: None,
-            argument: Some(argument.into()),
-            form,
+        let alone = |name: String, owner: String, form| {
+            let program = Submission { argument: Some(argument.into()), ..Submission::new(&name, form) };
+            vec![Handin { owner, path: name, programs: vec![program] }]
         };
         let is_source = path.is_file() && !runs_by_itself(path);
-        if let Some(source) = Language::of(argument).filter(|_| is_source).and_then(|_| Source::alone(path)) {
+        let form = if let Some(source) = Language::of(argument).filter(|_| is_source).and_then(|_| Source::alone(path))
+        {
             self.files.extend(source.files.iter().flatten().map(|file| path.with_file_name(&file.own_name)));
-            self.submissions.push(alone(path_name(path), Form::Source(source)));
-            self.paths.push(path.into());
+            Form::Source(source)
         } else if let Some(cause) = in_another_language(argument).filter(|_| is_source) {
-            self.submissions.push(alone(path_name(path), Form::Other(cause)));
-            self.paths.push(path.into());
+            Form::Other(cause)
         } else if (path.is_dir() || is_archive(path)) && !is_on_path() {
-            let files = files_under(path);
-            self.files.extend(files.iter().flatten().filter_map(TreeFile::path).map(Path::to_owned));
-            match files.map(|files| self.of_download(&students::tidied(files))) {
-                Ok(found) if found.is_empty() => {
-                    let cause = format!("it has no source in {}", Language::names());
-                    self.submissions.push(alone(path_name(path), Form::Other(cause)));
+            match files_under(path).map(|files| self.of_download(path, without_outputs(files, path, outputs))) {
+                Ok(found) if found.is_empty() => Form::Other(format!("it has no source in {}", Language::names())),
+                Ok(found) => {
+                    self.paths.push(path.into());
+                    self.is_downloaded = true;
+                    return found;
                 }
-                Ok(found) => self.submissions.extend(found),
-                Err(error) => self.submissions.push(alone(path_name(path), Form::Other(error.to_string()))),
+                Err(error) => Form::Other(error.to_string()),
             }
-            self.paths.push(path.into());
         } else {
             if path.is_dir() {
                 self.warnings.push(format!("`{argument}` is run as a command; for the folder, write ./{argument}"));
             }
             let command = CommandLine::new(argument);
             self.paths.extend(command.files().filter(|path| path.is_file()));
-            self.submissions.push(alone(argument.into(), Form::Command(command)));
-        }
+            return alone(argument.into(), last_parts(argument, 1).into(), Form::Command(command));
+        };
+        self.paths.push(path.into());
+        alone(path_name(path), owner_of(last_parts(&path_name(path), 1)), form)
     }
 
-    /// At least one for each student.
-    fn of_download(&mut self, files: &[TreeFile]) -> Vec<Submission> {
-        let Download { top, students, tools } = Download::new(files);
-        self.warnings.extend(tools.iter().map(|name| format!("{name} is a test or a tool, so it is not judged")));
-        let mut submissions = Vec::new();
-        for Student { name, files } in students {
-            let unjudged = |cause| Submission {
-                name: name.clone(),
-                student: Some(name.clone()),
-                main_file: None,
-                argument: None,
-                form: Form::Other(cause),
-            };
-            let programs = match programs(&files) {
-                Ok(programs) => programs,
-                Err(cause) => {
-                    submissions.push(unjudged(cause));
-                    continue;
-                }
-            };
-            self.warnings
-                .extend(files.iter().filter_map(|work| Some(format!("{}: {}", work.file.name, work.file.error()?))));
-            let has_choice = programs.len() == 1 && files.iter().filter(|work| work.language().is_some()).count() > 1;
-            submissions.extend(programs.iter().map(|program: &Layout| {
+    /// One for each student of the download at `path`.
+    fn of_download(&mut self, path: &Path, files: Vec<TreeFile>) -> Vec<Handin> {
+        self.files.extend(files.iter().filter_map(TreeFile::path).map(Path::to_owned));
+        let files = students::tidied(files);
+        let Download { top, students, tools } = Download::new(&files);
+        self.warnings
+            .extend(tools.iter().map(|name| format!("{name} is taken for tests or a tool, so it is not judged")));
+        let handin = |Student { name, owner, files }| {
+            let programs = programs(&files);
+            let unread = files.iter().filter_map(|work| Some(format!("{}: {}", work.file.name, work.file.error()?)));
+            self.warnings.extend(unread.filter(|_| programs.is_ok()));
+            let is_alone = programs.as_ref().is_ok_and(|programs| programs.len() == 1);
+            let has_choice = is_alone && files.iter().filter(|work| work.language().is_some()).count() > 1;
+            let submission = |program: &Layout| {
                 let main = files[program.main()].file;
                 let path = main.path().filter(|path| path.ends_with(&main.name) && program.parts.len() == 1);
+                let (main_name, form) = (&main.name[top.len()..], Form::Source(program.source(&files)));
                 Submission {
-                    name: if programs.len() == 1 { name.clone() } else { main.name[top.len()..].into() },
-                    student: Some(name.clone()),
-                    main_file: has_choice.then(|| main.name[top.len()..].into()),
+                    main_file: has_choice.then(|| main_name.into()),
                     argument: path.and_then(Path::to_str).map(Into::into),
-                    form: Form::Source(program.source(&files)),
+                    ..Submission::new(if is_alone { &name } else { main_name }, form)
                 }
-            }));
-        }
-        submissions
+            };
+            let programs = match programs {
+                Ok(programs) => programs.iter().map(submission).collect(),
+                Err(cause) => vec![Submission::new(&name, Form::Other(cause))],
+            };
+            Handin { owner, path: path_name(path.join(&name)), programs }
+        };
+        students.into_iter().map(handin).collect()
     }
+}
+
+/// The `files` under `root`, but for `outputs` and the folders made for them. A folder that has a source is someone's work.
+fn without_outputs(mut files: Vec<TreeFile>, root: &Path, outputs: &[&Path]) -> Vec<TreeFile> {
+    let root = root.canonicalize().unwrap_or_default();
+    let inside = |path: &Path| Some(path.canonicalize().ok()?.strip_prefix(&root).ok()?.to_owned());
+    for folder in outputs.iter().filter(|output| output.is_dir()).filter_map(|output| inside(output)) {
+        let is_in = |file: &TreeFile| Path::new(&file.name).starts_with(&folder);
+        if folder.parent().is_some() && !files.iter().any(|file| is_in(file) && Language::of(&file.name).is_some()) {
+            files.retain(|file| !is_in(file));
+        }
+    }
+    let named: HashSet<PathBuf> = outputs.iter().flat_map(|output| output.ancestors()).filter_map(inside).collect();
+    files.retain(|file| !named.contains(Path::new(&file.name)));
+    files
 }
 
 /// On a disk from Windows every file may be run, so that alone says nothing.
@@ -166,6 +184,10 @@ fn runs_by_itself(path: &Path) -> bool {
 }
 
 impl Submission {
+    fn new(name: &str, form: Form) -> Self {
+        Self { name: name.into(), student: String::new(), main_file: None, argument: None, form }
+    }
+
     pub(crate) fn language(&self) -> Option<&'static Language> {
         if let Form::Source(source) = &self.form { Some(source.language) } else { None }
     }

@@ -3,40 +3,29 @@
 //! Below the folders that wrap the whole download, each folder, archive or file is one student's. Where a learning platform
 //! has put a student's name and number before each file's name, that counts instead.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use gridwave_cases::{TreeFile, naturally};
 
 use super::code;
 use super::programs::{is_tool, programs};
-use super::work::{Work, folder_of, is_folder_of_tests, last_part};
+use super::work::{Work, folder_of, is_among, is_folder_of_tests, last_part, last_parts};
 use crate::language::{Language, stem_and_extension};
 
 /// What an editor or a package manager made.
-const GENERATED: [&str; 5] = ["node_modules", "__pycache__", "venv", "CMakeFiles", "site-packages"];
+const GENERATED: &str = "node_modules __pycache__ venv CMakeFiles site-packages";
 /// The folders of a project, as against those of students.
-const PROJECT_FOLDERS: [&str; 11] =
-    ["src", "source", "include", "inc", "lib", "bin", "build", "out", "target", "docs", "data"];
+const PROJECT_FOLDERS: &str = "src source include inc lib bin build out target docs data";
 /// The stems and the extensions of files that come with a download or a project, and are no one's solution.
-const NOTES: [&str; 11] = [
-    "readme",
-    "license",
-    "makefile",
-    "cmakelists",
-    "index",
-    "manifest",
-    "notes",
-    "requirements",
-    "input",
-    "output",
-    "thumbs",
-];
-const DATA: [&str; 13] =
-    ["in", "out", "ans", "csv", "tsv", "xlsx", "json", "toml", "lock", "xml", "yaml", "yml", "ini"];
+const NOTES: &str = "readme license makefile cmakelists index manifest notes requirements input output thumbs";
+const DATA: &str = "in out ans csv tsv xlsx json toml lock xml yaml yml ini";
 
 /// One student's files.
 pub(super) struct Student<'f> {
+    /// That of the upload, if there is only one.
     pub(super) name: String,
+    /// The same without what belongs to the upload, such as its number or its extension.
+    pub(super) owner: String,
     pub(super) files: Vec<Work<'f>>,
 }
 
@@ -45,13 +34,13 @@ pub(super) struct Download<'f> {
     /// The folder around all of it, with its final slash.
     pub(super) top: &'f str,
     pub(super) students: Vec<Student<'f>>,
-    /// The tests and tools that lie among the students.
+    /// The tools and the folders of tests that lie among the students.
     pub(super) tools: Vec<&'f str>,
 }
 
 /// The files in natural order, with only those folders that are empty.
 pub(super) fn tidied(mut files: Vec<TreeFile>) -> Vec<TreeFile> {
-    files.retain(|file| !file.name.split('/').any(|part| GENERATED.contains(&part)));
+    files.retain(|file| !file.name.split('/').any(|part| is_among(GENERATED, part)));
     let parents = |name: &str| {
         name.match_indices('/')
             .map(|(slash, _)| name[..=slash].to_owned())
@@ -73,7 +62,7 @@ fn is_common(path: &str) -> bool {
     let (stem, extension) = stem_and_extension(path);
     match path.split_once('/') {
         Some((folder, _)) => is_folder_of_tests(folder),
-        None => Language::of(path).is_none() && (NOTES.contains(&&*stem.to_lowercase()) || DATA.contains(&&*extension)),
+        None => Language::of(path).is_none() && (is_among(NOTES, stem) || is_among(DATA, &extension)),
     }
 }
 
@@ -115,6 +104,27 @@ fn on_a_platform(path: &str) -> Option<(&str, String)> {
     Some((student, renumbered.map_or(own.into(), |(stem, end)| format!("{stem}.{end}"))))
 }
 
+/// Whose the file or archive called `name` is.
+pub(super) fn owner_of(name: &str) -> String {
+    on_time(on_a_platform(name).map_or_else(|| stem_and_extension(name).0, |(student, _)| student))
+}
+
+/// A student's name without Canvas's mark of late work.
+fn on_time(student: &str) -> String {
+    student.replace("_LATE_", "_").replace("_late_", "_")
+}
+
+/// The folders of tests that lie in `top`, or beside the way to it.
+fn folders_of_tests<'f>(files: &'f [TreeFile], top: &str) -> Vec<&'f str> {
+    let outermost = |name: &'f str| {
+        name.match_indices('/').map(|(slash, _)| &name[..=slash]).find(|folder| !top.starts_with(folder))
+    };
+    let folders = files.iter().filter_map(|file| outermost(&file.name));
+    let mut folders: Vec<&str> = folders.filter(|folder| is_folder_of_tests(last_parts(folder, 1))).collect();
+    folders.dedup();
+    folders
+}
+
 /// All of `files` as one student's, if they are plainly one program: everything at the top belongs to that.
 fn one_project<'f>(files: &'f [TreeFile], top: &str) -> Option<Student<'f>> {
     let works: Vec<Work> = files
@@ -133,71 +143,74 @@ fn one_project<'f>(files: &'f [TreeFile], top: &str) -> Option<Student<'f>> {
         _ if is_common(path(work)) || first_part(path(work)) == first_part(path(main)) && path(work).contains('/') => {
             true
         }
-        Some((folder, _)) => PROJECT_FOLDERS.contains(&folder) || named.contains(&folder),
+        Some((folder, _)) => is_among(PROJECT_FOLDERS, folder) || named.contains(&folder),
         None if program.parts.contains(&index) => {
             index == program.main() || named.contains(&work.stem()) || !work.draws_on(language, &works).is_empty()
         }
         None => work.is_header() || is_tool(index, &works),
     };
     works.iter().enumerate().all(belongs).then_some(())?;
-    let folder = top.rsplit('/').find(|folder| !folder.is_empty() && !PROJECT_FOLDERS.contains(folder));
-    Some(Student { name: folder.unwrap_or(last_part(&main.file.name)).into(), files: works })
+    let folder = top.rsplit('/').find(|folder| !folder.is_empty() && !is_among(PROJECT_FOLDERS, folder));
+    let on_platform = main.file.name.split('/').find_map(on_a_platform).map(|(student, _)| on_time(student));
+    let owner = on_platform.or(folder.map(Into::into)).unwrap_or_else(|| owner_of(last_part(&main.file.name)));
+    Some(Student { name: folder.unwrap_or(last_part(&main.file.name)).into(), owner, files: works })
 }
 
 impl<'f> Download<'f> {
     pub(super) fn new(files: &'f [TreeFile]) -> Self {
         let top = top_of(files);
+        let mut tools = folders_of_tests(files, top);
         if let Some(student) = one_project(files, top) {
-            return Self { top, students: vec![student], tools: Vec::new() };
+            return Self { top, students: vec![student], tools };
         }
-        let paths = || {
-            files
-                .iter()
-                .filter_map(|file| Some((file, file.name.strip_prefix(top)?)))
-                .filter(|(_, path)| !is_common(path) || on_a_platform(path).is_some())
+        let below = || files.iter().filter_map(|file| Some((file, file.name.strip_prefix(top)?)));
+        // A student may be called `test`.
+        let has_solution = |folder: &str| {
+            below().any(|(file, path)| file.name.starts_with(folder) && Work::new(file, path, 0).is_solution())
+        };
+        let named_like_tests: Vec<&str> = tools.extract_if(.., |folder| has_solution(folder)).collect();
+        let is_work = |(file, path): &(&TreeFile, &str)| {
+            !is_common(path)
+                || on_a_platform(path).is_some()
+                || named_like_tests.iter().any(|folder| file.name.starts_with(folder))
         };
         let is_loose = |path: &str| !path.contains('/') && on_a_platform(path).is_none();
-        let (mut owned, mut headers, mut tools) = (Vec::<(&str, Student)>::new(), Vec::new(), Vec::new());
+        let (mut students, mut headers) = (Vec::<Student>::new(), Vec::new());
         // Sources come first, so that a report called `ann.pdf` can join `ann.py`.
         let (sources, others): (Vec<_>, Vec<_>) =
-            paths().partition(|(_, path)| !is_loose(path) || Language::of(path).is_some());
+            below().filter(is_work).partition(|(_, path)| !is_loose(path) || Language::of(path).is_some());
+        let mut places = HashMap::<(bool, String), usize>::new();
         for (file, path) in sources.into_iter().chain(others) {
-            let (key, own_path) = on_a_platform(path).unwrap_or_else(|| {
-                (if is_loose(path) { stem_and_extension(path).0 } else { first_part(path) }, path.into())
-            });
-            let work = Work::new(file, &own_path, 0);
-            let is_own_program = is_loose(path) && work.language().is_some();
-            match owned.iter_mut().find(|(own, _)| *own == key && !is_own_program) {
+            let (key, work) = match on_a_platform(path) {
+                Some((student, own_path)) => (student, Work::new(file, &own_path, 0)),
+                None if is_loose(path) => (stem_and_extension(path).0, Work::new(file, path, 0)),
+                None => (first_part(path), Work::new(file, path, first_part(path).len())),
+            };
+            // Each loose source is a student, whom only a loose report can join.
+            let (is_own_program, owner) = (is_loose(path) && work.language().is_some(), on_time(key));
+            let place = |of_source| places.get(&(of_source, owner.clone())).filter(|_| !is_own_program);
+            match place(false).or(place(is_loose(path))) {
                 _ if is_loose(path) && work.is_header() => headers.push(work),
                 _ if is_own_program && work.is_named_as_a_tool() && code::is_for_testing(work.text()) => {
                     tools.push(&*file.name)
                 }
-                Some((_, student)) => {
-                    if !is_loose(path) && student.name != first_part(path) {
-                        student.name = key.into();
+                Some(&place) => {
+                    if !is_loose(path) && students[place].name != first_part(path) {
+                        students[place].name = key.into();
                     }
-                    student.files.push(work);
+                    students[place].files.push(work);
                 }
                 None => {
+                    places.entry((is_own_program, owner.clone())).or_insert(students.len());
                     let name = if key.contains('/') { key } else { first_part(path) };
-                    owned.push((
-                        if is_own_program && paths().any(|(_, other)| first_part(other) == key && other != path) {
-                            ""
-                        } else {
-                            key
-                        },
-                        Student { name: name.into(), files: vec![work] },
-                    ));
+                    students.push(Student { name: name.into(), owner, files: vec![work] });
                 }
             }
         }
-        let mut students: Vec<Student> = owned.into_iter().map(|(_, student)| student).collect();
-        for student in students
-            .iter_mut()
-            .filter(|student| folder_of(&student.files[0].file.name) == top && student.files[0].language().is_some())
-        {
-            student.files.extend(headers.iter().cloned());
-        }
+        let is_loose_source = |student: &&mut Student| {
+            folder_of(&student.files[0].file.name) == top && student.files[0].language().is_some()
+        };
+        students.iter_mut().filter(is_loose_source).for_each(|student| student.files.extend(headers.iter().cloned()));
         students.sort_by(|one, other| naturally(&one.name, &other.name));
         Self { top, students, tools }
     }

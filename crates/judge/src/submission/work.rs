@@ -8,25 +8,11 @@ use super::code;
 use crate::language::{CPP, Language, Style, stem_and_extension};
 
 const MOST_BYTES: u64 = 4 << 20;
-const HEADERS: [&str; 8] = ["h", "hpp", "hh", "hxx", "inc", "inl", "ipp", "tpp"];
-const FOLDERS_OF_TESTS: [&str; 7] = ["test", "tests", "__tests__", "spec", "testing", "autograder", "grader"];
+const HEADERS: &str = "h hpp hh hxx inc inl ipp tpp";
+const FOLDERS_OF_TESTS: &str = "test tests __tests__ spec testing autograder grader";
 /// Words in the names of tests, checkers and other tools.
-const TOOLS: [&str; 14] = [
-    "test",
-    "tests",
-    "tester",
-    "spec",
-    "check",
-    "checker",
-    "grader",
-    "autograder",
-    "gen",
-    "generator",
-    "validator",
-    "stress",
-    "conftest",
-    "setup",
-];
+const TOOLS: &str =
+    "test tests tester spec check checker grader autograder gen generator validator stress conftest setup";
 
 #[derive(Clone, Debug)]
 pub(super) struct Work<'f> {
@@ -52,12 +38,23 @@ pub(super) fn last_part(name: &str) -> &str {
     name.rsplit('/').next().unwrap_or(name)
 }
 
+/// The last `count` parts of `path`, without a final slash.
+pub fn last_parts(path: &str, count: usize) -> &str {
+    let path = path.trim_end_matches('/');
+    path.rmatch_indices('/').nth(count - 1).map_or(path, |(slash, _)| &path[slash + 1..])
+}
+
 pub(crate) fn folder_of(name: &str) -> &str {
     &name[..name.len() - last_part(name).len()]
 }
 
+/// Whether `word` is in the `list`, in any letter case.
+pub(super) fn is_among(list: &str, word: &str) -> bool {
+    list.split(' ').any(|own| own.eq_ignore_ascii_case(word))
+}
+
 pub(super) fn is_folder_of_tests(name: &str) -> bool {
-    FOLDERS_OF_TESTS.iter().any(|own| own.eq_ignore_ascii_case(name))
+    is_among(FOLDERS_OF_TESTS, name)
 }
 
 impl<'f> Work<'f> {
@@ -87,7 +84,7 @@ impl<'f> Work<'f> {
     }
 
     pub(super) fn is_header(&self) -> bool {
-        HEADERS.contains(&&*stem_and_extension(&self.path).1)
+        is_among(HEADERS, &stem_and_extension(&self.path).1)
     }
 
     pub(super) fn language(&self) -> Option<&'static Language> {
@@ -105,10 +102,17 @@ impl<'f> Work<'f> {
         }
     }
 
+    /// Whether it is plainly a solution, wherever it lies.
+    pub(super) fn is_solution(&self) -> bool {
+        self.can_start()
+            && !self.is_named_as_a_tool()
+            && code::reads_input(self.text())
+            && !code::is_for_testing(self.text())
+    }
+
     pub(super) fn is_named_as_a_tool(&self) -> bool {
-        let is_tool = |word: &str| TOOLS.iter().any(|tool| tool.eq_ignore_ascii_case(word));
         let stem = self.stem();
-        stem.split(|char: char| !char.is_alphabetic()).any(is_tool)
+        stem.split(|char: char| !char.is_alphabetic()).any(|word| is_among(TOOLS, word))
             || stem.starts_with("Test")
             || ["Test", "Tests", "Checker"].iter().any(|end| stem.ends_with(end))
     }

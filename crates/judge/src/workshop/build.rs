@@ -4,19 +4,17 @@ use std::fs;
 use std::io;
 use std::path::Path;
 use std::sync::Arc;
-use std::time::Duration;
 
 use super::built::{Built, Plan};
 use super::supplied::supplied;
 use super::toolchain::Toolchain;
 use super::{Unfit, Workshop};
 use crate::language::{Language, Style};
-use crate::limits::OUTPUT_LIMIT;
+use crate::limits::TOOL_MEMORY_KB;
 use crate::process::{Cutoffs, Ending, Scratch, open_to_owner};
 use crate::submission::{SourceFile, code};
 
 const BUILD_SECONDS: u64 = 30;
-const BUILD_MEMORY_KB: u64 = 2 << 20;
 const LINES_OF_ERRORS: usize = 10;
 /// The first JDK that runs a `main()` without arguments.
 const BARE_MAIN_RELEASE: u32 = 21;
@@ -114,14 +112,7 @@ impl Workshop {
         let saved = plan.files.iter().rev().try_for_each(save);
         saved.map_err(|error| Unfit::Unavailable(format!("its files cannot be saved for building: {error}")))?;
         let mut built = Built::new(plan, folder);
-        let cpu = Duration::from_secs(BUILD_SECONDS);
-        let cutoffs = Cutoffs {
-            time: Some(2 * cpu),
-            cpu: Some(cpu),
-            memory_kb: Some(BUILD_MEMORY_KB),
-            stack_kb: None,
-            output: OUTPUT_LIMIT,
-        };
+        let cutoffs = Cutoffs::of_a_tool(BUILD_SECONDS);
         let (command, input) = (built.command(template, None), tempfile::tempfile().map_err(cannot)?);
         let run = self.run_confined(&built, command, built.folder.path(), None, input, &cutoffs).map_err(cannot)?;
         let too_much = |what: String| Err(Unfit::NotBuilt(format!("building it took {what}")).into());
@@ -137,8 +128,8 @@ impl Workshop {
                 Ok(built)
             }
             Ending::Interrupted => Err(Unfit::Interrupted.into()),
-            Ending::Stopped if run.own_memory_kb > BUILD_MEMORY_KB => {
-                too_much(format!("over {} GB", BUILD_MEMORY_KB >> 20))
+            Ending::Stopped if run.own_memory_kb > TOOL_MEMORY_KB => {
+                too_much(format!("over {} GB", TOOL_MEMORY_KB >> 20))
             }
             Ending::Stopped => too_much(format!("over {BUILD_SECONDS} s")),
             Ending::TooManyTasks | Ending::TooMuchDisk => {

@@ -55,12 +55,17 @@ pub(super) fn with_counters(text: &str, and: &str, mut hit: impl FnMut(usize) ->
             matches!(own, "auto" | "const") || is_word(own) && is_word(token(at, 1)) && token(at, 2) == "=";
         let can_count = is_condition
             && !is_declaration
-            && !matches!(own, ";" | "true")
+            && (and == "," || !matches!(own, ";" | "true"))
             && text[..offset(own)].trim_end().ends_with(before);
         if is_statement || can_count {
             let skipped = &text[copied..offset(own)];
             line += skipped.matches('\n').count();
-            counted.extend([skipped, &hit(line), if is_statement { ";" } else { and }]);
+            counted.extend([
+                skipped,
+                &hit(line),
+                if is_statement { ";" } else { and },
+                if own == ";" { "1" } else { "" },
+            ]);
             copied = offset(own);
         }
         is_condition = own == "(" && matches!(before, "if" | "while");
@@ -113,8 +118,8 @@ mod tests {
                 "f() {\n<2>;for (i = 0; <2>,i < n; i++) if (<2>,a) b(); else c();\n<3>;d(); }",
             ),
             (
-                "f() { do { a(); } while (b); while (true) {} }",
-                "f() { <1>;do { <1>;a(); } while (<1>,b); while (true) {} }",
+                "f() { do { a(); } while (b); while (true) {} for (;;); }",
+                "f() { <1>;do { <1>;a(); } while (<1>,b); while (<1>,true) {} <1>;for (;<1>,1;); }",
             ),
             (
                 "#define F(i) for (;i;) { a; }\nf() { switch (a) { case 1: b; } }",

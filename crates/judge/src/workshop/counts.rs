@@ -1,12 +1,12 @@
 //! Counting how often each line of a source runs. Unlike a time, that does not depend on the machine or its load.
 //!
 //! Python reports each line to a tracer. The other languages are built again [with counters](super::counters). Either way,
-//! the program stops itself after a fixed number of steps, and writes the file `counts`.
+//! the program stops itself after a fixed number of steps, and writes the file `counts`. Each of its lines has the
+//! fields of a [`LineCount`], and then a counter's number or a place.
 
 use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io;
-use std::time::Duration;
 
 use gridwave_core::Problem;
 
@@ -14,11 +14,10 @@ use super::built::Built;
 use super::counters::with_counters;
 use super::{Program, Workshop};
 use crate::language::Style;
-use crate::limits::OUTPUT_LIMIT;
 use crate::process::{Cutoffs, Ending, Scratch};
 use crate::submission::SourceFile;
 
-/// The steps after which a run stops: about three seconds of traced Python, and a second of the others.
+/// The steps after which a run stops: a few seconds of traced Python, and a second of the others.
 const MOST_TRACED: u64 = 12_000_000;
 const MOST_COUNTED: u64 = 300_000_000;
 const MOST_SECONDS: u64 = 20;
@@ -26,10 +25,23 @@ const MOST_SECONDS: u64 = 20;
 /// How often the lines of a program ran on one case.
 #[derive(Clone, Debug)]
 pub struct Counts {
-    /// By `file:line`. A line with a loop of its own counts each turn.
-    pub lines: BTreeMap<String, u64>,
+    /// By `file:line`.
+    pub lines: BTreeMap<String, LineCount>,
     /// The share that it used of the steps that a run may take. At 1, it was stopped.
     pub effort: f64,
+}
+
+/// What one line did. A step is a run of any line.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct LineCount {
+    /// How often it ran. A line with a loop of its own counts each turn.
+    pub times: u64,
+    /// When it first ran.
+    pub first_step: u64,
+    /// When it last ran.
+    pub last_step: u64,
+    /// The items that it moved by taking from the front of a list, in Python or JavaScript.
+    pub moved: u64,
 }
 
 /// A program that counts.
@@ -75,41 +87,29 @@ impl Workshop {
             .built()
             .and_then(|built| built.counted.get_or_init(|| self.build_counted(built).map(Box::new)).as_deref());
         let Some(Counted { built, locations, most_steps }) = counted else { return Ok(None) };
-        let (question, own, cpu) =
-            (self.question(problem, 0)?, Scratch::new_in(self.scratch.path())?, Duration::from_secs(MOST_SECONDS));
-        let cutoffs = Cutoffs {
-            time: Some(2 * cpu),
-            cpu: Some(cpu),
-            memory_kb: Some(2 << 20),
-            stack_kb: None,
-            output: OUTPUT_LIMIT,
-        };
+        let (question, own) = (self.question(problem, 0)?, Scratch::new_in(self.scratch.path())?);
         let (command, path) = (built.command(built.plan.language.run, None), own.path().join("counts"));
-        let run = self.run_confined(
-            built,
-            command,
-            own.path(),
-            Some(question.path()),
-            File::open(question.path())?,
-            &cutoffs,
-        )?;
+        let (input, cutoffs) = (File::open(question.path())?, Cutoffs::of_a_tool(MOST_SECONDS));
+        let run = self.run_confined(built, command, own.path(), Some(question.path()), input, &cutoffs)?;
         // The program itself could have put a link there.
         if run.ending != Ending::Exited(0) || !path.symlink_metadata().is_ok_and(|file| file.is_file()) {
             return Ok(None);
         }
-        let (mut lines, mut steps) = (BTreeMap::<String, u64>::new(), 0u64);
-        for (count, place) in
-            fs::read_to_string(path).unwrap_or_default().lines().filter_map(|line| line.split_once(' '))
-        {
-            let count = count.parse().unwrap_or(0);
-            let location = place
-                .parse()
-                .ok()
-                .and_then(|index: usize| locations.get(index).cloned())
-                .unwrap_or_else(|| built.in_own_terms(place));
-            steps = steps.saturating_add(count);
+        let (mut lines, mut steps) = (BTreeMap::<String, LineCount>::new(), 0u64);
+        for line in fs::read_to_string(path).unwrap_or_default().lines() {
+            let mut fields = line.splitn(5, ' ');
+            // The program could also have written numbers that overflow a sum.
+            let [times, first_step, last_step, moved] =
+                [(); 4].map(|()| fields.next().and_then(|field| field.parse().ok()).unwrap_or(0).min(u64::MAX >> 8));
+            let place = fields.next().unwrap_or_default();
+            let numbered = place.parse().ok().and_then(|index: usize| locations.get(index).cloned());
+            let location = numbered.unwrap_or_else(|| built.in_own_terms(place));
+            steps = steps.saturating_add(times);
             if program.line(&location).is_some() {
-                lines.entry(location).and_modify(|most| *most = count.max(*most)).or_insert(count);
+                let known = lines.entry(location).or_default();
+                let busiest =
+                    if times > known.times { LineCount { times, first_step, last_step, moved } } else { *known };
+                *known = LineCount { moved: moved.max(known.moved), ..busiest };
             }
         }
         Ok((!lines.is_empty()).then(|| Counts { lines, effort: (steps as f64 / *most_steps as f64).min(1.0) }))

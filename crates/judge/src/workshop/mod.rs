@@ -28,7 +28,7 @@ use crate::process::{self, Confined, Cutoffs, Reaper, Run, SHORTCOMINGS, Sandbox
 use crate::submission::{Class, CommandLine, Form, Submission};
 use crate::trial::{Question, Trial};
 use built::Built;
-pub use counts::Counts;
+pub use counts::{Counts, LineCount};
 pub use probe::Reading;
 use rerun::Referee;
 use toolchain::Toolchain;
@@ -56,8 +56,8 @@ pub struct Workshop {
 pub struct Entrant {
     /// The submission's.
     pub name: String,
-    /// Whose it is, if it is from a folder or an archive.
-    pub student: Option<String>,
+    /// Whose it is.
+    pub student: String,
     /// Which file is run and under which standard, where that is not plain.
     pub remarks: Vec<String>,
     /// What `--run` takes to mean it alone, if anything does.
@@ -163,7 +163,7 @@ impl Workshop {
             let secrets = folders.iter().chain(&class.paths).map(PathBuf::as_path).chain([scratch.path()]);
             match Sandbox::new(secrets.flat_map(Path::canonicalize).collect()) {
                 Ok(made) => sandbox = Some(made),
-                Err(cause) if class.submissions.iter().any(|submission| submission.student.is_some()) => {
+                Err(cause) if class.is_downloaded => {
                     return Err(io::Error::other(format!(
                         "these sources cannot be confined, because {cause}; if you trust them all, add --no-sandbox"
                     )));

@@ -84,6 +84,7 @@ impl Report {
             "isInterrupted": self.is_interrupted,
             "folder": printable(folder),
             "verdicts": self.verdicts.iter().map(|verdict| json!([verdict.name, verdict.is_failure])).collect::<Vec<_>>(),
+            "meanings": self.verdicts.iter().map(|verdict| verdict.meaning).collect::<Vec<_>>(),
             "cases": self.cases.iter().map(case).collect::<Vec<_>>(),
             "programs": programs,
             "texts": texts.list,

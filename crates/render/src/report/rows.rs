@@ -26,6 +26,8 @@ pub struct Label {
     pub name: String,
     /// Whether it is something wrong.
     pub is_failure: bool,
+    /// What it stands for.
+    pub meaning: &'static str,
 }
 
 /// One case.

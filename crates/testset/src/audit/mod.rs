@@ -176,14 +176,14 @@ impl Audit<'_> {
         let mut rows = Vec::new();
         for standing in judge.run(self.solutions, &suite, |progress| watch(progress.done / progress.total as f64))? {
             if let Some(unfit) = standing.unfit.filter(|_| !self.batch.settings.stop.is_cancelled()) {
-                return Err(io::Error::other(format!("{} cannot be run: {}", standing.program, unfit.headline())));
+                return Err(io::Error::other(format!("{} cannot be run: {}", standing.entrant.name, unfit.headline())));
             }
             let catches = standing.cases.iter().map(|judged| match judged.record.verdict {
                 Verdict::Accepted => Catch::Passed,
                 Verdict::Skipped => Catch::NotRun,
                 _ => Catch::Caught,
             });
-            rows.push(Row { catches: catches.collect(), name: standing.program, mistake: None });
+            rows.push(Row { catches: catches.collect(), name: standing.entrant.name.clone(), mistake: None });
         }
         Ok(rows)
     }

@@ -1,119 +1,132 @@
-//! `judge --feedback`: a page for each student.
+//! What a student's page says. It is given nothing of any other student's, and shows nothing of the teacher's machine.
 
-use std::collections::HashSet;
-use std::path::{Path, PathBuf};
+use std::collections::{BTreeMap, HashSet};
+use std::io::{self, Write};
+use std::path::{Path, is_separator};
 
-use anyhow::{Context, Result};
-use gridwave_base::path_name;
 use gridwave_batch::{Batch, Record, Suite};
 use gridwave_core::Problem;
-use gridwave_diagnose::Review;
-use gridwave_judge::{Class, Grade, Standing, Unfit};
-use gridwave_render::{Example, Feedback, Heading, Label, Medium};
+use gridwave_diagnose::{Review, smallest_failures};
+use gridwave_judge::{Grade, Standing, Trial, Unfit, last_parts};
+use gridwave_render::{Example, Feedback, Heading};
 
 use super::tables;
 use crate::commands::stress::account::is_printed;
-use crate::destination::{Content, Destination, Force};
-use crate::endings::check_folder_name;
-use crate::programs::file_name;
-use crate::report::{now, solved_scene};
-use crate::session::Session;
+use crate::report::{MOST_CELLS_DRAWN, label, now, solved_scene};
 use crate::words;
 
-/// Each student's name and page.
-pub(super) struct Pages(Vec<(String, Destination)>);
-
 /// All that is known of one program.
-pub(super) type Outcome<'a> = (&'a Standing, &'a Grade<'a>, &'a Review);
-
-impl Pages {
-    /// Fails if any page in `folder` cannot be written, or would replace something else.
-    pub(super) fn check(folder: &Path, class: &Class, force: &Force, read: &[&Path]) -> Result<Self> {
-        check_folder_name(folder)?;
-        std::fs::create_dir_all(folder).with_context(|| format!("cannot make the folder {}", path_name(folder)))?;
-        let (mut seen, mut taken) = (HashSet::new(), HashSet::new());
-        let students = class
-            .submissions
-            .iter()
-            .map(|one| one.student.as_ref().unwrap_or(&one.name))
-            .filter(|name| seen.insert(*name));
-        let page = |student: &String| {
-            let path: PathBuf = folder.join(file_name(student, &mut taken) + ".html");
-            Ok((student.clone(), force.check(Content::Rendered(Medium::Feedback), &path, read.iter().copied())?))
-        };
-        students.map(page).collect::<Result<_>>().map(Self)
-    }
-
-    pub(super) fn write(&self, session: &Session, batch: &Batch, suite: &Suite, results: &[Outcome]) -> Result<()> {
-        let write = |(student, page): &(String, Destination)| {
-            let own = || {
-                results
-                    .iter()
-                    .filter(|(standing, ..)| standing.student.as_ref().unwrap_or(&standing.program) == student)
-            };
-            let summaries: Vec<String> = own()
-                .map(|(_, grade, _)| format!("{}, {} of {} passed", grade.verdict, grade.passed, grade.cases))
-                .collect();
-            // The command may name other students.
-            let heading = Heading {
-                headline: format!("{student}: {}", summaries.join("; ")),
-                command: String::new(),
-                made: now(),
-            };
-            let programs: Vec<Feedback> = own().map(|&result| feedback(batch, suite, result)).collect();
-            page.write(session, |out| Feedback::write(out, &heading, &programs))
-        };
-        // A page that cannot be written costs the others nothing.
-        self.0.iter().map(write).collect::<Vec<_>>().into_iter().collect()
-    }
+pub(super) struct Outcome<'a> {
+    pub(super) standing: &'a Standing<'a>,
+    pub(super) grade: Grade<'a>,
+    pub(super) review: Review,
 }
 
-fn feedback(batch: &Batch, suite: &Suite, (standing, grade, review): Outcome) -> Feedback {
+/// Writes the page of `student`.
+pub(super) fn write(
+    out: &mut dyn Write,
+    student: &str,
+    outcomes: &[Outcome],
+    batch: &Batch,
+    suite: &Suite,
+) -> io::Result<()> {
+    let own: Vec<&Outcome> = outcomes.iter().filter(|outcome| outcome.grade.student == student).collect();
+    let summary = |Outcome { standing, grade, .. }: &&Outcome| match &standing.unfit {
+        Some(Unfit::Unavailable(_) | Unfit::Interrupted) => "not judged".into(),
+        _ if grade.unfinished.is_some() && grade.first_failure.is_none() => "not fully judged".into(),
+        _ if grade.unfinished.is_some() => format!("{}, not fully judged", grade.verdict),
+        _ => format!("{}, {} of {} passed", grade.verdict, grade.passed, grade.cases),
+    };
+    let headline = format!("{student}: {}", Vec::from_iter(own.iter().map(summary)).join("; "));
+    // The command may name other students.
+    let heading = Heading { headline, command: String::new(), made: now() };
+    Feedback::write(out, &heading, &Vec::from_iter(own.iter().map(|outcome| feedback(outcome, batch, suite))))
+}
+
+/// `text` without the folders of this machine. `/dev/stdin` is the same everywhere.
+fn without_folders(text: &str) -> String {
+    let (mut kept, mut rest) = (String::new(), text);
+    while let Some(next) = rest.chars().next() {
+        let is_start = !kept.ends_with(|char: char| char.is_alphanumeric() || ".…_-".contains(char));
+        let ends = rest.match_indices(is_separator).map(|(end, _)| end + 1);
+        let is_folder = |&end: &usize| Path::new(&rest[..end]).is_dir();
+        let may_be_path =
+            is_start && Path::new(rest).is_absolute() && !rest.starts_with("/dev/") && !rest.starts_with("//");
+        let folder = may_be_path.then(|| ends.take_while(is_folder).skip(1).last()).flatten();
+        kept += if folder.is_some() { "…/" } else { &rest[..next.len_utf8()] };
+        rest = &rest[folder.unwrap_or(next.len_utf8())..];
+    }
+    kept
+}
+
+/// gridwave's own `note` without its advice on flags, which is for the teacher.
+fn without_flags(note: &str) -> String {
+    let is_advice =
+        |part: &str| !part.starts_with("standard error") && part.split(' ').any(|word| word.starts_with("--"));
+    without_folders(&Vec::from_iter(note.split("; ").filter(|part| !is_advice(part))).join("; "))
+}
+
+fn feedback(Outcome { standing, grade, review }: &Outcome, batch: &Batch, suite: &Suite) -> Feedback {
+    let records = || standing.records().filter(|record| !record.verdict.blames_the_tests() && standing.unfit.is_none());
+    // A case is called by as little of its path as tells them all apart.
+    let names = |parts| records().map(|record| last_parts(&record.case, parts)).collect::<HashSet<_>>().len();
+    let parts = (1..).find(|&parts| names(parts) == names(usize::MAX)).unwrap_or(1);
+    let short = |case: &str| last_parts(case, parts).to_owned();
     let run = |record: &Record| {
         let (right, time) =
             (record.expected.map(|answer| answer.to_string()), record.time.map(|time| words::time(time.as_secs_f64())));
-        let cells = [Some(record.case.clone()), right, record.answer.clone(), time, Some(record.note())]
-            .map(Option::unwrap_or_default);
-        (Label { name: record.verdict.to_string(), is_failure: record.verdict.is_failure() }, cells)
+        let (answer, note) =
+            (record.answer.as_deref().map(without_folders), record.cause.as_deref().map(without_flags));
+        (
+            label(record.verdict, true),
+            [Some(short(&record.case)), right, answer, time, note].map(Option::unwrap_or_default),
+        )
     };
-    let records =
-        || tables::records(standing).filter(|record| !record.verdict.blames_the_tests() && standing.unfit.is_none());
-    let (status, errors) = match &standing.unfit {
-        Some(Unfit::NotBuilt(errors)) => (Some("It does not build.".into()), errors.clone()),
-        Some(unfit) => (Some(format!("It was not judged: {unfit}.")), String::new()),
-        None => (
-            Some(format!("Note: {}.", grade.note)).filter(|_| grade.first_failure.is_none() && !grade.note.is_empty()),
+    let (status, errors) = match (&standing.unfit, &grade.unfinished) {
+        (Some(Unfit::NotBuilt(errors)), _) => (Some("It does not build.".into()), without_folders(errors)),
+        (Some(unfit), _) => (Some(format!("It was not judged: {}.", without_flags(&unfit.to_string()))), String::new()),
+        (None, why) => (
+            why.as_ref().map(|why| format!("This is not a final count: {} passed, and {why}.", grade.passed)),
             String::new(),
         ),
     };
-    let example = |problem: &Problem, caption| Example {
-        caption,
-        input: is_printed(problem).then(|| problem.to_string()),
+    let remarks = standing.entrant.remarks.iter().map(|remark| format!("Note: {remark}."));
+    let explanation = status.into_iter().chain(remarks).chain(tables::explanations(review, short));
+
+    // For each verdict, the smallest input: one of the tests, or a smaller one that was found.
+    let mut failures = BTreeMap::new();
+    let tests = smallest_failures(standing).into_iter().map(|index| &standing.cases[index]).filter_map(|judged| {
+        let is_shown = judged.record.size.is_some_and(|(rows, cols)| rows * cols <= MOST_CELLS_DRAWN);
+        let problem = batch.revisit(suite, is_shown.then_some(&judged.record)).next()??;
+        Some((problem, judged.record.expected?, judged.trial.as_ref()?, Some(short(&judged.record.case))))
+    });
+    let mut found = Vec::from_iter(
+        tests.chain(review.examples.iter().map(|own| (own.problem.clone(), own.answer, &own.trial, None))),
+    );
+    found.sort_by_key(|(problem, ..)| problem.size().0 * problem.size().1);
+    for (problem, answer, trial, case) in found {
+        failures.entry(trial.verdict).or_insert_with(|| example(&problem, answer, trial, case, batch));
+    }
+    Feedback {
+        program: without_folders(grade.program),
+        explanation: explanation.map(|line| without_folders(&line)).collect(),
+        errors,
+        examples: failures.into_values().collect(),
+        runs: records().map(run).collect(),
+    }
+}
+
+fn example(problem: &Problem, answer: u64, trial: &Trial, case: Option<String>, batch: &Batch) -> Example {
+    let origin = case.map_or("This input is not one of the tests".into(), |case| format!("This is the test {case}"));
+    Example {
+        verdict: trial.verdict.to_string(),
+        caption: format!(
+            "{origin}. The right answer is {answer}. Your program: {}.",
+            without_flags(&words::outcome(trial))
+        ),
+        stderr: without_folders(&trial.stderr),
+        input: problem.to_string(),
+        is_printed: is_printed(problem),
         scene: solved_scene(problem, &batch.settings),
-    };
-    let cells = |(rows, cols): (usize, usize)| rows * cols;
-    let smallest = records().filter(|record| record.verdict.is_failure()).min_by_key(|record| record.size.map(cells));
-    let example = match (smallest, &review.example) {
-        (Some(record), Some(found)) if Some(cells(found.problem.size())) < record.size.map(cells) => {
-            let said: Vec<&str> = [&found.trial.output]
-                .into_iter()
-                .chain(&found.trial.cause)
-                .map(String::as_str)
-                .filter(|part| !part.is_empty())
-                .collect();
-            Some(example(
-                &found.problem,
-                format!("The right answer is {}. Your program: {}.", found.answer, said.join("; ")),
-            ))
-        }
-        (Some(record), _) => {
-            let problem = batch.revisit(suite, [record]).next().flatten();
-            problem.map(|problem| {
-                example(&problem, format!("{} on {}: {}.", record.verdict, record.case, record.details()))
-            })
-        }
-        (None, _) => None,
-    };
-    let explanation = status.into_iter().chain(tables::explanations(review)).collect();
-    Feedback { program: standing.program.clone(), explanation, errors, example, runs: records().map(run).collect() }
+    }
 }

@@ -1,6 +1,7 @@
 //! `gridwave judge`.
 
 mod feedback;
+mod pages;
 mod tables;
 
 use std::path::PathBuf;
@@ -10,21 +11,21 @@ use anyhow::Result;
 use gridwave_base::printable;
 use gridwave_batch::Record;
 use gridwave_batch::internal::{Account, Format};
-use gridwave_diagnose::{Review, review};
-use gridwave_judge::{Grade, Judge, Standing, Unfit, write_grades};
-use gridwave_render::{GradeRow, Label};
+use gridwave_diagnose::review;
+use gridwave_judge::{Class, Grade, Judge, Standing, Unfit, write_grades};
+use gridwave_render::{GradeRow, Medium};
 
 use crate::destination::Content;
 use crate::exit::Exit;
 use crate::flags::{Paths, Reading, Solving};
 use crate::programs::{ProgramFlags, report_unavailable};
 use crate::progress::Bar;
-use crate::report::{Showing, Subject};
+use crate::report::{Showing, Subject, label};
 use crate::results::ResultFlags;
 use crate::session::Session;
 use crate::{console, input, words};
-use feedback::Pages;
-use tables::records;
+use feedback::Outcome;
+use pages::{Pages, pages_in};
 
 #[derive(Debug, clap::Args)]
 #[command(mut_arg("run", |run| run.required(true)))]
@@ -36,7 +37,7 @@ pub(crate) struct Args {
     /// Write a CSV with one row for each program
     #[arg(long, value_name = "FILE")]
     pub(super) grades: Option<PathBuf>,
-    /// Write a page for each student in DIR, with nothing of any other student's
+    /// Write a page for each student in DIR, with nothing of any other student's. They replace all of an earlier run's
     #[arg(long, value_name = "DIR")]
     feedback: Option<PathBuf>,
     /// Stop each program at its first failure
@@ -52,7 +53,8 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: &Args, session: &Session) -> Result<Exit> {
     let started = Instant::now();
-    let (suite, mut class) = (input::suite_for_rows(session, &args.paths.paths), args.programs.class(session));
+    let suite = input::suite_for_rows(session, &args.paths.paths);
+    let mut class = find_class(args, session);
     let keep = || suite.files().chain(class.files.iter().map(PathBuf::as_path));
     let sheet =
         args.grades.as_deref().map(|path| args.results.force.check(Content::Grades, path, keep())).transpose()?;
@@ -65,6 +67,7 @@ pub(crate) fn run(args: &Args, session: &Session) -> Result<Exit> {
     let batch = args.reading.batch(session, Some(&args.solving));
     class.submissions.retain(|_| !suite.is_empty());
 
+    let is_a_class = class.is_downloaded;
     let (workshop, entrants) = args.programs.prepare(session, class, suite.files(), batch.jobs)?;
     let judge =
         Judge { workshop: &workshop, limits: args.programs.limits(), batch: &batch, fails_fast: args.fail_fast };
@@ -72,9 +75,9 @@ pub(crate) fn run(args: &Args, session: &Session) -> Result<Exit> {
     let standings =
         if entrants.is_empty() { Vec::new() } else { judge.run(&entrants, &suite, |progress| bar.files(progress))? };
     bar.announce("explaining the failures");
-    let reviews = review(&judge, &entrants, &standings, &suite)?;
+    let reviews = review(&judge, &standings, &suite)?;
     drop(bar);
-    report_unavailable(standings.iter().map(|standing| (&*standing.program, standing.unfit.as_ref())));
+    report_unavailable(standings.iter().map(|standing| (&*standing.entrant.name, standing.unfit.as_ref())));
     // With nothing judged, there is nothing to replace earlier results with.
     let was_judged = |standing: &Standing| {
         !matches!(standing.unfit, Some(Unfit::Unavailable(_) | Unfit::Interrupted))
@@ -84,7 +87,7 @@ pub(crate) fn run(args: &Args, session: &Session) -> Result<Exit> {
     let mut results =
         checked.unless_empty(has_results).open(session, (Format::CsvOfPrograms, None), Account::new(true));
 
-    standings.iter().take(1).flat_map(records).for_each(|record| session.warn_of(record));
+    standings.iter().take(1).flat_map(Standing::records).for_each(|record| session.warn_of(record));
     // A row for each program on the first case, then on the second.
     for index in 0..standings.first().map_or(0, |first| first.cases.len()) {
         standings.iter().for_each(|standing| results.add(&standing.cases[index].record));
@@ -92,12 +95,13 @@ pub(crate) fn run(args: &Args, session: &Session) -> Result<Exit> {
     // Without a case no program is built, so the gaps are the only rows.
     let lone_gaps: Vec<Record> = suite.gaps().filter(|_| standings.is_empty()).collect();
     lone_gaps.iter().for_each(|gap| results.add(gap));
-    let grades: Vec<Grade> = standings
-        .iter()
-        .zip(&reviews)
-        .map(|(standing, review)| standing.grade(tables::explanations(review).join(" ")))
-        .collect();
-    let mut showings: Vec<Showing> = standings.iter().zip(&grades).zip(&reviews).map(showing).collect();
+    let outcome = |(standing, review)| {
+        let grade = Standing::grade(standing, tables::explanations(&review, str::to_owned).join(" "));
+        Outcome { standing, grade, review }
+    };
+    let outcomes: Vec<Outcome> = standings.iter().zip(reviews).map(outcome).collect();
+    let grades: Vec<&Grade> = outcomes.iter().map(|outcome| &outcome.grade).collect();
+    let mut showings: Vec<Showing> = outcomes.iter().map(|outcome| showing(outcome, is_a_class)).collect();
     showings.extend(standings.is_empty().then(|| Showing::own(&lone_gaps)));
     let ending = results.finish(session, &Subject { showings: &showings, grids: Some((&batch, &suite)) });
     let mark = if args.results.excel { "\u{feff}" } else { "" };
@@ -105,42 +109,54 @@ pub(crate) fn run(args: &Args, session: &Session) -> Result<Exit> {
         sheet.write(session, |out| out.write_all(mark.as_bytes()).and_then(|()| write_grades(out, &grades)))
     });
 
-    let outcomes: Vec<_> = standings
-        .iter()
-        .zip(&grades)
-        .zip(&reviews)
-        .map(|((standing, grade), review)| (standing, grade, review))
-        .collect();
-    let told = pages.filter(|_| has_results).map_or(Ok(()), |pages| pages.write(session, &batch, &suite, &outcomes));
-    let is_a_class = standings.iter().any(|standing| standing.student.is_some());
+    let told = pages.filter(|_| !outcomes.is_empty()).map_or(Ok(()), |pages| {
+        pages.write(session, has_results, |student, out| feedback::write(out, student, &outcomes, &batch, &suite))
+    });
 
-    let gaps = standings.iter().take(1).flat_map(records).chain(&lone_gaps).filter(|record| record.verdict.is_gap());
+    let gaps =
+        standings.iter().take(1).flat_map(Standing::records).chain(&lone_gaps).filter(|record| record.verdict.is_gap());
     let gaps: String = gaps.map(words::finding).collect();
-    let text = match standings.as_slice() {
+    let text = match &outcomes[..] {
         _ if !has_results && !is_a_class => gaps,
-        [one] if has_results => {
-            let remarks: String = one.remarks.iter().map(|remark| format!("Note: {}.\n", printable(remark))).collect();
+        [Outcome { standing, grade, review }] if has_results => {
+            let remarks = standing.entrant.remarks.iter().chain(&grade.unfinished);
+            let remarks: String = remarks.map(|remark| format!("Note: {}.\n", printable(remark))).collect();
             let summary = words::summary(&ending.account, &suite, started.elapsed());
-            format!("{}{remarks}{gaps}{summary}\n", tables::failures(one, &reviews[0], usize::MAX))
+            format!("{}{remarks}{gaps}{summary}\n", tables::failures(standing, review, usize::MAX))
         }
-        several
-            if args.grades.is_none() && !is_a_class && several.iter().all(|standing| standing.language.is_none()) =>
-        {
-            tables::each_ones_failures(several, &reviews) + &tables::of_verdicts(several) + &gaps
+        several if args.grades.is_none() && !is_a_class && grades.iter().all(|grade| grade.language.is_none()) => {
+            tables::each_ones_failures(several) + &tables::of_verdicts(&standings) + &gaps
         }
-        several => tables::each_ones_failures(several, &reviews) + &tables::of_grades(&grades) + &gaps,
+        several => tables::each_ones_failures(several) + &tables::of_grades(&grades) + &gaps,
     };
     console::unless_unread(console::print(text))?;
     saved.and(told).map(|()| ending.exit())
 }
 
-fn showing<'a>(((standing, grade), review): ((&'a Standing, &Grade), &Review)) -> Showing<'a> {
+/// The programs, without what an earlier run of the same command has written among them.
+fn find_class(args: &Args, session: &Session) -> Class {
+    let pages: Vec<PathBuf> =
+        args.feedback.iter().flat_map(|folder| [pages_in(folder), vec![folder.clone()]]).flatten().collect();
+    let files = [
+        Content::Grades.own(&args.grades),
+        Content::Records(Format::CsvOfPrograms).own(&args.results.output),
+        Content::Records(Format::Junit).own(&args.results.junit),
+        Content::Rendered(Medium::Report).own(&args.results.html),
+    ];
+    args.programs.class(session, files.into_iter().flatten().chain(pages.iter().map(PathBuf::as_path)))
+}
+
+fn showing<'a>(Outcome { standing, grade, review }: &Outcome<'a>, is_a_class: bool) -> Showing<'a> {
     let unbuilt = if let Some(Unfit::NotBuilt(errors)) = &standing.unfit { errors.as_str() } else { "" };
     let cases = standing
         .cases
         .iter()
         .map(|judged| (&judged.record, judged.trial.as_ref().map_or(unbuilt, |trial| &trial.stderr)));
-    let verdict = Label { name: grade.verdict.to_string(), is_failure: grade.verdict.is_failure() };
-    let grade = Some(GradeRow { student: standing.student.clone(), verdict, cells: tables::grade_cells(grade) });
-    Showing { program: Some(&standing.program), mistakes: tables::explanations(review), grade, cases: cases.collect() }
+    let (student, cells) = (is_a_class.then(|| grade.student.into()), tables::grade_cells(grade));
+    Showing {
+        program: Some(grade.program),
+        mistakes: tables::explanations(review, str::to_owned),
+        grade: Some(GradeRow { student, verdict: label(grade.verdict, true), cells }),
+        cases: cases.collect(),
+    }
 }

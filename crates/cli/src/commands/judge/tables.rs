@@ -9,6 +9,7 @@ use gridwave_diagnose::Review;
 use gridwave_judge::{Grade, Standing, Unfit};
 use unicode_width::UnicodeWidthStr;
 
+use super::feedback::Outcome;
 use crate::{console, words};
 
 /// Failures listed for each of several programs.
@@ -16,43 +17,41 @@ const LISTED_OF_SEVERAL: usize = 3;
 /// A longer name pushes its own row out of line, and not the whole table.
 const WIDEST_NAME: usize = 32;
 
-pub(super) fn records(standing: &Standing) -> impl Iterator<Item = &Record> {
-    standing.cases.iter().map(|judged| &judged.record)
-}
-
 /// The first `most` failures of a program, and its mistakes. The gaps of the tests are listed apart.
 pub(super) fn failures(standing: &Standing, review: &Review, most: usize) -> String {
     if let Some(Unfit::NotBuilt(errors)) = &standing.unfit {
         return words::not_built(errors);
     }
     let failures: Vec<&Record> =
-        records(standing).filter(|record| record.verdict.is_failure() && !record.verdict.is_gap()).collect();
+        standing.records().filter(|record| record.verdict.is_failure() && !record.verdict.is_gap()).collect();
     let mut text: String = failures.iter().copied().take(most).map(words::finding).collect();
     if failures.len() > most {
         let _ = writeln!(text, "and {} more: -o FILE and --html FILE list them all", failures.len() - most);
     }
-    explanations(review).iter().for_each(|line| _ = writeln!(text, "{line}"));
+    explanations(review, str::to_owned).iter().for_each(|line| _ = writeln!(text, "{line}"));
     text
 }
 
-pub(super) fn explanations(review: &Review) -> Vec<String> {
-    let lines = review.lines.iter().map(|(case, line)| printable(&format!("Line: {line}, on {case}.")).into_owned());
+/// A sentence at a time. `short` gives what a case is to be called.
+pub(super) fn explanations(review: &Review, short: impl Fn(&str) -> String) -> Vec<String> {
+    let lines = review.lines.iter().map(|(line, case)| {
+        let on = case.as_deref().map(|case| format!(", on {}", short(case)));
+        printable(&format!("Line: {line}{}.", on.unwrap_or_default())).into_owned()
+    });
     lines.chain(review.explanations.iter().flat_map(words::explanation)).collect()
 }
 
-pub(super) fn each_ones_failures(standings: &[Standing], reviews: &[Review]) -> String {
-    let failing = standings
-        .iter()
-        .zip(reviews)
-        .map(|(standing, review)| (standing, failures(standing, review, LISTED_OF_SEVERAL)))
-        .filter(|(_, text)| !text.is_empty());
-    failing.map(|(standing, text)| format!("{}\n{}\n", printable(&standing.program), words::indented(&text))).collect()
+pub(super) fn each_ones_failures(outcomes: &[Outcome]) -> String {
+    let texts = outcomes.iter().map(|own| (own.grade.program, failures(own.standing, &own.review, LISTED_OF_SEVERAL)));
+    let failing = texts.filter(|(_, text)| !text.is_empty());
+    failing.map(|(program, text)| format!("{}\n{}\n", printable(program), words::indented(&text))).collect()
 }
 
 /// How often each program got each verdict.
 pub(super) fn of_verdicts(standings: &[Standing]) -> String {
-    let tally =
-        |standings: &[Standing]| standings.iter().flat_map(records).map(|record| record.verdict).collect::<Tally>();
+    let tally = |standings: &[Standing]| {
+        standings.iter().flat_map(Standing::records).map(|record| record.verdict).collect::<Tally>()
+    };
     let verdicts: Vec<Verdict> = tally(standings).verdicts().rev().collect();
     let width = |verdict: &Verdict| verdict.to_string().len().max(standings[0].cases.len().to_string().len()) + 2;
     let mut text =
@@ -60,7 +59,7 @@ pub(super) fn of_verdicts(standings: &[Standing]) -> String {
     for standing in standings {
         let counts = tally(std::slice::from_ref(standing));
         verdicts.iter().for_each(|verdict| _ = write!(text, "{:<1$}", counts.of(*verdict), width(verdict)));
-        let _ = writeln!(text, "{}", printable(&standing.program));
+        let _ = writeln!(text, "{}", printable(&standing.entrant.name));
     }
     text
 }
@@ -76,7 +75,7 @@ pub(super) fn grade_cells(grade: &Grade) -> [String; 5] {
     ]
 }
 
-pub(super) fn of_grades(grades: &[Grade]) -> String {
+pub(super) fn of_grades(grades: &[&Grade]) -> String {
     let width =
         grades.iter().map(|grade| printable(grade.program).width()).fold("program".len(), usize::max).min(WIDEST_NAME);
     let line = |name: &str, verdict: &str, [language, passed, time, memory, failure]: [&str; 5]| {
@@ -86,11 +85,11 @@ pub(super) fn of_grades(grades: &[Grade]) -> String {
     };
     let row = |grade: &Grade| {
         let [language, passed, time, memory, _] = grade_cells(grade);
-        let failure = printable(grade.first_failure.unwrap_or(if grade.verdict == Verdict::CompileError {
-            ""
-        } else {
-            &grade.note
-        }));
+        let note = if grade.verdict == Verdict::CompileError { "" } else { &grade.note };
+        let failure = grade
+            .first_failure
+            .map(|case| Vec::from_iter([case].into_iter().chain(grade.unfinished.as_deref())).join("; "));
+        let failure = printable(failure.as_deref().unwrap_or(note));
         line(
             &printable(grade.program),
             &console::coloured(grade.verdict, 7),
@@ -98,5 +97,5 @@ pub(super) fn of_grades(grades: &[Grade]) -> String {
         )
     };
     line("program", "verdict", ["language", "passed", "time", "memory", "first failure, or note"])
-        + &grades.iter().map(row).collect::<String>()
+        + &grades.iter().copied().map(row).collect::<String>()
 }

@@ -32,13 +32,7 @@ pub(super) fn of_example(
             recipe.as_ref().map(|recipe| remade_by(recipe, problem)).unwrap_or(".".into())
         ),
     };
-    let said: Vec<&str> = Some(&trial.output)
-        .filter(|output| !output.is_empty())
-        .into_iter()
-        .chain(&trial.cause)
-        .map(String::as_str)
-        .collect();
-    let _ = writeln!(text, "Right answer: {answer}\nYour program: {}", printable(&said.join("; ")));
+    let _ = writeln!(text, "Right answer: {answer}\nYour program: {}", printable(&words::outcome(trial)));
     let lines: Vec<&str> = trial.stderr.lines().collect();
     if !lines.is_empty() {
         text += "Its standard error ends:\n";

@@ -1,189 +1,130 @@
 //! Why a program is slow.
 //!
-//! Its lines are counted on pairs of cases that differ in one thing. A line whose count follows the days, the seconds or
-//! the sites does work that a right solution does not. Only if no line does are the steps or the language blamed.
+//! Its lines are counted on cases that differ in one thing. A line whose count follows the size, the days, the seconds or
+//! the sites does work that a right solution does not. A cause is named only where the counts show that very thing.
 
 mod garden;
 mod lake;
-mod steps;
+mod measure;
+mod times;
 
 use std::io;
 
 use gridwave_base::grouped;
 use gridwave_core::{Kind, Problem, Recipe, Shape};
-use gridwave_judge::Counts;
 
 use super::examiner::Examiner;
 use super::line::Line;
-use super::observation::Observation;
+use super::observation::{Observation, Symptom};
 use crate::samples::{Sample, work};
+use measure::{A_FEW, Measure, in_words};
+pub(crate) use times::timed;
 
-/// No line of a right solution runs more often than this for each cell.
-const A_FEW: f64 = 24.0;
-/// No larger case is counted after one that took this share of the steps that a run may.
-const ENOUGH_EFFORT: f64 = 0.15;
 const SIDES: [usize; 10] = [6, 8, 12, 16, 24, 32, 48, 64, 96, 192];
+/// On a case with less work, even a queue that doubles at each step is soon done.
+pub(crate) const LEAST_SLOW_WORK: u128 = 36;
+/// How sources add to a queue.
+const ADDING: [&str; 6] = ["append(", "push", "emplace", "add(", "offer", "put("];
 
-/// What was found out about a program's time.
-#[derive(Default)]
-pub(crate) struct Slowness {
-    /// The line to change.
-    pub(crate) line: Option<Line>,
-    pub(crate) remarks: Vec<String>,
+/// What the counts show of a run that took too much time, memory or output.
+pub(crate) enum Slowness {
+    /// These lines do needless work, the worst first.
+    Needless(Vec<Line>),
+    /// The run does not get past this line.
+    Spinning(Line),
+    /// Even this line, the busiest, runs no more often than one of a right solution.
+    InOrder(Line),
+    Unknown,
 }
 
-/// A program's counts on one case.
-struct Measure {
-    counts: Counts,
-    problem: Problem,
+/// A line that runs too often, with its counts, and the cause if they show one.
+struct Lead {
+    line: Line,
+    has_cause: bool,
 }
 
-impl Measure {
-    fn take(examiner: &Examiner, problem: Problem) -> io::Result<Option<Self>> {
-        Ok(examiner.workshop.count(examiner.program, &problem)?.map(|counts| Self { counts, problem }))
+impl Lead {
+    fn new(location: &str, counts: String, cause: Option<impl AsRef<str>>) -> Self {
+        let cause = cause.map(|cause| format!(". {}", cause.as_ref()));
+        Self { has_cause: cause.is_some(), line: Line::saying(location, counts + &cause.unwrap_or_default()) }
     }
+}
 
-    /// Those of ever larger `problems`, until one takes long.
-    fn series(examiner: &Examiner, problems: impl Iterator<Item = Problem>) -> io::Result<Vec<Self>> {
-        let mut series: Vec<Self> = Vec::new();
-        for problem in problems {
-            let Some(next) = Self::take(examiner, problem)? else { break };
-            // Setting up arrays of the contest's size costs the same on every case.
-            let is_last = next.is_cut()
-                || series.first().is_some_and(|first| next.counts.effort > first.counts.effort + ENOUGH_EFFORT);
-            series.push(next);
-            if is_last {
-                break;
-            }
+pub(crate) fn slowness(examiner: &Examiner, seen: &Observation) -> io::Result<Slowness> {
+    let Observation { case, trial, symptom } = seen;
+    let is_late = matches!(symptom, Symptom::Stuck | Symptom::Slow);
+    // No count shows where a program sleeps or waits.
+    if is_late && trial.time_limit.is_some_and(|limit| trial.cpu < limit) {
+        return Ok(Slowness::Unknown);
+    }
+    let has_ended = examiner.quickest.is_some_and(|quickest| 2 * quickest <= trial.time);
+    let series = if has_ended && case.work >= LEAST_SLOW_WORK { by_size(examiner, seen)? } else { Vec::new() };
+    let mut leads = Vec::from_iter(outgrowing_the_size(examiner, &series));
+    let has_cause = leads.iter().any(|lead| lead.has_cause);
+    if case.is_tiny && !has_cause {
+        return spinning(examiner, case.board.as_ref().map(|board| &board.problem));
+    }
+    if has_ended && !has_cause && *symptom != Symptom::Memory {
+        leads.extend(match examiner.kind {
+            Kind::Lake => lake::leads(examiner, &series)?,
+            Kind::Garden => garden::leads(examiner)?,
+        });
+    }
+    let (mut shown, bare): (Vec<Lead>, Vec<Lead>) = leads.into_iter().partition(|lead| lead.has_cause);
+    shown.extend(bare.into_iter().next().filter(|_| shown.is_empty()));
+    Ok(match &series[..] {
+        _ if !shown.is_empty() => Slowness::Needless(shown.into_iter().map(|lead| lead.line).collect()),
+        [.., before, last] if is_late && let Some(line) = last.busiest(before, |_| true) => {
+            let counts = format!("it is the busiest line, and ran only {}", last.times_on_its_case(line));
+            Slowness::InOrder(Line::saying(line, counts))
         }
-        Ok(series)
-    }
-
-    fn is_cut(&self) -> bool {
-        self.counts.effort >= 1.0
-    }
-
-    fn of(&self, location: &str) -> u64 {
-        self.counts.lines.get(location).copied().unwrap_or(0)
-    }
-
-    /// Its count for each cell, and in a garden for each cell of each placement.
-    fn each(&self, location: &str) -> f64 {
-        self.of(location) as f64 / work(&self.problem) as f64
-    }
-
-    /// Of the lines that are `wanted`, the one whose count has grown most since `before`.
-    fn busiest(&self, before: &Self, is_wanted: impl Fn(&str) -> bool) -> Option<&str> {
-        let (growth, wanted) = (
-            |line: &str| self.of(line).saturating_sub(before.of(line)),
-            self.counts.lines.keys().filter(|line| is_wanted(line)),
-        );
-        let most = wanted.clone().map(|line| growth(line)).max().filter(|&most| most > 0)?;
-        // A loop's head runs once more than its body, and says less.
-        let near = wanted.filter(|line| growth(line) >= most - most / 50);
-        near.min_by_key(|line| line.rsplit(':').next().and_then(|number| number.parse::<u32>().ok()))
-            .map(String::as_str)
-    }
-
-    /// `1,400 times for each cell`.
-    fn times(&self, location: &str) -> String {
-        let (each, at_least) = (self.each(location), if self.is_cut() { "at least " } else { "" });
-        let each = if each < 10.0 { format!("{each:.1}") } else { grouped(each as u128) };
-        let of_each = if self.problem.kind() == Kind::Garden { " of each placement" } else { "" };
-        format!("{at_least}{each} times for each cell{of_each}")
-    }
-
-    /// `a lake of 30 x 30`.
-    fn case(&self) -> String {
-        let (rows, cols) = self.problem.size();
-        match &self.problem {
-            Problem::Lake(_) => format!("a lake of {rows} x {cols}"),
-            Problem::Garden(garden) => format!("a garden of {rows} x {cols} with {} placements", garden.placements()),
-        }
-    }
-}
-
-/// Cases of the shape that failed, which differ only in their size.
-fn by_size(kind: Kind, shape: Option<Shape>) -> impl Iterator<Item = Problem> {
-    let shape = shape.or(Shape::named(kind, if kind == Kind::Lake { "most-days" } else { "open" }));
-    let sized = move |side| Sample::of(Recipe::new(shape?, 1).size(side, side).amounts(3, 1, 1));
-    SIDES.into_iter().filter_map(sized).map(|sample| sample.problem)
-}
-
-/// A line whose count explodes as the grid grows.
-fn explodes(series: &[Measure]) -> Option<Line> {
-    let [.., before, last] = series else { return None };
-    let location = last.busiest(before, |_| true)?;
-    let power = (last.each(location) / before.each(location)).ln()
-        / (work(&last.problem) as f64 / work(&before.problem) as f64).ln();
-    // Even a whole search for each cell has a power of 1.
-    (power > 1.5 && last.each(location) > 10.0 * A_FEW && !before.is_cut()).then(|| {
-        Line::saying(location, format!(
-            "it ran {} of {}, and {} of {}. A right solution visits each cell a few times. The usual cause is marking a cell \
-             when it leaves the queue, so that it enters many times: mark it when it enters",
-            before.times(location), before.case(), last.times(location), last.case(),
-        ))
+        _ => Slowness::Unknown,
     })
 }
 
-/// The line that keeps a program busy on a case that it has not been seen to end on.
-pub(crate) fn spinning(examiner: &Examiner, problem: &Problem) -> io::Result<Option<Line>> {
-    let Some(measure) = Measure::take(examiner, problem.clone())?.filter(Measure::is_cut) else { return Ok(None) };
-    let busiest = measure.counts.lines.iter().max_by_key(|&(_, count)| count);
-    Ok(busiest.map(|(location, &count)| {
-        Line::saying(location, format!("it had run {} times on this input when it was stopped", grouped(count.into())))
+/// The counts on ever larger cases: of the plainest shape if that shows a cause, and else of the shape that failed.
+fn by_size(examiner: &Examiner, seen: &Observation) -> io::Result<Vec<Measure>> {
+    let of_shape = |shape: Option<Shape>| {
+        let sized = |side| Sample::of(Recipe::new(shape?, 1).size(side, side).amounts(3, 1, 1));
+        Measure::series(examiner, SIDES.into_iter().filter_map(sized).map(|sample| sample.problem))
+    };
+    let plain = of_shape(Shape::named(examiner.kind, if examiner.kind == Kind::Lake { "most-days" } else { "open" }))?;
+    let own = seen.case.recipe.map(|recipe| recipe.shape);
+    let own = own.filter(|shape| !matches!(shape.name(), "most-days" | "open" | "most-placements"));
+    let has_cause = outgrowing_the_size(examiner, &plain).is_some_and(|lead| lead.has_cause);
+    if own.is_none() || has_cause { Ok(plain) } else { of_shape(own) }
+}
+
+/// The busiest line, if it runs often for each cell.
+fn outgrowing_the_size(examiner: &Examiner, series: &[Measure]) -> Option<Lead> {
+    let [.., before, last] = series else { return None };
+    let line = last.busiest(before, |_| true).filter(|line| last.each(line) > A_FEW)?;
+    let sizes = work(&last.problem) as f64 / work(&before.problem) as f64;
+    // Even a whole search for each cell grows only as the size does.
+    let explodes = |line: &str| last.each(line) > (A_FEW / 4.0).max(before.each(line) * sizes.powi(2));
+    let adds =
+        |line: &str| examiner.program.line(line).is_some_and(|text| ADDING.iter().any(|sign| text.contains(sign)));
+    let cause = last.busiest(before, |line| explodes(line) && adds(line)).map(|adding| {
+        format!(
+            "The same cells enter a queue again and again, at {adding}: a right solution marks each cell as it enters, \
+             and lets it in once"
+        )
+    });
+    let counts = format!("it ran {}, and {}", before.times_on_its_case(line), last.times_on_its_case(line));
+    Some(Lead::new(line, counts, cause))
+}
+
+/// The line that keeps a program busy on a tiny case, if it does not end there.
+fn spinning(examiner: &Examiner, problem: Option<&Problem>) -> io::Result<Slowness> {
+    let Some(problem) = problem else { return Ok(Slowness::Unknown) };
+    let counts = examiner.workshop.count(examiner.program, problem)?.filter(|counts| counts.effort >= 1.0);
+    // Of the lines that still run at the end, the rarest belongs to the loop that does not end, and not to what that calls.
+    let lines = || counts.iter().flat_map(|counts| &counts.lines).filter(|(_, count)| count.times >= 100);
+    let end = lines().map(|(_, count)| count.last_step).max().unwrap_or(0);
+    let running = lines().filter(|(_, count)| count.last_step >= end - end / 100);
+    let outermost = running.min_by_key(|(_, count)| (count.times.ilog2(), count.first_step));
+    Ok(outermost.map_or(Slowness::Unknown, |(line, count)| {
+        let (times, case) = (grouped(count.times.into()), in_words(problem));
+        Slowness::Spinning(Line::saying(line, format!("it had run {times} times on {case} when it was stopped")))
     }))
-}
-
-/// The lines that do needless work, the worst first, and the counts on cases of the shape of `slow`.
-fn needless_work(examiner: &Examiner, slow: &Observation) -> io::Result<(Vec<Line>, Vec<Measure>)> {
-    let kind = examiner.kind;
-    let plain = Measure::series(examiner, by_size(kind, None))?;
-    if let Some(line) = explodes(&plain) {
-        return Ok((vec![line], plain));
-    }
-    let shape = slow
-        .case
-        .recipe
-        .map(|recipe| recipe.shape)
-        .filter(|shape| !matches!(shape.name(), "most-days" | "open" | "most-placements"));
-    let series =
-        if shape.is_some() && !plain.is_empty() { Measure::series(examiner, by_size(kind, shape))? } else { plain };
-    let lines = match explodes(&series) {
-        Some(line) => vec![line],
-        // A program that ends on no case has no growth to show.
-        None if series.iter().all(Measure::is_cut) => Vec::new(),
-        None if kind == Kind::Lake => lake::needless_work(examiner, &series)?,
-        None => garden::needless_work(examiner)?,
-    };
-    Ok((lines, series))
-}
-
-/// What the counts and the times show of a program that was too slow on the case `slow`.
-pub(crate) fn slowness(examiner: &Examiner, slow: &Observation) -> io::Result<Slowness> {
-    let (lines, series) = needless_work(examiner, slow)?;
-    let mut lines = lines.into_iter();
-    if let Some(line) = lines.next() {
-        return Ok(Slowness { line: Some(line), remarks: lines.map(|line| format!("Also {line}.")).collect() });
-    }
-    let busiest = if let [.., before, last] = &series[..] {
-        last.busiest(before, |_| true).map(|location| (location, before, last))
-    } else {
-        None
-    };
-    match busiest {
-        Some((location, before, last)) if last.each(location) > A_FEW => {
-            let cause = format!(
-                "it ran {} of {}, and {} of {}. A right solution visits each cell a few times",
-                before.times(location),
-                before.case(),
-                last.times(location),
-                last.case()
-            );
-            Ok(Slowness { line: Some(Line::saying(location, cause)), remarks: Vec::new() })
-        }
-        _ if slow.case.is_tiny => Ok(Slowness::default()),
-        Some((location, _, last)) => steps::when_counts_are_in_order(examiner, slow, last, location),
-        None => Ok(Slowness { line: None, remarks: steps::times(examiner, slow)?.into_iter().collect() }),
-    }
 }

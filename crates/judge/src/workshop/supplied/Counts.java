@@ -2,7 +2,7 @@
 package gridwave;
 
 public class Counts {
-    static final long[] counts = new long[1111];
+    static final long[] counts = new long[1111], first = new long[1111], last = new long[1111];
     static long steps;
 
     static {
@@ -11,14 +11,15 @@ public class Counts {
 
     static void save() {
         try (java.io.PrintStream file = new java.io.PrintStream("counts")) {
-            for (int at = 0; at < counts.length; at++) file.println(counts[at] + " " + at);
+            for (int at = 0; at < counts.length; at++) file.println(counts[at] + " " + first[at] + " " + last[at] + " 0 " + at);
         } catch (java.io.IOException error) {
             Runtime.getRuntime().halt(1);
         }
     }
 
     public static boolean hit(int at) {
-        counts[at]++;
+        if (counts[at]++ == 0) first[at] = steps;
+        last[at] = steps;
         if (++steps == 999999999999L) System.exit(0);
         return true;
     }

@@ -1,20 +1,5 @@
 // The top of the page: the headline, the grades, the totals and the explanations.
 
-const MEANINGS = {
-  CE: "the source does not build",
-  WA: "wrong answer: it is not the expected one",
-  RE: "runtime error: the program crashed",
-  TLE: isJudging ? "the time limit was exceeded" : "out of time before the answer was proved",
-  MLE: "the memory limit was exceeded",
-  OLE: "the program printed too much",
-  INVALID: "the input or its answer file could not be read as a case",
-  UNREAD: "it may hold cases or answers, and was not read",
-  MISSING: "an answer is expected, and its case is not there",
-  SKIPPED: isJudging ? "not run" : "interrupted before the answer was proved",
-  UNCHECKED: "solved, with no answer to check it against",
-  AC: "accepted: the answer is the expected one",
-};
-
 // A student passes if every program of theirs does.
 function ofStudents() {
   const students = new Map();
@@ -75,7 +60,7 @@ function showTotals() {
   const row = (own, number) => element("tr", {},
     element("th", { scope: "row", className: "code" }, named(data.programs[number].name ?? "gridwave")), element("td", {}, ...tally(own)));
   byId("totals").append(element("tbody", {}, ...runsByProgram.map(row)));
-  byId("legend").append(...data.verdicts.flatMap(verdict => [element("dt", {}, badge(...verdict)), element("dd", {}, MEANINGS[verdict[0]])]));
+  byId("legend").append(...data.verdicts.flatMap((verdict, rank) => [element("dt", {}, badge(...verdict)), element("dd", {}, data.meanings[rank])]));
 }
 
 function showMistakes() {
