@@ -5,7 +5,7 @@
 
 use std::fs::File;
 use std::io::{self, BufReader, BufWriter, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::SystemTime;
 
 use anyhow::{Context, Result, anyhow, bail};
@@ -50,12 +50,6 @@ impl Content {
     /// Whether the file at `path` is an earlier output of this kind.
     pub(crate) fn is_in(self, path: &Path) -> bool {
         self.lacking_in(path).is_none()
-    }
-
-    /// `path`, unless a file there holds something else.
-    pub(crate) fn own(self, path: &Option<PathBuf>) -> Option<&Path> {
-        path.as_deref()
-            .filter(|path| !path.metadata().is_ok_and(|file| file.is_file() && file.len() > 0) || self.is_in(path))
     }
 
     /// What the file at `path` would have to be, if it is not an earlier output of this kind.

@@ -102,8 +102,9 @@ impl Review {
         if wrong.is_some() || can_be_counted {
             examiner.try_some(Samples::small(examiner.kind, 1), 60, examiner.ration(FRESH_TIME[0]))?;
         }
-        let smallest = |symptom| examiner.smallest_failure(|seen| seen.symptom == symptom).cloned();
-        let failures: Vec<Observation> = Symptom::FAILURES.into_iter().filter_map(smallest).collect();
+        let symptoms: BTreeSet<Symptom> = examiner.evidence.iter().map(|seen| seen.symptom).collect();
+        let smallest = |&symptom: &Symptom| examiner.smallest_failure(|seen| seen.symptom == symptom).cloned();
+        let failures: Vec<Observation> = symptoms.iter().filter_map(smallest).collect();
         self.examples.extend(failures.iter().filter(|seen| seen.case.is_tiny).map(Counterexample::of));
         if let Some((mut seen, case)) = wrong {
             if examiner.overlook_prints().is_some() {
@@ -119,12 +120,11 @@ impl Review {
             let unread = stuck_unread(examiner)?;
             self.explanations.extend(unread.map(|words| Explanation { traits: vec![words], ..Default::default() }));
         }
-        let may_hang = failures.iter().any(|seen| seen.symptom == Symptom::Stuck);
         for seen in failures.iter().filter(|seen| seen.symptom >= Symptom::Flood) {
             let mut lines = match slowness(examiner, seen)? {
                 Slowness::Needless(lines) => lines,
                 Slowness::Spinning(line) => vec![line],
-                Slowness::InOrder(line) if !may_hang => vec![line],
+                Slowness::InOrder(line) if !symptoms.contains(&Symptom::Stuck) => vec![line],
                 _ => Vec::new(),
             };
             lines.retain(|line| self.lines.iter().all(|(known, _)| known.location != line.location));

@@ -1,7 +1,7 @@
 //! Running programs on a suite.
 
 use std::io;
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 
 use gridwave_batch::{Batch, Event, Outcome, Progress, Record, Suite, Verdict};
 use gridwave_core::Problem;
@@ -59,6 +59,12 @@ struct Lane<'e> {
     cannot_start: OnceLock<Unfit>,
 }
 
+impl Lane<'_> {
+    fn failed_at(&self) -> MutexGuard<'_, Option<(usize, usize)>> {
+        self.failed_at.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
 impl Judge<'_> {
     /// Runs every program on every case. One that cannot be run costs the others nothing.
     pub fn run<'e>(
@@ -104,12 +110,7 @@ impl Judge<'_> {
     }
 
     fn spares(&self, lane: &Lane, record: &Record) -> bool {
-        self.fails_fast
-            && lane
-                .failed_at
-                .lock()
-                .unwrap_or_else(PoisonError::into_inner)
-                .is_some_and(|failure| failure < record.position())
+        self.fails_fast && lane.failed_at().is_some_and(|failure| failure < record.position())
     }
 
     fn judge_case(&self, lanes: &[Lane], mut record: Record, problem: Option<Problem>) -> io::Result<Vec<Judged>> {
@@ -166,7 +167,7 @@ impl Judge<'_> {
         });
         match trial {
             Ok(trial) => {
-                let mut failed_at = lane.failed_at.lock().unwrap_or_else(PoisonError::into_inner);
+                let mut failed_at = lane.failed_at();
                 *failed_at =
                     failed_at.iter().copied().chain(trial.verdict.is_failure().then(|| record.position())).min();
                 Judged::new(record, trial, &lane.entrant.remarks)

@@ -51,24 +51,8 @@ const fn standard(name: &'static str, flags: &'static str, signs: &'static [&'st
 const ONLY_ONE: &[Standard] = &[standard("", "", ALWAYS)];
 
 /// The languages that are known by their extensions, and not built.
-const OTHERS: [(&str, &str); 16] = [
-    ("kt", "Kotlin"),
-    ("kts", "Kotlin"),
-    ("cs", "C#"),
-    ("swift", "Swift"),
-    ("go", "Go"),
-    ("rb", "Ruby"),
-    ("ts", "TypeScript"),
-    ("pas", "Pascal"),
-    ("php", "PHP"),
-    ("scala", "Scala"),
-    ("hs", "Haskell"),
-    ("lua", "Lua"),
-    ("dart", "Dart"),
-    ("d", "D"),
-    ("ml", "OCaml"),
-    ("ipynb", "a Jupyter notebook"),
-];
+const OTHERS: &str = "kt=Kotlin,kts=Kotlin,cs=C#,swift=Swift,go=Go,rb=Ruby,ts=TypeScript,pas=Pascal,php=PHP,scala=Scala,\
+    hs=Haskell,lua=Lua,dart=Dart,d=D,ml=OCaml,ipynb=a Jupyter notebook";
 
 /// How a program's main source is told from the others.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -139,11 +123,6 @@ static LANGUAGES: [Language; 6] = [
             standard("C23", "-std=gnu2x", ALWAYS),
             standard("C89", "-std=gnu89", ALWAYS),
         ],
-        build: "{tool} -O2 -w -static {standard} {includes} -DONLINE_JUDGE -DBOJ -o program {sources} -lm",
-        checked_build: Some(
-            "{tool} -g -O0 -w -fsanitize=address,undefined -fno-sanitize-recover=all {standard} {includes} \
-             -DONLINE_JUDGE -DBOJ -o program {sources} -lm",
-        ),
         ..CPP
     },
     PYTHON,
@@ -210,7 +189,8 @@ pub(crate) fn stem_and_extension(name: &str) -> (&str, String) {
 
 /// Why a file called `name` is not built, if it is in a language that gridwave only knows of.
 pub(crate) fn in_another_language(name: &str) -> Option<String> {
-    let (_, language) = OTHERS.iter().find(|(own, _)| *own == stem_and_extension(name).1)?;
+    let language =
+        OTHERS.split(',').find_map(|entry| entry.strip_prefix(&*stem_and_extension(name).1)?.strip_prefix('='))?;
     Some(format!(
         "{name} is {language}, which gridwave does not build; build it yourself, and pass the command that runs it, as in --run './mine'"
     ))

@@ -33,7 +33,6 @@ pub struct Allowance {
     pub counts_cpu: bool,
     /// On its resident memory.
     pub memory_kb: Option<u64>,
-    stack_kb: Option<u64>,
     is_prompt: bool,
 }
 
@@ -51,17 +50,12 @@ impl RunLimits {
             memory_kb: self
                 .memory_kb
                 .unwrap_or(Some(language.map_or(memory_kb, |language| language.allowed_kb(memory_kb)))),
-            stack_kb: None,
             is_prompt: self.is_prompt,
         }
     }
 }
 
 impl Allowance {
-    pub(crate) fn with_stack(self, stack_kb: Option<u64>) -> Self {
-        Self { stack_kb, ..self }
-    }
-
     pub(crate) fn cutoffs(&self) -> Cutoffs {
         let wall = |limit: Duration| match (self.counts_cpu, self.is_prompt) {
             // For a program that sleeps or waits.
@@ -73,7 +67,7 @@ impl Allowance {
             time: self.time.map(wall),
             cpu: self.time.filter(|_| self.counts_cpu),
             memory_kb: self.memory_kb,
-            stack_kb: self.stack_kb,
+            stack_kb: None,
             output: OUTPUT_LIMIT,
         }
     }

@@ -49,7 +49,7 @@ pub(crate) struct Args {
 pub(crate) fn run(args: &Args, session: &Session) -> Result<Exit> {
     let paths = &args.paths.paths;
     let (suite, found) = input::suite(session, paths);
-    let class = args.programs.class(session, Content::Rendered(Medium::Audit).own(&args.html));
+    let class = args.programs.class(session, args.html.as_deref());
     // What a part of a set misses says nothing of the set.
     if found != Exit::Success {
         return Ok(found);

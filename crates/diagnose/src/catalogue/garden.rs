@@ -36,17 +36,9 @@ pub(super) fn solve(board: &Board, model: &Model, enough: u64, stop: &Stop) -> R
         return with_less_fluid(garden, board.right, enough, stop).map(Prediction::Count);
     }
     // A solver that can only lose flowers is right if it grows them all from the best placement.
-    let only_loses = |slip| {
-        matches!(
-            slip,
-            Slip::SkipsPlacements
-                | Slip::UnsortedPermutation
-                | Slip::SkipsFirstPermutation
-                | Slip::TriesOneColouring
-                | Slip::KeepsLastCount
-                | Slip::GivesUpEarly
-        )
-    };
+    let skips =
+        [Slip::SkipsPlacements, Slip::UnsortedPermutation, Slip::SkipsFirstPermutation, Slip::TriesOneColouring];
+    let only_loses = |slip| skips.contains(&slip) || matches!(slip, Slip::KeepsLastCount | Slip::GivesUpEarly);
     if let Some(best) = board.best.as_ref().filter(|_| model.has_only(only_loses)) {
         let colour = |site| if best.green().contains(site) { GREEN } else { RED * u8::from(best.red().contains(site)) };
         let best: Vec<u8> = garden.sites().iter().map(colour).collect();

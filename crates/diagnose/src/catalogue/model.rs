@@ -31,6 +31,12 @@ pub enum Prediction {
     Lost,
 }
 
+impl Prediction {
+    pub(crate) fn count(self) -> Option<u64> {
+        if let Self::Count(count) = self { Some(count) } else { None }
+    }
+}
+
 impl Model {
     /// The solver that stands for `mistake`.
     pub fn of(mistake: &'static Mistake) -> Self {

@@ -108,9 +108,7 @@ impl Fit {
     /// The closest models of those with the fewest mistakes, whether or not the evidence is enough.
     fn best(kind: Kind, evidence: &[Observation], stop: &Stop) -> Option<Self> {
         let cases = comparable(evidence);
-        let too_low = |&(board, said): &(&Board, Prediction)| {
-            if let Prediction::Count(said) = said { (said < board.right).then_some(said) } else { None }
-        };
+        let too_low = |&(board, said): &(&Board, Prediction)| said.count().filter(|&said| said < board.right);
         // A cap of 0 or 1 would pass for other mistakes.
         let cap = cases.iter().filter_map(too_low).max().filter(|&cap| cap > 1).unwrap_or(u64::MAX);
         let of = |closeness: Closeness, count: usize| {
@@ -151,9 +149,7 @@ impl Fit {
         let shared = cases.iter().filter(|&&(board, said)| {
             said != Prediction::Count(board.right) && fit.models[0].predict(board, stop) == Ok(said)
         });
-        let answers: BTreeSet<u64> = shared
-            .filter_map(|(_, said)| if let Prediction::Count(count) = said { Some(*count) } else { None })
-            .collect();
+        let answers: BTreeSet<u64> = shared.filter_map(|(_, said)| said.count()).collect();
         let has_variety = has_variety && (fit.is_whole() || answers.len() >= ENOUGH_EACH);
         let is_enough = fit.score.shared >= ENOUGH_WRONG * if fit.is_whole() { 1 } else { 2 };
         // One that fails everything shares some wrong answers with many a model.

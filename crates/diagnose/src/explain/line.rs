@@ -8,50 +8,33 @@ use gridwave_judge::Program;
 use super::examiner::Examiner;
 use super::observation::{Observation, Symptom};
 
-/// What a runtime or a sanitizer says, and what that means. The first that is found counts.
-const MEANINGS: [(&[&str], &str); 16] = [
+/// What a runtime or a sanitizer says, with `|` between its forms, and what that means. The first that is found counts.
+const MEANINGS: [(&str, &str); 17] = [
     (
-        &["stack-overflow", "RecursionError", "StackOverflowError", "Maximum call stack"],
+        "stack-overflow|RecursionError|StackOverflowError|Maximum call stack",
         "the recursion goes too deep, or never ends",
     ),
     (
-        &["!this->empty()", "!empty()", "from an empty", "from empty", "NoSuchElementException"],
+        "!this->empty()|!empty()|from an empty|from empty|NoSuchElementException",
         "something is taken from a queue, a list or an input that has no more",
     ),
-    (
-        &[
-            "out of bounds",
-            "buffer-overflow",
-            "buffer-underflow",
-            "IndexError",
-            "OutOfBounds",
-            "__n < this->size()",
-            "__pos <= size()",
-            "out_of_range",
-            "insufficient space",
-        ],
-        "an index is outside its array",
-    ),
-    (&["use-after", "double-free"], "memory is used after it was given up"),
-    (&["0xbebebebe"], "a pointer is used that was never set"),
-    (&["signed integer overflow"], "a number outgrows its type"),
-    (&["division by zero", "ZeroDivisionError", "by zero"], "it divides by zero"),
-    (&["without returning a value"], "a function ends without returning a value"),
-    (&["null pointer", "NullPointerException"], "a null pointer is used"),
-    (
-        &["Cannot read properties of undefined", "Cannot set properties of undefined"],
-        "a value is undefined, as a row outside the grid is",
-    ),
-    (&["FileNotFound", "ENOENT"], "it opens a file that is not there: the case is on standard input"),
-    (&["EOFError"], "it reads past the end of the input"),
-    (
-        &["NumberFormatException", "InputMismatchException", "invalid literal"],
-        "it reads a number where the input has none",
-    ),
-    (&["MemoryError"], "it runs out of memory"),
-    (&["SEGV"], "it touches memory that is not its own"),
-    (&["ABRT"], "it aborts"),
+    ("out of bounds|IndexError|OutOfBounds|out_of_range|insufficient space", OUTSIDE),
+    ("buffer-overflow|buffer-underflow|__n < this->size()|__pos <= size()", OUTSIDE),
+    ("use-after|double-free", "memory is used after it was given up"),
+    ("0xbebebebe", "a pointer is used that was never set"),
+    ("signed integer overflow", "a number outgrows its type"),
+    ("ZeroDivisionError|by zero", "it divides by zero"),
+    ("without returning a value", "a function ends without returning a value"),
+    ("null pointer|NullPointerException", "a null pointer is used"),
+    ("properties of undefined", "a value is undefined, as a row outside the grid is"),
+    ("FileNotFound|ENOENT", "it opens a file that is not there: the case is on standard input"),
+    ("EOFError", "it reads past the end of the input"),
+    ("NumberFormatException|InputMismatchException|invalid literal", "it reads a number where the input has none"),
+    ("MemoryError", "it runs out of memory"),
+    ("SEGV", "it touches memory that is not its own"),
+    ("ABRT", "it aborts"),
 ];
+const OUTSIDE: &str = "an index is outside its array";
 /// The failures besides the one shown on which the sanitizers must report something.
 const OTHER_FAILURES: usize = 6;
 /// Parts of the paths of a language's own files.
@@ -78,7 +61,7 @@ impl Line {
     }
 
     fn new(location: String, report: &str) -> Self {
-        let meaning = MEANINGS.iter().find(|(signs, _)| signs.iter().any(|sign| report.contains(sign)));
+        let meaning = MEANINGS.iter().find(|(signs, _)| signs.split('|').any(|sign| report.contains(sign)));
         let report = format!("{:.200}", report.trim());
         Self { location, cause: meaning.map_or(report.clone(), |(_, meaning)| format!("{meaning} ({report})")) }
     }
@@ -160,15 +143,10 @@ pub(crate) fn locate(examiner: &Examiner, seen: &Observation, is_explained: bool
         // A slow run of a large case would only be slower still.
         let board =
             seen.case.board.as_ref().filter(|_| seen.symptom != Symptom::Slow || seen.case.comparable().is_some());
-        let Some((board, checked)) =
-            board.and_then(|board| Some((board, examiner.workshop.checked(examiner.program)?)))
-        else {
-            return Ok(None);
-        };
-        Ok(in_sanitizer_report(
-            &examiner.workshop.sanitize(checked, &board.problem, seen.case.is_tiny)?.stderr,
-            checked,
-        ))
+        let checked = board.and_then(|_| examiner.workshop.checked(examiner.program));
+        let Some((board, checked)) = board.zip(checked) else { return Ok(None) };
+        let trial = examiner.workshop.sanitize(checked, &board.problem, seen.case.is_tiny)?;
+        Ok(in_sanitizer_report(&trial.stderr, checked))
     };
     let Some(line) = report(seen)? else { return Ok(None) };
     let mut is_cause = !is_explained;

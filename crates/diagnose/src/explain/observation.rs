@@ -60,11 +60,6 @@ pub(crate) enum Symptom {
     Passed,
 }
 
-impl Symptom {
-    pub(crate) const FAILURES: [Self; 7] =
-        [Self::Wrong, Self::Silent, Self::Crash, Self::Flood, Self::Memory, Self::Stuck, Self::Slow];
-}
-
 #[derive(Clone, Debug)]
 pub(crate) struct Observation {
     pub(crate) case: Arc<Known>,

@@ -108,11 +108,8 @@ impl Guess {
                 loose.map(|guess| (guess.counts(evidence), guess)).filter(|(counts, guess)| guess.is_telling(*counts));
             // A size is less of a clue than a shape, so it must do much better.
             let weight = |guess: &Self| if matches!(guess.conditions[0], Condition::Flag(_)) { 2.0 } else { 1.0 };
-            scored
-                .min_by(|one, other| {
-                    (one.0.chance() * weight(&one.1)).total_cmp(&(other.0.chance() * weight(&other.1)))
-                })
-                .map(|(_, guess)| guess)
+            let weighted = scored.map(|(counts, guess)| (counts.chance() * weight(&guess), guess));
+            weighted.min_by(|one, other| one.0.total_cmp(&other.0)).map(|(_, guess)| guess)
         })
     }
 
@@ -129,11 +126,10 @@ impl Guess {
         let mut random = gridwave_base::Random::new(seed);
         let alike = move |_| {
             let (shapes, sides) = (Shape::all(kind), kind.contest_sides());
-            let mut recipe = Recipe::new(shapes[random.below(shapes.len())], random.seed() % 1_000_000_000);
+            let recipe = Recipe::new(shapes[random.below(shapes.len())], random.seed() % 1_000_000_000);
             let mut near =
-                |side: usize| Some(random.between(side * 3 / 4, side * 5 / 4 + 1).clamp(*sides.start(), *sides.end()));
-            (recipe.rows, recipe.cols) = (near(size.0), near(size.1));
-            Sample::of(recipe)
+                |side: usize| random.between(side * 3 / 4, side * 5 / 4 + 1).clamp(*sides.start(), *sides.end());
+            Sample::of(recipe.size(near(size.0), near(size.1)))
         };
         let both = Samples::small(kind, seed)
             .zip((0..600).map(alike))

@@ -34,31 +34,21 @@ impl Variation {
         &[Self::WithOneMoreSite],
     ];
 
-    /// What it does, and what that suggests.
-    fn words(self, kind: Kind) -> (&'static str, String) {
-        let who = if kind == Kind::Lake { "the swans stand" } else { "the sites are" };
-        let place = format!(
-            ". That changes no answer, so the fault depends on where {who}, or on a direction: look for a row that is used as a column, or for an order that should not matter"
-        );
+    /// What it does, and what follows if that makes a failure go away.
+    fn words(self, kind: Kind) -> (&'static str, &'static str) {
+        let at_the_edges = ". That changes no answer, so the fault depends on the edges, or on where things are";
         match self {
-            Self::WithoutSpareSites => {
-                ("only the first G+R sites are left", ": look at how it chooses the sites".into())
-            }
+            Self::WithoutSpareSites => ("only the first G+R sites are left", ""),
             Self::SwappedColours => {
-                ("G and R are swapped", ". That changes no answer, so it treats the colours differently".into())
+                ("G and R are swapped", ". That changes no answer, so it treats the colours differently")
             }
-            Self::Padded if kind == Kind::Lake => (
-                "a border of ice is added",
-                format!(". That changes no answer, so the fault depends on where {who}, or on the edges"),
+            Self::Padded if kind == Kind::Lake => ("a border of ice is added", at_the_edges),
+            Self::Padded => ("a border of lake is added", at_the_edges),
+            Self::Mirrored | Self::UpsideDown | Self::Transposed => (
+                "they are mirrored or transposed",
+                ". That changes no answer, so the fault depends on a direction, or on where things are",
             ),
-            Self::Padded => (
-                "a border of lake is added",
-                format!(". That changes no answer, so the fault depends on where {who}, or on the edges"),
-            ),
-            Self::Mirrored | Self::UpsideDown | Self::Transposed => ("they are mirrored or transposed", place),
-            Self::WithOneMoreSite | Self::WithOneCellChanged(_) => {
-                ("one more site is added at the end", ": look at the last site and the last placement".into())
-            }
+            Self::WithOneMoreSite | Self::WithOneCellChanged(_) => ("one more site is added at the end", ""),
         }
     }
 

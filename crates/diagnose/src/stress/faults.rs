@@ -125,17 +125,15 @@ fn describe(
         Some(Located::Apart(line)) => fault.other_line = Some(line),
         Some(Located::Reported(line)) => {
             let is_new = !explanation.traits.iter().any(|known| known.contains(&format!("{} ", line.location)));
-            if let Some(pattern) = (is_new && seen.case.comparable().is_some())
-                .then(|| under_the_sanitizers(examiner, seen, &line.location))
-                .transpose()?
-                .flatten()
+            if is_new
+                && seen.case.comparable().is_some()
+                && let Some(pattern) = under_the_sanitizers(examiner, seen, &line.location)?
             {
                 // What an overrun does is chance, and so are the patterns in it.
-                explanation.traits.retain(|known| {
-                    !known.starts_with("it crashes")
-                        && !known.starts_with("it passes")
-                        && !known.starts_with("it prints a wrong")
-                });
+                let is_chance = |known: &str| {
+                    ["it crashes", "it passes", "it prints a wrong"].iter().any(|start| known.starts_with(start))
+                };
+                explanation.traits.retain(|known| !is_chance(known));
                 explanation.traits.push(pattern);
                 explanation.diagnosis.take_if(|_| explanation.mistakes.is_empty());
             }

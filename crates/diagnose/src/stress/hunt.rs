@@ -5,7 +5,8 @@ use std::time::{Duration, Instant};
 
 use gridwave_core::Recipe;
 
-use super::{plan, shrink};
+use super::plan::{self, Duty};
+use super::shrink;
 use crate::explain::{Examiner, Observation, Symptom};
 use crate::samples::{Sample, Samples, is_tiny, work};
 
@@ -26,10 +27,11 @@ pub(super) fn find(
     let stop = examiner.settings.stop.within(budget);
     let (mut suspected, mut has_tried_the_worst) = (None::<Instant>, false);
     for mut stage in plan::stages(examiner.kind, examiner.random.seed(), &stop) {
-        let own_stop = if stage.is_needed { examiner.settings.stop.clone() } else { stop.clone() };
+        let (is_needed, is_whole) = (stage.duty == Duty::AllInAnyCase, stage.duty != Duty::Some);
+        let own_stop = if is_needed { examiner.settings.stop.clone() } else { stop.clone() };
         // A program that is slow to start must still come to the extremes in time.
-        let ration = budget.filter(|_| !stage.is_whole).map(|budget| examiner.ration(budget / 20));
-        let mut may_climb = stage.is_whole;
+        let ration = budget.filter(|_| !is_whole).map(|budget| examiner.ration(budget / 20));
+        let mut may_climb = is_whole;
         while own_stop.check().is_ok() && ration.is_none_or(|ration| examiner.may_go_on(ration)) {
             let is_sure = |seen: &Observation| seen.fails() && seen.symptom != Symptom::Stuck;
             let tried = examiner.try_until(stage.samples.by_ref().take(examiner.width).collect(), ration, is_sure)?;
@@ -39,9 +41,7 @@ pub(super) fn find(
             }
             // Being sure of a hang takes seconds, in which a wrong answer might have been shown.
             suspected = suspected.or(tried.iter().any(Observation::fails).then(Instant::now));
-            if suspected
-                .take_if(|since| stage.is_needed || since.elapsed() > SUSPENSE || stop.check().is_err())
-                .is_some()
+            if suspected.take_if(|since| is_needed || since.elapsed() > SUSPENSE || stop.check().is_err()).is_some()
                 && let Some(late) = settle_the_stuck(examiner)?
             {
                 return Ok(Some(late));
@@ -55,7 +55,7 @@ pub(super) fn find(
                 stage.samples = Box::new(plan::like(slowest, examiner.random.seed()));
             }
         }
-        has_tried_the_worst |= stage.is_needed;
+        has_tried_the_worst |= is_needed;
         if own_stop.is_cancelled() || has_tried_the_worst && stop.check().is_err() {
             break;
         }
@@ -91,28 +91,22 @@ pub(super) fn settle_the_stuck(examiner: &mut Examiner) -> io::Result<Option<Obs
 pub(super) fn look_further(examiner: &mut Examiner) -> io::Result<()> {
     let (kind, stop, seed) = (examiner.kind, examiner.settings.stop.clone(), examiner.random.seed());
     let has = |examiner: &Examiner, symptom| examiner.evidence.iter().any(|seen| seen.symptom == symptom);
+    let starts_in_time = examiner.quickest.is_some() && examiner.slow_start.is_none();
     // Time that a slow run took is not lost to the search for a wrong answer.
-    let is_only_slow =
-        examiner.evidence.iter().all(|seen| matches!(seen.symptom, Symptom::Passed | Symptom::Slow | Symptom::Stuck));
-    let small = examiner.ration(
-        FURTHER_TIME[0]
-            * if is_only_slow && examiner.quickest.is_some() && examiner.slow_start.is_none() { 2 } else { 1 },
-    );
+    let is_only_slow = examiner.evidence.iter().all(|seen| seen.symptom >= Symptom::Stuck);
+    let small = examiner.ration(FURTHER_TIME[0] * if is_only_slow && starts_in_time { 2 } else { 1 });
     let middling = Samples::new(kind, seed, &[8, 16, 30]).filter(|sample| work(&sample.problem) <= 20_000);
     let mixed = Samples::small(kind, !seed)
         .zip(Samples::small(kind, seed / 2))
         .zip(middling)
         .flat_map(|((one, other), larger)| [one, other, larger]);
     let count = if examiner.quickest.is_some() { 300 } else { 8 };
-    examiner.try_some(
-        plan::telling(kind, seed, &stop).chain(mixed.filter(|sample| count > 8 || is_tiny(&sample.problem))),
-        count,
-        small,
-    )?;
+    let mixed = mixed.filter(|sample| count > 8 || is_tiny(&sample.problem));
+    examiner.try_some(plan::telling(kind, seed, &stop).chain(mixed), count, small)?;
     if examiner.quickest.is_some() && !is_only_slow {
         examiner.try_some(plan::awkward(kind), usize::MAX, examiner.ration(FURTHER_TIME[1]))?;
     }
-    if examiner.quickest.is_none() || examiner.slow_start.is_some() {
+    if !starts_in_time {
         return Ok(());
     }
     // A wrong program is often slow too.

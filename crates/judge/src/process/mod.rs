@@ -18,7 +18,6 @@ mod unix;
 #[cfg(windows)]
 mod windows;
 
-use std::path::PathBuf;
 use std::time::Duration;
 
 pub(crate) use sandbox::{Confinement, Sandbox};
@@ -46,10 +45,6 @@ const LOOK_EVERY: Duration = Duration::from_millis(10);
 pub(crate) const MOST_TASKS: usize = 256;
 pub(crate) const MOST_FILES: usize = 1000;
 pub(crate) const MOST_DISK: u64 = 256 << 20;
-
-/// The rules for a confined program, and the folder in which it may write.
-#[cfg_attr(windows, expect(dead_code, reason = "nothing is confined there"))]
-pub(crate) struct Confined(pub(crate) Confinement, pub(crate) PathBuf);
 
 /// When a program is stopped.
 #[derive(Clone, Copy, Debug)]

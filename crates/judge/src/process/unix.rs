@@ -7,6 +7,7 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::os::fd::OwnedFd;
 use std::os::unix::process::ExitStatusExt;
+use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
@@ -17,17 +18,18 @@ use wait4::Wait4;
 
 use super::family::{self, Family};
 use super::reaper::Reaper;
-use super::{Confined, Cutoffs, Ending, LOOK_EVERY, Run, launch, shorten};
+use super::{Confinement, Cutoffs, Ending, LOOK_EVERY, Run, launch, shorten};
 
+/// Runs `command`. If it is `confined`, that gives its rules and the folder in which it may write.
 pub(crate) fn run(
     reaper: &Reaper,
     mut command: Command,
-    confined: Option<Confined>,
+    confined: Option<(Confinement, &Path)>,
     input: File,
     cutoffs: &Cutoffs,
     stop: &Stop,
 ) -> io::Result<Run> {
-    let (confinement, folder) = confined.map(|Confined(rules, folder)| (rules, folder)).unzip();
+    let (confinement, folder) = confined.unzip();
     launch::prepare(&mut command, cutoffs, confinement);
     // Until it starts its program, a child is a copy of this process, and that counts towards its peak.
     let inherited_kb = family::own_resident_kb();
@@ -50,7 +52,7 @@ pub(crate) fn run(
             std::thread::sleep((started.elapsed() / 50).min(LOOK_EVERY));
         }
         if looked.elapsed() >= LOOK_EVERY {
-            if let Err(ending) = family.look(number, folder.as_deref()) {
+            if let Err(ending) = family.look(number, folder) {
                 break Some(ending);
             }
             looked = Instant::now();

@@ -2,13 +2,14 @@
 
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
+use std::path::Path;
 use std::process::Command;
 use std::time::{Duration, Instant};
 
 use gridwave_core::Stop;
 
 use super::job::Job;
-use super::{Confined, Cutoffs, Ending, LOOK_EVERY, Run, shorten};
+use super::{Confinement, Cutoffs, Ending, LOOK_EVERY, Run, shorten};
 
 /// A job leaves nothing behind.
 #[derive(Debug)]
@@ -24,7 +25,7 @@ impl Reaper {
 pub(crate) fn run(
     _: &Reaper,
     mut command: Command,
-    _: Option<Confined>,
+    _: Option<(Confinement, &Path)>,
     input: File,
     cutoffs: &Cutoffs,
     stop: &Stop,

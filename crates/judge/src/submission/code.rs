@@ -3,38 +3,10 @@
 use crate::language::{Language, Style};
 
 /// How programs read their standard input.
-const READING: [&str; 14] = [
-    "input",
-    "stdin",
-    "STDIN",
-    "open(0",
-    "read(0",
-    "readFileSync",
-    "readline",
-    "scanf",
-    "cin",
-    "getc",
-    "gets",
-    "fread",
-    "mmap",
-    "System.in",
-];
+const READING: &str = "input stdin STDIN open(0 read(0 readFileSync readline scanf cin getc gets fread mmap System.in";
 /// What tests and checkers use, and a solution does not.
-const TESTING: [&str; 13] = [
-    "unittest",
-    "pytest",
-    "subprocess",
-    "org.junit",
-    "ProcessBuilder",
-    "gtest",
-    "catch2",
-    "doctest",
-    "popen",
-    "child_process",
-    "node:test",
-    "setuptools",
-    "testlib.h",
-];
+const TESTING: &str = "unittest pytest subprocess org.junit ProcessBuilder gtest catch2 doctest popen child_process \
+    node:test setuptools testlib.h";
 
 /// The words and marks of a source with C's comments and strings, without those.
 pub(crate) fn tokens(text: &str) -> impl Iterator<Item = &str> {
@@ -85,11 +57,11 @@ pub(crate) fn has_bare_main(text: &str) -> bool {
 }
 
 pub(super) fn reads_input(text: &str) -> bool {
-    READING.iter().any(|sign| text.contains(sign))
+    READING.split(' ').any(|sign| text.contains(sign))
 }
 
 pub(super) fn is_for_testing(text: &str) -> bool {
-    TESTING.iter().any(|sign| text.contains(sign))
+    TESTING.split(' ').any(|sign| text.contains(sign))
 }
 
 /// The words by which `text` names the files and folders that it draws on.

@@ -17,11 +17,21 @@ pub fn file_name(name: &str) -> String {
     if plain.is_empty() { "program" } else { plain }.into()
 }
 
+/// What two names must differ in, to be two files on any file system.
+fn key(name: &str) -> String {
+    file_name(name).to_lowercase()
+}
+
+/// `name`, with a number if its file is `taken`.
+pub fn free_name(name: &str, taken: &mut HashSet<String>) -> String {
+    let mut names = [name.to_owned()].into_iter().chain((2..).map(|count| format!("{name}-{count}")));
+    names.find(|name| taken.insert(key(name))).expect("some number is free")
+}
+
 /// One for each student, who is given as a name and the path of the work. They differ even as the names of files.
 ///
 /// Where several share a name, none of them keeps it, so that it cannot pass from one to another. Their paths tell them apart.
 pub(super) fn identities(students: &[(&str, &str)]) -> Vec<String> {
-    let key = |name: &str| file_name(name).to_lowercase();
     // Nobody is called `main`, but the folder around that may be named for its author.
     let names = students.iter().map(|&(name, path)| match last_parts(path, 2).split_once('/') {
         Some((folder, _)) if key(name) == "main" && !folder.ends_with('.') => owner_of(folder),
@@ -35,9 +45,7 @@ pub(super) fn identities(students: &[(&str, &str)]) -> Vec<String> {
         let differ = |&count: &usize| {
             HashSet::<String>::from_iter(paths.iter().map(|path| key(last_parts(path, count)))).len() == paths.len()
         };
-        let own = last_parts(path, (2..5).find(differ).unwrap_or(2));
-        let mut numbered = (1..).map(|count| if count == 1 { own.into() } else { format!("{own}-{count}") });
-        numbered.find(|name: &String| taken.insert(key(name))).expect("some number is free")
+        free_name(last_parts(path, (2..5).find(differ).unwrap_or(2)), &mut taken)
     };
     names.into_iter().zip(students).map(identity).collect()
 }

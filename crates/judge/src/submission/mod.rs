@@ -17,7 +17,7 @@ use gridwave_cases::{TreeFile, files_under, is_archive};
 
 use crate::language::{Language, PYPY, in_another_language};
 pub(crate) use command::CommandLine;
-pub use identity::file_name;
+pub use identity::{file_name, free_name};
 use programs::{Layout, Source, programs};
 use students::{Download, Student, owner_of};
 pub use work::last_parts;
@@ -161,18 +161,23 @@ impl Class {
     }
 }
 
-/// The `files` under `root`, but for `outputs` and the folders made for them. A folder that has a source is someone's work.
+/// The `files` under `root`, but for `outputs`, what they hold, and the folders made for them. Code is always someone's work.
 fn without_outputs(mut files: Vec<TreeFile>, root: &Path, outputs: &[&Path]) -> Vec<TreeFile> {
     let root = root.canonicalize().unwrap_or_default();
     let inside = |path: &Path| Some(path.canonicalize().ok()?.strip_prefix(&root).ok()?.to_owned());
-    for folder in outputs.iter().filter(|output| output.is_dir()).filter_map(|output| inside(output)) {
-        let is_in = |file: &TreeFile| Path::new(&file.name).starts_with(&folder);
-        if folder.parent().is_some() && !files.iter().any(|file| is_in(file) && Language::of(&file.name).is_some()) {
-            files.retain(|file| !is_in(file));
-        }
-    }
-    let named: HashSet<PathBuf> = outputs.iter().flat_map(|output| output.ancestors()).filter_map(inside).collect();
-    files.retain(|file| !named.contains(Path::new(&file.name)));
+    let code = files.iter().filter(|file| work::is_code(&file.name));
+    let with_code: HashSet<PathBuf> =
+        code.flat_map(|file| Path::new(&file.name).ancestors()).map(Path::to_owned).collect();
+    let own: HashSet<PathBuf> = outputs
+        .iter()
+        .filter_map(|output| inside(output))
+        .filter(|own| own.parent().is_some() && !with_code.contains(own))
+        .collect();
+    let above: HashSet<PathBuf> =
+        outputs.iter().flat_map(|output| output.ancestors().skip(1)).filter_map(inside).collect();
+    files.retain(|file| {
+        !above.contains(Path::new(&file.name)) && !Path::new(&file.name).ancestors().any(|path| own.contains(path))
+    });
     files
 }
 

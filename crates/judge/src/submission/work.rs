@@ -53,6 +53,10 @@ pub(super) fn is_among(list: &str, word: &str) -> bool {
     list.split(' ').any(|own| own.eq_ignore_ascii_case(word))
 }
 
+pub(super) fn is_code(name: &str) -> bool {
+    Language::of(name).is_some() || is_among(HEADERS, &stem_and_extension(name).1)
+}
+
 pub(super) fn is_folder_of_tests(name: &str) -> bool {
     is_among(FOLDERS_OF_TESTS, name)
 }
@@ -84,7 +88,7 @@ impl<'f> Work<'f> {
     }
 
     pub(super) fn is_header(&self) -> bool {
-        is_among(HEADERS, &stem_and_extension(&self.path).1)
+        is_code(&self.path) && Language::of(&self.path).is_none()
     }
 
     pub(super) fn language(&self) -> Option<&'static Language> {

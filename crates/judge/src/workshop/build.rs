@@ -20,7 +20,7 @@ const LINES_OF_ERRORS: usize = 10;
 const BARE_MAIN_RELEASE: u32 = 21;
 
 /// A build that failed.
-struct Failure {
+pub(super) struct Failure {
     unfit: Unfit,
     /// All that the compiler said, if it came to an end.
     errors: Option<String>,
@@ -95,12 +95,8 @@ impl Workshop {
         Err(shown.expect("the usual standard was tried").unfit)
     }
 
-    /// Builds `plan` with the command `template`, if that works.
-    pub(super) fn build_again(&self, plan: Plan, template: &str) -> Option<Built> {
-        self.try_to_build(plan, template).ok()
-    }
-
-    fn try_to_build(&self, plan: Plan, template: &str) -> Result<Built, Failure> {
+    /// Builds `plan` with the command `template`.
+    pub(super) fn try_to_build(&self, plan: Plan, template: &str) -> Result<Built, Failure> {
         let tool = plan.language.tool;
         let cannot = |error: io::Error| Unfit::Unavailable(format!("cannot run `{tool}`: {error}"));
         let folder = Scratch::new_in(self.scratch.path()).map_err(cannot)?;
@@ -135,10 +131,7 @@ impl Workshop {
             Ending::TooManyTasks | Ending::TooMuchDisk => {
                 too_much("more processes or disk than the sandbox allows".into())
             }
-            _ => {
-                let errors = built.in_own_terms(&run.stderr);
-                Err(Failure { unfit: Unfit::NotBuilt(first_errors(&errors)), errors: Some(errors) })
-            }
+            _ => Err(Failure { unfit: Unfit::NotBuilt(first_errors(&run.stderr)), errors: Some(run.stderr) }),
         }
     }
 }

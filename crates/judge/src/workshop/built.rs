@@ -1,13 +1,14 @@
 //! A source that is ready to run.
 
 use std::collections::BTreeSet;
+use std::ffi::OsString;
 use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 use std::process::Command;
 use std::sync::{Arc, OnceLock};
 
 use super::Program;
 use super::counts::Counted;
-use super::toolchain::{Marks, Toolchain};
+use super::toolchain::Toolchain;
 use crate::language::{Language, Standard};
 use crate::process::Scratch;
 use crate::submission::{SourceFile, folder_of};
@@ -48,33 +49,44 @@ impl Plan {
 
 impl Built {
     pub(super) fn new(plan: Plan, folder: Scratch) -> Self {
-        Self {
-            plan,
-            folder,
-            class: String::new(),
-            variables: Vec::new(),
-            checked: OnceLock::new(),
-            counted: OnceLock::new(),
-        }
+        let (class, variables, checked, counted) = Default::default();
+        Self { plan, folder, class, variables, checked, counted }
     }
 
+    /// The command that a language's `template` stands for.
     pub(super) fn command(&self, template: &str, memory_kb: Option<u64>) -> Command {
         let (Plan { language, toolchain, files, standard }, folder) = (&self.plan, self.folder.path());
-        let sources: Vec<&str> = files.iter().filter(|file| file.is_unit).map(|file| &*file.name).collect();
-        let folders: BTreeSet<&Path> =
-            files.iter().flat_map(|file| Path::new(&file.name).ancestors().skip(1)).collect();
-        let folders: Vec<PathBuf> = folders.into_iter().map(|below| folder.join(below)).collect();
+        let sources = || files.iter().filter(|file| file.is_unit).map(|file| folder.join(&file.name).into());
+        let folders: BTreeSet<PathBuf> = files
+            .iter()
+            .flat_map(|file| Path::new(&file.name).ancestors().skip(1))
+            .map(|below| folder.join(below))
+            .collect();
         // A heap that fits in the limit is collected before its garbage counts against it.
         let heap_mb = memory_kb.map_or(1920, |kb| (kb >> 10).saturating_sub(OVERHEAD_MB).clamp(16, 16 << 10));
-        let marks = Marks {
-            folder,
-            sources: &sources,
-            folders: &folders,
-            standard: standard.flags,
-            class: &self.class,
-            heap_mb,
+        // An author's header hides one of the system's only if it is named in quotes.
+        let include = |folder: &PathBuf| ["-iquote".into(), folder.into(), "-idirafter".into(), folder.into()];
+        let word = |word: &str| -> Vec<OsString> {
+            match word.split_once('/').unwrap_or((word, "")) {
+                ("{tool}", _) => vec![toolchain.tool.clone().into()],
+                ("{bin}", file) => vec![toolchain.bin.join(file).into()],
+                ("{folder}", file) => vec![folder.join(file).into()],
+                ("{main}", _) => sources().take(1).collect(),
+                ("{sources}", _) => sources().collect(),
+                ("{includes}", _) => folders.iter().flat_map(include).collect(),
+                // macOS has no static C library.
+                ("-static", _) if cfg!(target_vendor = "apple") => Vec::new(),
+                // There a program's stack is fixed when it is linked.
+                ("-static", _) if cfg!(windows) => vec![word.into(), "-Wl,--stack,268435456".into()],
+                ("program", _) => vec![format!("program{}", std::env::consts::EXE_SUFFIX).into()],
+                _ => vec![word.replace("{heap}", &heap_mb.to_string()).replace("{class}", &self.class).into()],
+            }
         };
-        let mut command = toolchain.command(template, &marks);
+        let release = toolchain.release.unwrap_or_default().to_string();
+        let template = template.replace("{standard}", standard.flags).replace("{release}", &release);
+        let mut words = template.split_whitespace().flat_map(word);
+        let mut command = Command::new(words.next().unwrap_or_default());
+        command.args(words);
         let importable = std::env::join_paths(&folders).ok().filter(|_| language.is_python() && files.len() > 1);
         command.envs(importable.map(|folders| ("PYTHONPATH", folders))).envs(self.variables.iter().cloned());
         command

@@ -76,7 +76,7 @@ impl Workshop {
             .replace("1111", &(locations.len() + 1).to_string())
             .replace("999999999999", &most_steps.to_string());
         plan.files.push(SourceFile::supplied(name, support, language.style != Style::Script));
-        let mut built = self.build_again(plan, language.build)?;
+        let mut built = self.try_to_build(plan, language.build).ok()?;
         built.variables.push(("NODE_OPTIONS", format!("--require {:?}", built.folder.path().join(name))));
         Some(Counted { built, locations, most_steps })
     }
@@ -90,7 +90,7 @@ impl Workshop {
         let (question, own) = (self.question(problem, 0)?, Scratch::new_in(self.scratch.path())?);
         let (command, path) = (built.command(built.plan.language.run, None), own.path().join("counts"));
         let (input, cutoffs) = (File::open(question.path())?, Cutoffs::of_a_tool(MOST_SECONDS));
-        let run = self.run_confined(built, command, own.path(), Some(question.path()), input, &cutoffs)?;
+        let run = self.run_confined(built, command, own.path(), Some(&question), input, &cutoffs)?;
         // The program itself could have put a link there.
         if run.ending != Ending::Exited(0) || !path.symlink_metadata().is_ok_and(|file| file.is_file()) {
             return Ok(None);

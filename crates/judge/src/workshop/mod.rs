@@ -23,8 +23,8 @@ use gridwave_host::{cores, pool};
 use rayon::prelude::*;
 
 use crate::language::{Language, PYPY};
-use crate::limits::{Allowance, RunLimits};
-use crate::process::{self, Confined, Cutoffs, Reaper, Run, SHORTCOMINGS, Sandbox, Scratch};
+use crate::limits::RunLimits;
+use crate::process::{self, Cutoffs, Reaper, Run, SHORTCOMINGS, Sandbox, Scratch};
 use crate::submission::{Class, CommandLine, Form, Submission};
 use crate::trial::{Question, Trial};
 use built::Built;
@@ -218,10 +218,8 @@ impl Workshop {
 
     /// The Python source `program` under PyPy, if that is installed.
     pub fn under_pypy(&self, program: &Program) -> Option<Program> {
-        let plan = &program
-            .built()
-            .filter(|built| built.plan.language.is_python() && built.plan.language.name != PYPY.name)?
-            .plan;
+        let plan = &program.built()?.plan;
+        (plan.language.is_python() && plan.language.name != PYPY.name).then_some(())?;
         let built =
             self.build(&PYPY, Toolchain::find(&PYPY, self.sandbox.as_ref()).ok()?.into(), plan.files.clone()).ok()?;
         Some(Program(Runnable::Built(built.into())))
@@ -240,8 +238,7 @@ impl Workshop {
     pub(crate) fn ask(&self, program: &Program, question: &Question, limits: &RunLimits) -> io::Result<Trial> {
         let allowance = limits.allowance(question.kind, program);
         self.referee.trial(|| {
-            let mut trial =
-                question.judge(self.run(program, File::open(question.path())?, question.path(), allowance)?, allowance);
+            let mut trial = question.judge(self.run(program, question, None, &allowance.cutoffs())?, allowance);
             if let Some(refusal) = self.refusal(program, &trial) {
                 trial.cause = Some(trial.cause.map_or(refusal.into(), |cause| format!("{cause}; {refusal}")));
             }
@@ -255,39 +252,35 @@ impl Workshop {
         if REFUSALS.iter().any(|sign| trial.stderr.contains(sign)) {
             return Some("it was refused something, as the sandbox refuses the network and all files but its own");
         }
-        let names_tmp = built
-            .plan
-            .files
-            .iter()
-            .any(|file| ["\"/tmp/", "'/tmp/", "tmpnam("].iter().any(|sign| file.text.contains(sign)));
+        let names_tmp = |text: &str| ["\"/tmp/", "'/tmp/", "tmpnam("].iter().any(|sign| text.contains(sign));
+        let names_tmp = built.plan.files.iter().any(|file| names_tmp(&file.text));
         names_tmp.then_some("its source names /tmp, which the sandbox closes: temporary files go in its own folder")
     }
 
-    /// Runs `program` once on `input`, which holds what the file `case` does.
-    fn run(&self, program: &Program, input: File, case: &Path, allowance: Allowance) -> io::Result<Run> {
+    /// Runs `program` once on `question`. Another `input` may stand for the file of that.
+    fn run(&self, program: &Program, question: &Question, input: Option<File>, cutoffs: &Cutoffs) -> io::Result<Run> {
+        let input = input.map_or_else(|| File::open(question.path()), Ok)?;
         match &program.0 {
-            Runnable::Command(line) => line.started(line.command().and_then(|command| {
-                process::run(&self.reaper, command, None, input, &allowance.cutoffs(), &self.stop)
-            })),
+            Runnable::Command(line) => line.started(
+                line.command()
+                    .and_then(|command| process::run(&self.reaper, command, None, input, cutoffs, &self.stop)),
+            ),
             Runnable::Built(built) => {
-                let (own, command) = (
-                    Scratch::new_in(self.scratch.path())?,
-                    built.command(built.plan.language.run, allowance.memory_kb),
-                );
-                let run = self.run_confined(built, command, own.path(), Some(case), input, &allowance.cutoffs());
-                let run = run.map_err(|error| io::Error::other(format!("cannot start it: {error}")))?;
-                Ok(Run { stderr: built.in_own_terms(&run.stderr), ..run })
+                let (own, command) =
+                    (Scratch::new_in(self.scratch.path())?, built.command(built.plan.language.run, cutoffs.memory_kb));
+                let run = self.run_confined(built, command, own.path(), Some(question), input, cutoffs);
+                run.map_err(|error| io::Error::other(format!("cannot start it: {error}")))
             }
         }
     }
 
-    /// Runs `command` in the folder `own`. It may open the file of its `case` too, as `/dev/stdin` does.
+    /// Runs `command` in the folder `own`. It may open the file of its `question` too, as `/dev/stdin` does.
     fn run_confined(
         &self,
         built: &Built,
         mut command: Command,
         own: &Path,
-        case: Option<&Path>,
+        question: Option<&Question>,
         input: File,
         cutoffs: &Cutoffs,
     ) -> io::Result<Run> {
@@ -301,16 +294,10 @@ impl Workshop {
             command.env("LANG", "C.UTF-8").env("HOME", own).env("TMPDIR", own);
         }
         command.current_dir(own);
-        let readable =
-            built.plan.toolchain.readable.iter().map(PathBuf::as_path).chain([built.folder.path()]).chain(case);
+        let readable = built.plan.toolchain.readable.iter().map(PathBuf::as_path).chain([built.folder.path()]);
+        let readable = readable.chain(question.map(Question::path));
         let confinement = self.sandbox.as_ref().map(|sandbox| sandbox.confinement(readable, own)).transpose()?;
-        process::run(
-            &self.reaper,
-            command,
-            confinement.map(|rules| Confined(rules, own.into())),
-            input,
-            cutoffs,
-            &self.stop,
-        )
+        let run = process::run(&self.reaper, command, confinement.zip(Some(own)), input, cutoffs, &self.stop)?;
+        Ok(Run { stderr: built.in_own_terms(&run.stderr), ..run })
     }
 }

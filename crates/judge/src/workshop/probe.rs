@@ -7,8 +7,8 @@ use std::time::Duration;
 use gridwave_core::Problem;
 
 use super::{Program, Runnable, Workshop};
-use crate::limits::RunLimits;
-use crate::process::Ending;
+use crate::limits::{RunLimits, TOOL_MEMORY_KB};
+use crate::process::{Cutoffs, Ending};
 use crate::trial::Trial;
 
 /// Short frames, and nothing but the first error. Leaks are no fault in a contest.
@@ -30,7 +30,7 @@ impl Workshop {
     pub fn checked<'p>(&self, program: &'p Program) -> Option<&'p Program> {
         let built = program.built()?;
         let build = || {
-            let mut checked = self.build_again(built.plan.clone(), built.plan.language.checked_build?)?;
+            let mut checked = self.try_to_build(built.plan.clone(), built.plan.language.checked_build?).ok()?;
             checked.variables = ["ASAN_OPTIONS", "UBSAN_OPTIONS"].map(|name| (name, SANITIZER_OPTIONS.into())).into();
             Some(Program(Runnable::Built(checked.into())).into())
         };
@@ -42,11 +42,10 @@ impl Workshop {
         // On a tiny case, only endless recursion fills this stack.
         let (time, stack_kb) =
             if is_tiny { (Duration::from_secs(1), Some(64 << 10)) } else { (Duration::from_secs(4), None) };
-        let limits = RunLimits { time: Some(Some(time)), memory_kb: Some(Some(2 << 20)), is_prompt: true };
-        let (question, allowance) =
-            (self.question(problem, 0)?, limits.allowance(problem.kind(), checked).with_stack(stack_kb));
-        let mut trial =
-            question.judge(self.run(checked, File::open(question.path())?, question.path(), allowance)?, allowance);
+        let limits = RunLimits { time: Some(Some(time)), memory_kb: Some(Some(TOOL_MEMORY_KB)), is_prompt: true };
+        let (question, allowance) = (self.question(problem, 0)?, limits.allowance(problem.kind(), checked));
+        let run = self.run(checked, &question, None, &Cutoffs { stack_kb, ..allowance.cutoffs() })?;
+        let mut trial = question.judge(run, allowance);
         // The sanitizers make frames larger, so on a large case a full stack may be their doing.
         if !is_tiny && trial.stderr.contains("stack-overflow") {
             trial.stderr.clear();
@@ -60,10 +59,8 @@ impl Workshop {
     pub fn reading(&self, program: &Program, problem: &Problem, limits: &RunLimits) -> io::Result<Reading> {
         let (question, allowance) = (self.question(problem, 0)?, limits.allowance(problem.kind(), program));
         let has_ended = |input: File| {
-            Ok::<_, io::Error>(matches!(
-                self.run(program, input, question.path(), allowance)?.ending,
-                Ending::Exited(_) | Ending::Signalled(_)
-            ))
+            let run = self.run(program, &question, Some(input), &allowance.cutoffs());
+            run.map(|run| matches!(run.ending, Ending::Exited(_) | Ending::Signalled(_)))
         };
         let mut file = File::open(question.path())?;
         let ended_on_a_file = has_ended(file.try_clone()?)?;

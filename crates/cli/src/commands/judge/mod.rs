@@ -12,8 +12,8 @@ use gridwave_base::printable;
 use gridwave_batch::Record;
 use gridwave_batch::internal::{Account, Format};
 use gridwave_diagnose::review;
-use gridwave_judge::{Class, Grade, Judge, Standing, Unfit, write_grades};
-use gridwave_render::{GradeRow, Medium};
+use gridwave_judge::{Grade, Judge, Standing, Unfit, write_grades};
+use gridwave_render::GradeRow;
 
 use crate::destination::Content;
 use crate::exit::Exit;
@@ -54,7 +54,10 @@ pub(crate) struct Args {
 pub(crate) fn run(args: &Args, session: &Session) -> Result<Exit> {
     let started = Instant::now();
     let suite = input::suite_for_rows(session, &args.paths.paths);
-    let mut class = find_class(args, session);
+    let earlier_pages = args.feedback.as_deref().map(pages_in).unwrap_or_default();
+    let outputs =
+        args.results.paths().into_iter().chain([&args.grades, &args.feedback]).flatten().chain(&earlier_pages);
+    let mut class = args.programs.class(session, outputs.map(PathBuf::as_path));
     let keep = || suite.files().chain(class.files.iter().map(PathBuf::as_path));
     let sheet =
         args.grades.as_deref().map(|path| args.results.force.check(Content::Grades, path, keep())).transpose()?;
@@ -131,19 +134,6 @@ pub(crate) fn run(args: &Args, session: &Session) -> Result<Exit> {
     };
     console::unless_unread(console::print(text))?;
     saved.and(told).map(|()| ending.exit())
-}
-
-/// The programs, without what an earlier run of the same command has written among them.
-fn find_class(args: &Args, session: &Session) -> Class {
-    let pages: Vec<PathBuf> =
-        args.feedback.iter().flat_map(|folder| [pages_in(folder), vec![folder.clone()]]).flatten().collect();
-    let files = [
-        Content::Grades.own(&args.grades),
-        Content::Records(Format::CsvOfPrograms).own(&args.results.output),
-        Content::Records(Format::Junit).own(&args.results.junit),
-        Content::Rendered(Medium::Report).own(&args.results.html),
-    ];
-    args.programs.class(session, files.into_iter().flatten().chain(pages.iter().map(PathBuf::as_path)))
 }
 
 fn showing<'a>(Outcome { standing, grade, review }: &Outcome<'a>, is_a_class: bool) -> Showing<'a> {

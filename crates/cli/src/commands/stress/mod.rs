@@ -9,7 +9,7 @@ use anyhow::{Context, Result};
 use gridwave_base::{path_name, plural, printable};
 use gridwave_diagnose::{Fault, Finding, Stress, stress_json};
 use gridwave_host::Output;
-use gridwave_judge::{Entrant, Unfit, file_name};
+use gridwave_judge::{Entrant, Unfit, file_name, free_name};
 
 use crate::endings::check_folder_name;
 use crate::exit::Exit;
@@ -55,7 +55,7 @@ pub(crate) fn run(args: &Args, session: &Session) -> Result<Exit> {
 
     let mut folders = HashSet::new();
     for entrant in entrants.iter().take_while(|_| !session.is_interrupted()) {
-        let own = free_name(file_name(&entrant.name), &mut folders);
+        let own = file_name(&free_name(&entrant.name, &mut folders));
         let folder = args.output.as_ref().map(|top| if entrants.len() > 1 { top.join(own) } else { top.clone() });
         let say = |text: &str| if args.json { Ok(()) } else { console::unless_unread(console::print(text)) };
         if entrants.len() > 1 {
@@ -130,12 +130,6 @@ fn hunt(
         .find(|(fault, _)| std::ptr::eq(*fault, gravest))
         .and_then(|(_, path)| path.as_deref());
     say(&(account::of_report(session, report, &saved) + &next_steps(args, entrant, of_gravest))).map(|()| exit)
-}
-
-/// `name`, with a number if it is `taken`, even where letter case does not count.
-fn free_name(name: String, taken: &mut HashSet<String>) -> String {
-    let mut names = [name.clone()].into_iter().chain((2..).map(|count| format!("{name}-{count}")));
-    names.find(|name| taken.insert(name.to_lowercase())).expect("some number is free")
 }
 
 fn check_folder(folder: &Path) -> Result<()> {

@@ -36,15 +36,7 @@ fn outgrowing_the_placements(series: &[Measure], orderings: &[usize]) -> Option<
         .iter()
         .any(follows)
         .then_some("It runs for every ordering of the sites, where each placement is needed once: choose combinations");
-    let [few, many] = [first, last].map(|measure| match &measure.problem {
-        Problem::Garden(garden) => format!(
-            "{} with {} sites and {} fluids",
-            measure.times(line),
-            garden.sites().len(),
-            garden.green() + garden.red()
-        ),
-        Problem::Lake(_) => measure.times(line),
-    });
+    let [few, many] = [first, last].map(|measure| measure.times_on_its_case(line));
     Some(Lead::new(line, format!("it ran {few}, and {many}"), cause))
 }
 

@@ -88,5 +88,7 @@ impl Measure {
 
 /// `a lake of 30 x 30`.
 pub(super) fn in_words(problem: &Problem) -> String {
-    format!("a {} of {} x {}", problem.kind(), problem.size().0, problem.size().1)
+    let size = format!("a {} of {} x {}", problem.kind(), problem.size().0, problem.size().1);
+    let Problem::Garden(garden) = problem else { return size };
+    format!("{size} with {} sites and {} fluids", garden.sites().len(), garden.green() + garden.red())
 }
