@@ -16,7 +16,7 @@ use crate::explain::{
     Examiner, Explanation, Known, Line, Located, Observation, Slowness, Symptom, explain, in_traceback, locate,
     slowness, stuck_unread,
 };
-use crate::samples::Samples;
+use crate::samples::{MOST_TINY_CELLS, Samples};
 use crate::stress::Counterexample;
 
 /// The time for each program's fresh cases: first any, and then those that test its explanations.
@@ -33,13 +33,21 @@ pub struct Review {
     pub examples: Vec<Counterexample>,
 }
 
-/// The indices of the smallest cases of each problem on which it has each failing verdict, the smallest first.
+/// What tells failures apart, as far as a verdict and the case's size can: a hang on a small case is not slowness.
+pub fn sort_of_failure(verdict: Verdict, (rows, cols): (usize, usize)) -> (Verdict, bool) {
+    (verdict, verdict == Verdict::TimeLimit && rows * cols > MOST_TINY_CELLS)
+}
+
+/// The indices of the smallest cases of each problem on which it fails in each way, the smallest first.
 pub fn smallest_failures(standing: &Standing) -> Vec<usize> {
     let record = |index: usize| &standing.cases[index].record;
     let has_failed = |&index: &usize| standing.cases[index].trial.is_some() && record(index).verdict.is_failure();
     let (mut failures, mut sorts) = (Vec::from_iter((0..standing.cases.len()).filter(has_failed)), BTreeSet::new());
     failures.sort_by_key(|&index| record(index).size.map(|(rows, cols)| rows * cols));
-    failures.retain(|&index| sorts.insert((record(index).problem == Some(Kind::Lake), record(index).verdict)));
+    let sort = |record: &Record| {
+        (record.problem == Some(Kind::Lake), record.size.map(|size| sort_of_failure(record.verdict, size)))
+    };
+    failures.retain(|&index| sorts.insert(sort(record(index))));
     failures
 }
 

@@ -5,6 +5,8 @@ use gridwave_core::{Kind, Problem, Recipe, Settings, Shape, Stop};
 
 use crate::catalogue::{Board, Model};
 
+pub(crate) const MOST_TINY_CELLS: usize = 900;
+
 /// A case, and what made it, unless it was changed since.
 #[derive(Clone, Debug)]
 pub struct Sample {
@@ -37,7 +39,7 @@ pub fn work(problem: &Problem) -> u128 {
 /// Whether `problem` is too small for any solver that ends to need a second.
 pub(crate) fn is_tiny(problem: &Problem) -> bool {
     match problem {
-        Problem::Lake(_) => work(problem) <= 900,
+        Problem::Lake(_) => work(problem) <= MOST_TINY_CELLS as u128,
         Problem::Garden(garden) => work(problem) <= 2500 && garden.sites().len() <= 6,
     }
 }

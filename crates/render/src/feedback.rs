@@ -99,7 +99,7 @@ impl Feedback {
 
 impl Example {
     fn write(&self, mut out: impl Write) -> io::Result<()> {
-        writeln!(out, "<h2>The smallest input found with {}</h2><p>{}</p>", self.verdict, Text(&self.caption))?;
+        writeln!(out, "<h2>An input with the verdict {}</h2><p>{}</p>", self.verdict, Text(&self.caption))?;
         write_lines(&mut out, "Its standard error:", &self.stderr)?;
         if self.is_printed {
             write_lines(&mut out, "The input:", &self.input)?;

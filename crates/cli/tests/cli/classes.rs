@@ -192,25 +192,13 @@ fn a_source_builds_under_the_standard_that_it_needs() {
 }
 
 #[test]
-fn each_student_gets_a_page_with_nothing_of_the_others() {
+fn a_folder_named_like_tests_is_judged_or_named() {
     if lacks("python3") {
         return;
     }
-    let shell = class(&[("annabel.py", RIGHT), ("bartholomew.py", "input()\nprint('<b>')"), ("cassius.py", "print(")]);
-    let rows = grades(&shell, 1, "--run class --feedback pages");
-    assert!(
-        rows["bartholomew.py"]["diagnosis"].contains("Pattern") && rows["annabel.py"]["diagnosis"].is_empty(),
-        "{rows:?}"
-    );
-    let names = ["annabel", "bartholomew", "cassius"];
-    for (name, words) in names.into_iter().zip(["AC, 2 of 2 passed", "data:image/png", "does not build"]) {
-        let page = shell.text(&format!("pages/{name}.py.html"));
-        assert!(
-            page.contains(words)
-                && !page.contains("<b>")
-                && names.iter().all(|other| page.contains(other) == (*other == name)),
-            "{page}"
-        );
-    }
-    shell.says(2, "echo mine > pages/annabel.py.html; gridwave judge t --run class --feedback pages", "--force");
+    let shell = class(&[("ann/a.py", RIGHT), ("bob/a.py", RIGHT), ("test/a.py", RIGHT), ("tests/check.py", "input()")]);
+    assert_eq!(verdicts(&shell, 0, "class"), ["ann AC", "bob AC", "test AC"]);
+    shell.says(0, "gridwave judge t --run class", "tests/ is taken for tests");
+    // Beside one student, it may be that student's.
+    shell.says(0, "rm -r class/bob; gridwave judge t --run class", "test/ is taken for tests");
 }

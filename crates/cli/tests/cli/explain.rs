@@ -92,6 +92,14 @@ fn mistakes_that_give_the_same_answers_are_both_offered() {
 }
 
 #[test]
+fn melting_from_one_swan_is_named() {
+    if !lacks("g++") {
+        let stress = "gridwave stress lake --run fixtures/programs/lake-one-swan-melts.cpp --budget 5m";
+        Shell::new().says(1, stress, "melts ice only from the water that one swan has reached");
+    }
+}
+
+#[test]
 fn a_program_that_is_stuck_before_it_reads_is_told_so() {
     let judge = |command| {
         Shell::new().out(1, &format!("gridwave judge datasets/examples/lake.in --time-limit 0.2 --run '{command}'"))

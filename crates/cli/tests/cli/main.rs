@@ -9,6 +9,7 @@ mod compare;
 mod docs;
 mod exchange;
 mod explain;
+mod feedback;
 mod journal;
 mod judge;
 mod outputs;

@@ -5,12 +5,12 @@ use serde_json::{Value, json};
 use crate::support::{Shell, lacks};
 
 /// What the JavaScript `steps` return, on `report.html`.
-fn browse(shell: &Shell, steps: &str) -> Value {
+pub(crate) fn browse(shell: &Shell, steps: &str) -> Value {
     shell.write("steps.js", steps);
     serde_json::from_str(&shell.out(0, "node fixtures/browser.js report.html steps.js")).unwrap()
 }
 
-fn lacks_a_browser() -> bool {
+pub(crate) fn lacks_a_browser() -> bool {
     lacks("chromium") || lacks("node")
 }
 
@@ -261,7 +261,10 @@ fn a_classs_page_counts_students_and_leads_to_their_runs() {
 #[test]
 fn the_audits_page_says_whether_it_passed_and_what_was_added() {
     let shell = Shell::new();
-    shell.out(0, "mkdir t; cp datasets/examples/lake.* t; gridwave audit t --fix --html a.html");
+    shell.out(1, "mkdir t; cp datasets/examples/lake.* t; gridwave audit t --html a.html");
+    let page = shell.text("a.html");
+    assert!(page.contains("<h1>The audit fails. --fix adds") && page.contains("Faults that no test catches"), "{page}");
+    shell.out(0, "gridwave audit t --fix --html a.html");
     let page = shell.text("a.html");
     assert!(
         ["The audit passes", "Added, with their answers", "moves-diagonally: it lets", "Made on"]

@@ -1,4 +1,6 @@
-//! What is said of a program that is right, but slow.
+//! What is said of a slow program: a cause that its counts show, and no other.
+
+use serde_json::Value;
 
 use crate::explain::report;
 use crate::support::{Shell, lacks};
@@ -35,7 +37,7 @@ fn a_scan_each_day_is_named() {
 fn marking_a_cell_late_is_named() {
     if !lacks("python3") {
         let late = "s/seen.add((y, x))/pass/; s/^    for r, c in ahead:/&\\n        seen.add((r, c))/";
-        check("lake_rescan.py", late, 10..=19, "when it leaves the queue");
+        check("lake_rescan.py", late, 10..=19, "enter a queue again and again");
     }
 }
 
@@ -51,6 +53,88 @@ fn every_ordering_and_a_scan_each_second_are_named() {
     let scans = "s/int count = 0;/int count = 0, now = -1; volatile int wet = 0;/
         s/auto .r, c. = ahead.front();/& if (second[r][c] > now) for (int at = (++now, 0); at < rows * cols; ++at) wet = wet + soil[at % rows][at % cols];/";
     check("garden_one_queue.cpp", scans, 20..=20, "scanning the grid each second");
+}
+
+#[test]
+fn a_long_list_that_is_taken_from_the_front_is_named() {
+    if !lacks("node") {
+        let shifts = "s/for (const at of water) around(at, to => { if (ice/while (water.length) around(water.shift(), to => { if (ice/";
+        check("lake_union_find.js", shifts, 23..=23, "moves all the others");
+    }
+}
+
+/// The faults of a program in `fixtures/programs`, after the `sed` script `edit`: each one's verdict, and all that is said of it.
+fn faults(name: &str, edit: &str) -> Vec<(String, String)> {
+    let script = format!(
+        "sed '{edit}' fixtures/programs/lake-{name} > {name}; gridwave stress lake --run {name} --json --time-limit 1s --budget 5m"
+    );
+    let report: Value = serde_json::from_str(&Shell::new().out(1, &script)).unwrap();
+    let fault = |fault: &Value| {
+        let said = ["location", "cause", "note"].map(|field| fault[field].as_str().unwrap_or_default()).join(" ");
+        (fault["verdict"].as_str().unwrap().into(), said)
+    };
+    report["faults"].as_array().unwrap().iter().map(fault).collect()
+}
+
+#[test]
+fn a_cause_that_the_counts_do_not_show_is_not_named() {
+    if lacks("g++") || lacks("python3") {
+        return;
+    }
+    // Nor does a loop over the days explain the work that is done after it.
+    let with_a_loop =
+        "s/^  vector<int> todo/  for (volatile int day = 0; day < thaw[n \\/ 2]; day++) {\\n best[0] = 1e9;\\n }\\n&/";
+    for edit in ["", with_a_loop] {
+        let [(_, said)] = &faults("no-day-loop.cpp", edit)[..] else { panic!("it has one fault") };
+        assert!(
+            said.starts_with("no-day-loop.cpp:") && said.contains("for each cell") && !said.contains("each day"),
+            "{said}"
+        );
+    }
+    let found = faults("pop0-short-queue.py", "");
+    assert!(found.iter().any(|(verdict, _)| verdict == "TLE") && !format!("{found:?}").contains("pop(0)"), "{found:?}");
+    // It tries each placement once, and works the longer the more sites there are.
+    let by_sites = "s/int count = 0;/&\\nfor (volatile long at = 0; at < rows * cols << sites.size(); ++at);/";
+    let said = report("garden_one_queue.cpp", by_sites).to_string();
+    assert!(said.contains("for each cell of each placement") && !said.contains("ordering"), "{said}");
+}
+
+#[test]
+fn a_hang_is_not_called_slow_as_well() {
+    if !lacks("python3") {
+        let late: Vec<_> =
+            faults("hang-called-slow.py", "").into_iter().filter(|(verdict, _)| verdict == "TLE").collect();
+        assert!(matches!(&late[..], [(_, said)] if said.contains("It hangs") && said.contains(".py:2")), "{late:?}");
+    }
+}
+
+#[test]
+fn neither_a_wrong_answer_nor_debug_prints_hide_slowness() {
+    if lacks("g++") {
+        return;
+    }
+    let right_but_for_prints = "s/int day = 1;/int day = 0;/; s/if (old.p. == .X.)/if (day) &/; s/== .\\..) g/== 46 || old[p + s] == 76) g/; s/cout << day/cout << \"day \" << day/";
+    for edit in ["", right_but_for_prints] {
+        let found = faults("wrong-hides-slow.cpp", edit);
+        let is_slow = |(verdict, said): &(String, String)| verdict == "TLE" && said.contains("starts afresh each day");
+        assert!(found[0].0 == "WA" && found.iter().any(is_slow) && (edit.is_empty() || found.len() == 2), "{found:?}");
+    }
+}
+
+#[test]
+fn a_loop_that_prints_the_lake_is_not_taken_for_a_scan() {
+    if lacks("g++") {
+        return;
+    }
+    let prints =
+        "for (int r = 0; r < rows; r++)\\n for (int c = 0; c < cols; c++) {\\n putchar(88);\\n }\\n puts(\"\");";
+    let said = report("lake_two_queues.cpp", &format!("s/void melt() {{/&\\n{prints}\\n/")).to_string();
+    assert!(said.contains("OLE") && !said.contains("each day"), "{said}");
+    let found = faults("wrong-hides-slow.cpp", "s/string old = g;/& cout << g << \" \";/");
+    assert!(
+        found.iter().any(|(verdict, said)| verdict == "OLE" && said.contains("afresh") && said.contains("slow too")),
+        "{found:?}"
+    );
 }
 
 #[test]

@@ -152,6 +152,7 @@ fn describe_excess(examiner: &Examiner, seen: &Observation, fault: &mut Fault) -
     let found = if fault.line.is_none() { slowness(examiner, seen)? } else { Slowness::Unknown };
     let is_needless = matches!(found, Slowness::Needless(_));
     let mut remarks = Vec::from_iter(match seen.symptom {
+        Symptom::Flood if is_needless => Some("Apart from what it prints, it is slow too.".into()),
         Symptom::Memory if is_needless => Some("It needs too much memory on this input.".into()),
         Symptom::Memory if seen.case.is_tiny => memory_in_words(examiner, seen)?,
         Symptom::Stuck if !is_needless => Some(stuck_in_words(examiner, seen)),

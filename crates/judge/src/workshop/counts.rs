@@ -2,7 +2,7 @@
 //!
 //! Python reports each line to a tracer. The other languages are built again [with counters](super::counters). Either way,
 //! the program stops itself after a fixed number of steps, and writes the file `counts`. Each of its lines has the
-//! fields of a [`LineCount`], and then a counter's number or a place.
+//! fields of a [`LineCount`], with the sum of the moves, and then a counter's number or a place.
 
 use std::collections::BTreeMap;
 use std::fs::{self, File};
@@ -40,7 +40,7 @@ pub struct LineCount {
     pub first_step: u64,
     /// When it last ran.
     pub last_step: u64,
-    /// The items that it moved by taking from the front of a list, in Python or JavaScript.
+    /// If it takes from the front of a list, in Python or JavaScript, the items that this moves on average.
     pub moved: u64,
 }
 
@@ -109,7 +109,7 @@ impl Workshop {
                 let known = lines.entry(location).or_default();
                 let busiest =
                     if times > known.times { LineCount { times, first_step, last_step, moved } } else { *known };
-                *known = LineCount { moved: moved.max(known.moved), ..busiest };
+                *known = LineCount { moved: known.moved.max(moved / times.max(1)), ..busiest };
             }
         }
         Ok((!lines.is_empty()).then(|| Counts { lines, effort: (steps as f64 / *most_steps as f64).min(1.0) }))

@@ -6,7 +6,7 @@ use std::path::{Path, is_separator};
 
 use gridwave_batch::{Batch, Record, Suite};
 use gridwave_core::Problem;
-use gridwave_diagnose::{Review, smallest_failures};
+use gridwave_diagnose::{Review, smallest_failures, sort_of_failure};
 use gridwave_judge::{Grade, Standing, Trial, Unfit, last_parts};
 use gridwave_render::{Example, Feedback, Heading};
 
@@ -93,7 +93,7 @@ fn feedback(Outcome { standing, grade, review }: &Outcome, batch: &Batch, suite:
     let remarks = standing.entrant.remarks.iter().map(|remark| format!("Note: {remark}."));
     let explanation = status.into_iter().chain(remarks).chain(tables::explanations(review, short));
 
-    // For each verdict, the smallest input: one of the tests, or a smaller one that was found.
+    // For each way of failing, the smallest input: one of the tests, or a smaller one that was found.
     let mut failures = BTreeMap::new();
     let tests = smallest_failures(standing).into_iter().map(|index| &standing.cases[index]).filter_map(|judged| {
         let is_shown = judged.record.size.is_some_and(|(rows, cols)| rows * cols <= MOST_CELLS_DRAWN);
@@ -105,7 +105,9 @@ fn feedback(Outcome { standing, grade, review }: &Outcome, batch: &Batch, suite:
     );
     found.sort_by_key(|(problem, ..)| problem.size().0 * problem.size().1);
     for (problem, answer, trial, case) in found {
-        failures.entry(trial.verdict).or_insert_with(|| example(&problem, answer, trial, case, batch));
+        failures
+            .entry(sort_of_failure(trial.verdict, problem.size()))
+            .or_insert_with(|| example(&problem, answer, trial, case, batch));
     }
     Feedback {
         program: without_folders(grade.program),

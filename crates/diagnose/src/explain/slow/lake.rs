@@ -101,10 +101,9 @@ fn for_each_guess(examiner: &Examiner, series: &[Measure]) -> Option<Lead> {
 
 /// A line that takes from the front of a list which holds a good part of the lake.
 fn from_the_front(measure: &Measure) -> Option<Lead> {
-    let line = measure.lines().max_by_key(|line| measure.of(line).moved)?;
-    let (count, long) = (measure.of(line), work(&measure.problem) as u64 / 16);
-    let length = count.moved.checked_div(count.times).filter(|&length| length > long && count.times > long)?;
-    let [times, length] = [count.times, length].map(|number| grouped(number.into()));
+    let long = work(&measure.problem) as u64 / 16;
+    let line = measure.lines().find(|line| measure.of(line).moved.min(measure.of(line).times) > long)?;
+    let [times, length] = [measure.of(line).times, measure.of(line).moved].map(|number| grouped(number.into()));
     let counts = format!(
         "it ran {times} times on {} with many ponds, and its list held {length} items on average",
         in_words(&measure.problem)

@@ -14,7 +14,11 @@ pub(super) const A_FEW: f64 = 24.0;
 /// No larger case is counted after one that took this share of the steps that a run may.
 const ENOUGH_EFFORT: f64 = 0.15;
 
-/// The counts of a run that ended. Those of any other may come from an endless loop.
+/// How sources print.
+const PRINTING: [&str; 6] = ["print", "cout", "console.log", "puts(", "putchar", "write("];
+
+/// The counts of a run that ended, since those of any other may come from an endless loop. Debug prints are a fault of their
+/// own, so the lines that only serve them are left out.
 pub(super) struct Measure {
     counts: Counts,
     pub(super) problem: Problem,
@@ -22,8 +26,19 @@ pub(super) struct Measure {
 
 impl Measure {
     pub(super) fn take(examiner: &Examiner, problem: Problem) -> io::Result<Option<Self>> {
-        let counts = examiner.workshop.count(examiner.program, &problem)?;
-        Ok(counts.filter(|counts| counts.effort < 1.0).map(|counts| Self { counts, problem }))
+        let counts = examiner.workshop.count(examiner.program, &problem)?.filter(|counts| counts.effort < 1.0);
+        let Some(Counts { mut lines, effort }) = counts else { return Ok(None) };
+        let prints = |line: &str| {
+            examiner.program.line(line).is_some_and(|text| PRINTING.iter().any(|sign| text.contains(sign)))
+        };
+        let printing: Vec<_> =
+            lines.iter().filter(|(line, _)| prints(line)).map(|(line, own)| (number(line), own.times)).collect();
+        lines.retain(|line, own| {
+            !printing.iter().any(|&(at, times)| {
+                (at.saturating_sub(2)..=at).contains(&number(line)) && times > (own.times / 2).max(99)
+            })
+        });
+        Ok(Some(Self { counts: Counts { lines, effort }, problem }))
     }
 
     /// Those of ever larger `problems`, until one takes long.
@@ -60,7 +75,7 @@ impl Measure {
         let most = wanted.clone().map(growth).max().filter(|&most| most > 0)?;
         // A loop's head runs once more than its body, and says less.
         let near = wanted.filter(|line| growth(line) >= most - most / 50);
-        near.min_by_key(|line| line.rsplit(':').next().and_then(|number| number.parse::<u32>().ok()))
+        near.min_by_key(|line| number(line))
     }
 
     /// A `wanted` line between whose first and last runs `line` did most of its work, as in a loop.
@@ -84,6 +99,10 @@ impl Measure {
     pub(super) fn times_on_its_case(&self, line: &str) -> String {
         format!("{} of {}", self.times(line), in_words(&self.problem))
     }
+}
+
+fn number(line: &str) -> u32 {
+    line.rsplit(':').next().and_then(|number| number.parse().ok()).unwrap_or(0)
 }
 
 /// `a lake of 30 x 30`.

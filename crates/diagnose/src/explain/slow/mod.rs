@@ -57,11 +57,13 @@ pub(crate) fn slowness(examiner: &Examiner, seen: &Observation) -> io::Result<Sl
     if is_late && trial.time_limit.is_some_and(|limit| trial.cpu < limit) {
         return Ok(Slowness::Unknown);
     }
-    let has_ended = examiner.quickest.is_some_and(|quickest| 2 * quickest <= trial.time);
+    // A flood ends a run before its time can show, so there the counts alone must tell.
+    let floods = *symptom == Symptom::Flood;
+    let has_ended = examiner.quickest.is_some_and(|quickest| floods || 2 * quickest <= trial.time);
     let series = if has_ended && case.work >= LEAST_SLOW_WORK { by_size(examiner, seen)? } else { Vec::new() };
     let mut leads = Vec::from_iter(outgrowing_the_size(examiner, &series));
     let has_cause = leads.iter().any(|lead| lead.has_cause);
-    if case.is_tiny && !has_cause {
+    if case.is_tiny && !has_cause && !floods {
         return spinning(examiner, case.board.as_ref().map(|board| &board.problem));
     }
     if has_ended && !has_cause && *symptom != Symptom::Memory {
@@ -82,17 +84,21 @@ pub(crate) fn slowness(examiner: &Examiner, seen: &Observation) -> io::Result<Sl
     })
 }
 
-/// The counts on ever larger cases: of the plainest shape if that shows a cause, and else of the shape that failed.
+/// The counts on ever larger cases. They are of the shape that failed, unless another shows a cause, or it ends on no case of that.
 fn by_size(examiner: &Examiner, seen: &Observation) -> io::Result<Vec<Measure>> {
-    let of_shape = |shape: Option<Shape>| {
-        let sized = |side| Sample::of(Recipe::new(shape?, 1).size(side, side).amounts(3, 1, 1));
-        Measure::series(examiner, SIDES.into_iter().filter_map(sized).map(|sample| sample.problem))
-    };
-    let plain = of_shape(Shape::named(examiner.kind, if examiner.kind == Kind::Lake { "most-days" } else { "open" }))?;
-    let own = seen.case.recipe.map(|recipe| recipe.shape);
-    let own = own.filter(|shape| !matches!(shape.name(), "most-days" | "open" | "most-placements"));
-    let has_cause = outgrowing_the_size(examiner, &plain).is_some_and(|lead| lead.has_cause);
-    if own.is_none() || has_cause { Ok(plain) } else { of_shape(own) }
+    let plain: &[&str] = if examiner.kind == Kind::Lake { &["most-days", "rescan"] } else { &["open"] };
+    let own = seen.case.recipe.map(|recipe| recipe.shape).filter(|shape| shape.name() != plain[0]);
+    let mut best = Vec::new();
+    for shape in own.into_iter().chain(plain.iter().flat_map(|name| Shape::named(examiner.kind, name))) {
+        let sized = |side| Sample::of(Recipe::new(shape, 1).size(side, side).amounts(3, 1, 1));
+        let series = Measure::series(examiner, SIDES.into_iter().filter_map(sized).map(|sample| sample.problem))?;
+        if outgrowing_the_size(examiner, &series).is_some_and(|lead| lead.has_cause) {
+            return Ok(series);
+        } else if best.len() < 2 {
+            best = series;
+        }
+    }
+    Ok(best)
 }
 
 /// The busiest line, if it runs often for each cell.
@@ -121,8 +127,9 @@ fn spinning(examiner: &Examiner, problem: Option<&Problem>) -> io::Result<Slowne
     // Of the lines that still run at the end, the rarest belongs to the loop that does not end, and not to what that calls.
     let lines = || counts.iter().flat_map(|counts| &counts.lines).filter(|(_, count)| count.times >= 100);
     let end = lines().map(|(_, count)| count.last_step).max().unwrap_or(0);
+    let indent = |line: &str| examiner.program.line(line).map(|text| text.len() - text.trim_start().len());
     let running = lines().filter(|(_, count)| count.last_step >= end - end / 100);
-    let outermost = running.min_by_key(|(_, count)| (count.times.ilog2(), count.first_step));
+    let outermost = running.min_by_key(|(line, count)| (count.times.ilog2(), indent(line), count.first_step));
     Ok(outermost.map_or(Slowness::Unknown, |(line, count)| {
         let (times, case) = (grouped(count.times.into()), in_words(problem));
         Slowness::Spinning(Line::saying(line, format!("it had run {times} times on {case} when it was stopped")))
