@@ -45,11 +45,12 @@ pub struct Example {
     pub scene: Option<Scene>,
 }
 
-fn write_lines(mut out: impl Write, label: &str, text: &str) -> io::Result<()> {
+/// Lines of the class `grid` do not wrap.
+fn write_lines(mut out: impl Write, label: &str, class: &str, text: &str) -> io::Result<()> {
     if text.is_empty() {
         return Ok(());
     }
-    write!(out, r#"<p class="faint">{label}</p><pre tabindex="0">"#)?;
+    write!(out, r#"<p class="faint">{label}</p><pre class="{class}" tabindex="0">"#)?;
     text.lines().try_for_each(|line| writeln!(out, "{}", Text(&line.replace('\t', "    "))))?;
     writeln!(out, "</pre>")
 }
@@ -72,7 +73,7 @@ impl Feedback {
             let legend: String = verdicts.iter().map(|(badge, meaning)| format!("<dt>{badge}<dd>{meaning}")).collect();
             writeln!(out, "<dl>{legend}</dl>")?;
             explanation.iter().try_for_each(|line| writeln!(out, "<p>{}</p>", Text(line)))?;
-            write_lines(&mut out, "CE is a compile error. The compiler said:", errors)?;
+            write_lines(&mut out, "CE is a compile error. The compiler said:", "", errors)?;
             examples.iter().try_for_each(|example| example.write(&mut out))?;
             if !runs.is_empty() {
                 let columns = r#"<th>Case<th>Verdict<th class="number">Right answer<th class="number">Your answer<th class="number minor">Time<th class="words">Note"#;
@@ -100,9 +101,9 @@ impl Feedback {
 impl Example {
     fn write(&self, mut out: impl Write) -> io::Result<()> {
         writeln!(out, "<h2>An input with the verdict {}</h2><p>{}</p>", self.verdict, Text(&self.caption))?;
-        write_lines(&mut out, "Its standard error:", &self.stderr)?;
+        write_lines(&mut out, "Its standard error:", "", &self.stderr)?;
         if self.is_printed {
-            write_lines(&mut out, "The input:", &self.input)?;
+            write_lines(&mut out, "The input:", "grid", &self.input)?;
         } else {
             let (data, size) = (BASE64_STANDARD.encode(&self.input), self.input.len().div_ceil(1000));
             writeln!(
