@@ -45,6 +45,11 @@ pub struct Standing<'e> {
 }
 
 impl Standing<'_> {
+    /// The compiler's first errors, if it does not build.
+    pub fn errors(&self) -> &str {
+        if let Some(Unfit::NotBuilt(errors)) = &self.unfit { errors } else { "" }
+    }
+
     /// Those of its cases.
     pub fn records(&self) -> impl Iterator<Item = &Record> {
         self.cases.iter().map(|judged| &judged.record)
@@ -78,20 +83,15 @@ impl Judge<'_> {
             .map(|entrant| Lane { entrant, failed_at: None.into(), cannot_start: OnceLock::new() })
             .collect();
         let mut columns: Vec<Vec<Judged>> = vec![Vec::new(); lanes.len()];
-        self.batch.map_each(
-            suite,
-            |record, problem| self.judge_case(&lanes, record, problem),
-            |event| {
-                match event {
-                    Event::Finished(judged) => {
-                        columns.iter_mut().zip(judged?).for_each(|(column, judged)| column.push(judged))
-                    }
-                    Event::Progress(progress) => watch(progress),
-                    _ => {}
-                }
-                Ok(())
-            },
-        )?;
+        let judge_case = |record, problem| self.judge_case(&lanes, record, problem);
+        self.batch.map_each(suite, judge_case, |event| {
+            match event {
+                Event::Finished(judged) => columns.iter_mut().zip(judged?).for_each(|(column, one)| column.push(one)),
+                Event::Progress(progress) => watch(progress),
+                _ => {}
+            }
+            Ok(())
+        })?;
         let standing = |(lane, mut cases): (Lane<'e>, Vec<Judged>)| {
             // Threads may have run a few cases past the first failure, and which must not show.
             let is_spared = |judged: &&mut Judged| judged.trial.is_some() && self.spares(&lane, &judged.record);
@@ -117,16 +117,10 @@ impl Judge<'_> {
         if let Some(problem) = problem.as_ref().filter(|_| !record.verdict.blames_the_tests()) {
             self.settle_the_answer(&mut record, problem);
         }
-        let problem = problem.filter(|_| !record.verdict.blames_the_tests());
-        let question = problem
-            .zip(record.expected)
-            .map(|(problem, answer)| self.workshop.question(&problem, answer))
-            .transpose()?;
-        Ok(lanes
-            .par_iter()
-            .with_max_len(1)
-            .map(|lane| self.judge_one(lane, record.clone(), question.as_ref()))
-            .collect())
+        let solved = problem.filter(|_| !record.verdict.blames_the_tests()).zip(record.expected);
+        let question = solved.map(|(problem, answer)| self.workshop.question(&problem, answer)).transpose()?;
+        let judge = |lane| self.judge_one(lane, record.clone(), question.as_ref());
+        Ok(lanes.par_iter().with_max_len(1).map(judge).collect())
     }
 
     /// Solves the case. It counts for nobody if its own answer is wrong, or if no answer can be had.

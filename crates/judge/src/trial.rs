@@ -9,7 +9,7 @@ use gridwave_core::{Kind, Problem};
 use tempfile::NamedTempFile;
 
 use crate::limits::{Allowance, OUTPUT_LIMIT};
-use crate::process::{Ending, MOST_DISK, MOST_FILES, MOST_TASKS, Run};
+use crate::process::{Ending, Run};
 
 /// Characters of a program's output that are kept for reports.
 const SHOWN: usize = 60;
@@ -88,16 +88,7 @@ impl Question {
         let (verdict, cause) = match run.ending {
             Ending::Interrupted => (Verdict::Skipped, None),
             Ending::TooMuchOutput => (Verdict::OutputLimit, Some(format!("printed over {} MB", OUTPUT_LIMIT >> 20))),
-            Ending::TooManyTasks => {
-                (Verdict::RuntimeError, Some(format!("the sandbox stopped it at {MOST_TASKS} processes and threads")))
-            }
-            Ending::TooMuchDisk => (
-                Verdict::RuntimeError,
-                Some(format!(
-                    "the sandbox stopped it: its files may take {} MB, and number {MOST_FILES}",
-                    MOST_DISK >> 20
-                )),
-            ),
+            Ending::OverSandboxLimit(limit) => (Verdict::RuntimeError, Some(format!("the sandbox stopped it{limit}"))),
             _ if let Some(limit) = memory_limit.filter(|&limit| run.own_memory_kb > limit) => {
                 (Verdict::MemoryLimit, Some(format!("over the limit of {} MB", limit as f64 / 1024.0)))
             }

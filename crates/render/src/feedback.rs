@@ -5,9 +5,8 @@ use std::io::{self, Write};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 
-use crate::image::encode_png;
+use crate::image::png_in_base64;
 use crate::page::{Heading, Text};
-use crate::picture::Layout;
 use crate::report::Label;
 use crate::scene::Scene;
 
@@ -80,15 +79,9 @@ impl Feedback {
                 writeln!(out, "<h2>Cases</h2><table><thead><tr>{columns}</thead><tbody>")?;
                 for (label, cells) in runs {
                     let [case, right, answer, time, note] = cells.each_ref().map(|cell| Text(cell));
-                    write!(
-                        out,
-                        r#"<tr><td><span class="name">{case}</span><td>{}<td class="number code count">{right}"#,
-                        badge(label)
-                    )?;
-                    write!(
-                        out,
-                        r#"<td class="number code">{answer}<td class="number size minor">{time}<td class="words">{note}</tr>"#
-                    )?;
+                    write!(out, r#"<tr><td><span class="name">{case}</span><td>{}"#, badge(label))?;
+                    write!(out, r#"<td class="number code count">{right}<td class="number code">{answer}"#)?;
+                    write!(out, r#"<td class="number size minor">{time}<td class="words">{note}</tr>"#)?;
                 }
                 writeln!(out, "</tbody></table>")?;
             }
@@ -106,14 +99,11 @@ impl Example {
             write_lines(&mut out, "The input:", "grid", &self.input)?;
         } else {
             let (data, size) = (BASE64_STANDARD.encode(&self.input), self.input.len().div_ceil(1000));
-            writeln!(
-                out,
-                r#"<p><a download="input.txt" href="data:text/plain;base64,{data}">Download the input</a> ({size} kB)</p>"#
-            )?;
+            write!(out, r#"<p><a download="input.txt" href="data:text/plain;base64,{data}">"#)?;
+            writeln!(out, "Download the input</a> ({size} kB)</p>")?;
         }
         let Some(scene) = &self.scene else { return Ok(()) };
-        let (mut png, caption) = (Vec::new(), scene.caption(scene.last_step()));
-        encode_png(&mut png, &Layout::new(scene, PICTURE_SIDE), scene.last_step())?;
-        writeln!(out, r#"<img src="data:image/png;base64,{}" alt="{}">"#, BASE64_STANDARD.encode(png), Text(&caption))
+        let (png, caption) = (png_in_base64(scene, PICTURE_SIDE)?, scene.caption(scene.last_step()));
+        writeln!(out, r#"<img src="data:image/png;base64,{png}" alt="{}">"#, Text(&caption))
     }
 }

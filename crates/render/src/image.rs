@@ -2,6 +2,7 @@
 
 use std::io::{self, Write};
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use gridwave_core::Kind;
 
 use crate::canvas::CLEAR;
@@ -21,7 +22,13 @@ pub fn write_png(out: impl Write, scene: &Scene, step: u32) -> io::Result<()> {
     encode_png(out, &Layout::new(scene, side), step)
 }
 
-pub(crate) fn encode_png(out: impl Write, layout: &Layout, step: u32) -> io::Result<()> {
+/// The last step of `scene`, for a page to hold.
+pub(crate) fn png_in_base64(scene: &Scene, side: usize) -> io::Result<String> {
+    let mut png = Vec::new();
+    encode_png(&mut png, &Layout::new(scene, side), scene.last_step()).map(|()| BASE64_STANDARD.encode(png))
+}
+
+fn encode_png(out: impl Write, layout: &Layout, step: u32) -> io::Result<()> {
     let canvas = layout.paint(step);
     let mut encoder = png::Encoder::new(out, canvas.width as u32, canvas.height as u32);
     encoder.set_color(png::ColorType::Indexed);

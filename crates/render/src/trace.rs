@@ -3,11 +3,8 @@
 use std::fmt::Write as _;
 use std::io::{self, Write};
 
-use base64::prelude::{BASE64_STANDARD, Engine};
-
-use crate::image::encode_png;
+use crate::image::png_in_base64;
 use crate::page::{self, Text};
-use crate::picture::Layout;
 use crate::scene::Scene;
 
 pub(crate) const COLUMNS: &str = "seconds,best,upper_bound,share_decided";
@@ -52,11 +49,9 @@ impl Trace {
         scene: &Scene,
         caption: &str,
     ) -> io::Result<()> {
-        let mut png = Vec::new();
-        encode_png(&mut png, &Layout::new(scene, PICTURE_SIDE), scene.last_step())?;
         heading.write(&mut out, "gridwave search")?;
         writeln!(out, r#"<section><h2 id="plot">The best and the upper bound</h2>{}</section>"#, self.plot())?;
-        let (png, words) = (BASE64_STANDARD.encode(png), scene.caption(scene.last_step()));
+        let (png, words) = (png_in_base64(scene, PICTURE_SIDE)?, scene.caption(scene.last_step()));
         writeln!(
             out,
             r#"<section><h2>The best placement found</h2><figure><img src="data:image/png;base64,{png}" alt="{}">"#,

@@ -1,7 +1,7 @@
 //! Running one program on cases of one problem, and remembering what it did.
 
 use std::collections::{HashMap, HashSet};
-use std::hash::{BuildHasher, RandomState};
+use std::hash::BuildHasher;
 use std::io;
 use std::sync::Arc;
 use std::time::Duration;
@@ -55,7 +55,6 @@ pub(crate) struct Examiner<'a> {
     /// A tiny case that it ended on, but too late. From then on, its time limit is longer by as much.
     pub(crate) slow_start: Option<Observation>,
     by_key: HashMap<u64, Observation>,
-    hasher: RandomState,
 }
 
 impl<'a> Examiner<'a> {
@@ -67,8 +66,6 @@ impl<'a> Examiner<'a> {
         settings: &'a Settings,
         pool: &'a ThreadPool,
     ) -> Self {
-        let (evidence, quickest, hang, slow_start, by_key, hasher) = Default::default();
-        let (width, random) = (pool.current_num_threads(), Random::new(0));
         Self {
             workshop,
             program,
@@ -76,28 +73,25 @@ impl<'a> Examiner<'a> {
             settings,
             limits,
             pool,
-            width,
+            width: pool.current_num_threads(),
             is_impatient: true,
             reads_last_number: false,
             watched: None,
             spent: Duration::ZERO,
-            random,
-            evidence,
-            quickest,
-            hang,
-            slow_start,
-            by_key,
-            hasher,
+            random: Random::new(0),
+            evidence: Vec::new(),
+            quickest: None,
+            hang: None,
+            slow_start: None,
+            by_key: HashMap::new(),
         }
     }
 
     /// The same program under the sanitizers, which fails just where they report the line `location`.
     pub(crate) fn watching(&self, location: &str) -> Option<Self> {
         let checked = self.workshop.checked(self.program)?;
-        Some(Self {
-            watched: Some(location.into()),
-            ..Self::new(self.workshop, checked, self.kind, self.limits, self.settings, self.pool)
-        })
+        let fresh = Self::new(self.workshop, checked, self.kind, self.limits, self.settings, self.pool);
+        Some(Self { watched: Some(location.into()), ..fresh })
     }
 
     /// If some wrong output has other things before a number, judges all runs by their last numbers, and gives the smallest such run.
@@ -126,7 +120,7 @@ impl<'a> Examiner<'a> {
     }
 
     fn key(&self, problem: &Problem) -> u64 {
-        self.hasher.hash_one(problem.to_string())
+        self.by_key.hasher().hash_one(problem.to_string())
     }
 
     pub(crate) fn is_fresh(&self, problem: &Problem) -> bool {
@@ -229,14 +223,10 @@ impl<'a> Examiner<'a> {
         let Some(again) = again else { return Ok(()) };
         if let Some(limit) = limit.filter(|&limit| again.trial.time > limit && self.slow_start.is_none()) {
             self.limits.time = Some(Some(limit + again.trial.time));
-            let cause = format!(
-                "it took {:.2} s; the limit is {limit:?}; --time-limit changes it",
-                again.trial.time.as_secs_f64()
-            );
-            self.slow_start = Observation::new(
-                seen.case.clone(),
-                Trial { verdict: Verdict::TimeLimit, cause: Some(cause), ..again.trial.clone() },
-            );
+            let seconds = again.trial.time.as_secs_f64();
+            let cause = Some(format!("it took {seconds:.2} s; the limit is {limit:?}; --time-limit changes it"));
+            let late = Trial { verdict: Verdict::TimeLimit, cause, ..again.trial.clone() };
+            self.slow_start = Observation::new(seen.case.clone(), late);
         }
         self.note(again);
         Ok(())

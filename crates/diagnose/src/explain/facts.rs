@@ -6,7 +6,7 @@ use crate::catalogue::Board;
 
 /// Every case of a problem has the same facts, in the same order: the simplest first.
 #[derive(Debug)]
-pub(super) struct Facts {
+pub(crate) struct Facts {
     pub(super) flags: Vec<(&'static str, bool)>,
     /// In these words, `{}` stands for "at least 5" or "at most 5".
     pub(super) amounts: Vec<(&'static str, u64)>,

@@ -18,27 +18,23 @@ const MOST_COMPARED: u128 = 100_000;
 pub(crate) struct Known {
     /// A large case is kept only where it may be shown.
     pub(crate) board: Option<Board>,
+    /// That of a case of a suite.
+    pub(crate) name: Option<String>,
     pub(crate) recipe: Option<Recipe>,
     pub(crate) right: u64,
     pub(crate) work: u128,
     pub(crate) is_tiny: bool,
     pub(crate) is_full_size: bool,
-    pub(super) facts: Facts,
+    pub(crate) facts: Facts,
 }
 
 impl Known {
     pub(crate) fn of(board: Board, recipe: Option<Recipe>, is_kept: bool) -> Self {
         let side = *board.kind().contest_sides().end();
         let (work, is_tiny, facts) = (work(&board.problem), is_tiny(&board.problem), Facts::of(&board));
-        Self {
-            right: board.right,
-            is_full_size: board.problem.size() == (side, side),
-            board: (is_kept || work <= MOST_COMPARED).then_some(board),
-            recipe,
-            work,
-            is_tiny,
-            facts,
-        }
+        let (right, is_full_size) = (board.right, board.problem.size() == (side, side));
+        let board = (is_kept || work <= MOST_COMPARED).then_some(board);
+        Self { board, name: None, recipe, right, work, is_tiny, is_full_size, facts }
     }
 
     pub(crate) fn comparable(&self) -> Option<&Board> {
@@ -93,6 +89,11 @@ impl Observation {
                 (self.symptom, self.trial.verdict) = (Symptom::Passed, Verdict::Accepted);
             }
         }
+    }
+
+    /// Whether it failed by what it did, and not by going on for too long.
+    pub(crate) fn has_gone_wrong(&self) -> bool {
+        self.symptom <= Symptom::Crash || self.symptom == Symptom::Memory
     }
 
     pub(crate) fn fails(&self) -> bool {

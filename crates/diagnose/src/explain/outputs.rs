@@ -35,12 +35,8 @@ pub(crate) fn stuck_unread(examiner: &Examiner) -> io::Result<Option<String>> {
 
 /// Whether its output does not come from its input: it never reads that, or differs from run to run.
 pub(super) fn habits(examiner: &Examiner) -> io::Result<Vec<String>> {
-    let has_ended = |seen: &Observation| {
-        matches!(seen.symptom, Symptom::Wrong | Symptom::Silent | Symptom::Crash | Symptom::Memory)
-    };
-    let Some((seen, board)) =
-        examiner.smallest_failure(has_ended).and_then(|seen| Some((seen, seen.case.board.as_ref()?)))
-    else {
+    let smallest = examiner.smallest_failure(Observation::has_gone_wrong);
+    let Some((seen, board)) = smallest.and_then(|seen| Some((seen, seen.case.board.as_ref()?))) else {
         return Ok(stuck_unread(examiner)?.into_iter().collect());
     };
     let mut habits = Vec::new();

@@ -8,7 +8,8 @@ use std::path::Path;
 
 use walkdir::WalkDir;
 
-use super::{MOST_DISK, MOST_FILES};
+const MOST_FILES: usize = 1000;
+pub(super) const MOST_BYTES: u64 = 256 << 20;
 
 /// The bytes of the files in `folder`, and of those without a name that the `processes` hold, unless there are too many to
 /// count or some are hidden.
@@ -26,7 +27,7 @@ pub(super) fn bytes_held(folder: &Path, processes: &[u64]) -> Option<u64> {
     // It must be mapped before and after the look at the open files, or it may only have been closed in between.
     if mapped.iter().any(|inode| !sizes.contains_key(inode)) {
         for &inode in mapped.intersection(&nameless_mapped(folder, processes)) {
-            sizes.entry(inode).or_insert(MOST_DISK - 1);
+            sizes.entry(inode).or_insert(MOST_BYTES - 1);
         }
     }
     Some(sizes.values().sum())

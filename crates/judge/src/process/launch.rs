@@ -6,7 +6,7 @@ use std::process::Command;
 
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
-use super::{Confinement, Cutoffs, MOST_DISK};
+use super::{Confinement, Cutoffs, disk};
 
 const LARGEST_STACK: u64 = 1 << 30;
 
@@ -31,7 +31,7 @@ pub(super) fn prepare(command: &mut Command, cutoffs: &Cutoffs, mut confinement:
             let _ = rustix::process::set_child_subreaper(Some(rustix::process::getpid()));
         }
         confinement.take().map_or(Ok(()), |confinement| {
-            limit(Resource::Fsize, MOST_DISK);
+            limit(Resource::Fsize, disk::MOST_BYTES);
             // Landlock does not guard what is open already, so only the three streams are passed on.
             // SAFETY: the call takes integers, and closes nothing before the program starts.
             #[cfg(target_os = "linux")]

@@ -41,11 +41,6 @@ const STDERR_KEPT: usize = 4000;
 /// How often a running program is looked at.
 const LOOK_EVERY: Duration = Duration::from_millis(10);
 
-/// What a confined program may have at once: processes and threads, and in its folder, files and their bytes.
-pub(crate) const MOST_TASKS: usize = 256;
-pub(crate) const MOST_FILES: usize = 1000;
-pub(crate) const MOST_DISK: u64 = 256 << 20;
-
 /// When a program is stopped.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Cutoffs {
@@ -67,10 +62,9 @@ pub(crate) enum Ending {
     /// At the cap on time or on memory.
     Stopped,
     TooMuchOutput,
+    /// With the words for that limit.
     #[cfg_attr(not(unix), expect(dead_code))]
-    TooManyTasks,
-    #[cfg_attr(not(unix), expect(dead_code))]
-    TooMuchDisk,
+    OverSandboxLimit(&'static str),
     Interrupted,
 }
 

@@ -128,9 +128,7 @@ impl Workshop {
                 too_much(format!("over {} GB", TOOL_MEMORY_KB >> 20))
             }
             Ending::Stopped => too_much(format!("over {BUILD_SECONDS} s")),
-            Ending::TooManyTasks | Ending::TooMuchDisk => {
-                too_much("more processes or disk than the sandbox allows".into())
-            }
+            Ending::OverSandboxLimit(_) => too_much("more processes or disk than the sandbox allows".into()),
             _ => Err(Failure { unfit: Unfit::NotBuilt(first_errors(&run.stderr)), errors: Some(run.stderr) }),
         }
     }

@@ -44,21 +44,21 @@ mod tests {
         let (referee, runs) = (Referee::default(), Cell::new(0));
         let fake = || {
             runs.set(runs.get() + 1);
-            let is_alone = referee.0.try_read().is_err();
-            assert_eq!(is_alone, runs.get() == 2);
+            assert_eq!(referee.0.try_read().is_err(), runs.get() == 2, "only the second run is alone");
             let [time, cpu, limit] = [millis, cpu_millis, 1000].map(Duration::from_millis);
-            let (output, stderr, cause, memory_kb) = (runs.get().to_string(), String::new(), None, None);
+            let (last_number, stderr, cause, memory_kb) = Default::default();
+            let (output, wall, time_limit) = (runs.get().to_string(), time, Some(limit));
             Ok(Trial {
                 verdict,
                 output,
-                last_number: None,
+                last_number,
                 stderr,
                 cause,
                 time,
-                wall: time,
+                wall,
                 memory_kb,
                 cpu,
-                time_limit: Some(limit),
+                time_limit,
                 was_cut_off,
             })
         };
@@ -67,13 +67,9 @@ mod tests {
     }
 
     #[test]
-    fn a_run_that_was_close_or_starved_is_repeated_alone_and_once() {
+    fn only_a_run_that_was_close_or_starved_is_repeated_alone_and_once() {
         assert_eq!(runs(Verdict::TimeLimit, 1100, 1100, false), 2);
         assert_eq!(runs(Verdict::TimeLimit, 1500, 400, true), 2);
-    }
-
-    #[test]
-    fn no_other_run_is_repeated() {
         assert_eq!(runs(Verdict::TimeLimit, 1500, 1500, true), 1, "an endless loop");
         assert_eq!(runs(Verdict::TimeLimit, 1500, 2, true), 1, "a sleeper");
         assert_eq!(runs(Verdict::WrongAnswer, 990, 400, false), 1);

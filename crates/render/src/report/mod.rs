@@ -7,12 +7,10 @@ mod texts;
 use std::collections::{HashMap, HashSet};
 use std::io::{self, Write};
 
-use base64::prelude::{BASE64_STANDARD, Engine};
 use gridwave_base::printable;
 use serde_json::{Value, json};
 
-use crate::image::encode_png;
-use crate::picture::Layout;
+use crate::image::png_in_base64;
 use crate::scene::Scene;
 pub use rows::{CaseRow, Column, GradeRow, Label, Report, Run};
 use texts::{Texts, Tracebacks};
@@ -150,13 +148,11 @@ impl Report {
     }
 
     fn picture(&self, case: usize, scene: &Scene) -> io::Result<Picture> {
-        let mut png = Vec::new();
-        encode_png(&mut png, &Layout::new(scene, PICTURE_SIDE), scene.last_step())?;
         let sites =
             self.cases[case].sites.as_ref().map(|[green, red]| format!(", with green on {green} and red on {red}"));
         let (label, caption) =
             (if scene.is_unproved() { "" } else { "The right answer. " }, scene.caption(scene.last_step()));
-        Ok((Some(BASE64_STANDARD.encode(png)), format!("{label}{caption}{}", sites.unwrap_or_default())))
+        Ok((Some(png_in_base64(scene, PICTURE_SIDE)?), format!("{label}{caption}{}", sites.unwrap_or_default())))
     }
 }
 

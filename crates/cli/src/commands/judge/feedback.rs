@@ -1,13 +1,13 @@
 //! What a student's page says. It is given nothing of any other student's, and shows nothing of the teacher's machine.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::HashSet;
 use std::io::{self, Write};
 use std::path::{Path, is_separator};
 
-use gridwave_batch::{Batch, Record, Suite};
-use gridwave_core::Problem;
-use gridwave_diagnose::{Review, smallest_failures, sort_of_failure};
-use gridwave_judge::{Grade, Standing, Trial, Unfit, last_parts};
+use gridwave_batch::Record;
+use gridwave_core::Settings;
+use gridwave_diagnose::{Counterexample, Review};
+use gridwave_judge::{Grade, Standing, Unfit, last_parts};
 use gridwave_render::{Example, Feedback, Heading};
 
 use super::tables;
@@ -23,13 +23,7 @@ pub(super) struct Outcome<'a> {
 }
 
 /// Writes the page of `student`.
-pub(super) fn write(
-    out: &mut dyn Write,
-    student: &str,
-    outcomes: &[Outcome],
-    batch: &Batch,
-    suite: &Suite,
-) -> io::Result<()> {
+pub(super) fn write(out: &mut dyn Write, student: &str, outcomes: &[Outcome], settings: &Settings) -> io::Result<()> {
     let own: Vec<&Outcome> = outcomes.iter().filter(|outcome| outcome.grade.student == student).collect();
     let summary = |Outcome { standing, grade, .. }: &&Outcome| match &standing.unfit {
         Some(Unfit::Unavailable(_) | Unfit::Interrupted) => "not judged".into(),
@@ -40,7 +34,7 @@ pub(super) fn write(
     let headline = format!("{student}: {}", Vec::from_iter(own.iter().map(summary)).join("; "));
     // The command may name other students.
     let heading = Heading { headline, command: String::new(), made: now() };
-    Feedback::write(out, &heading, &Vec::from_iter(own.iter().map(|outcome| feedback(outcome, batch, suite))))
+    Feedback::write(out, &heading, &Vec::from_iter(own.iter().map(|outcome| feedback(outcome, settings))))
 }
 
 /// `text` without the folders of this machine. `/dev/stdin` is the same everywhere.
@@ -66,69 +60,51 @@ fn without_flags(note: &str) -> String {
     without_folders(&Vec::from_iter(note.split("; ").filter(|part| !is_advice(part))).join("; "))
 }
 
-fn feedback(Outcome { standing, grade, review }: &Outcome, batch: &Batch, suite: &Suite) -> Feedback {
+fn feedback(Outcome { standing, grade, review }: &Outcome, settings: &Settings) -> Feedback {
     let records = || standing.records().filter(|record| !record.verdict.blames_the_tests() && standing.unfit.is_none());
     // A case is called by as little of its path as tells them all apart.
     let names = |parts| records().map(|record| last_parts(&record.case, parts)).collect::<HashSet<_>>().len();
     let parts = (1..).find(|&parts| names(parts) == names(usize::MAX)).unwrap_or(1);
     let short = |case: &str| last_parts(case, parts).to_owned();
-    let run = |record: &Record| {
-        let (right, time) =
-            (record.expected.map(|answer| answer.to_string()), record.time.map(|time| words::time(time.as_secs_f64())));
-        let (answer, note) =
-            (record.answer.as_deref().map(without_folders), record.cause.as_deref().map(without_flags));
-        (
-            label(record.verdict, true),
-            [Some(short(&record.case)), right, answer, time, note].map(Option::unwrap_or_default),
-        )
+    let run = |Record { case, verdict, expected, answer, time, cause, .. }: &Record| {
+        let (right, time) = (expected.map(|right| right.to_string()), time.map(|time| words::time(time.as_secs_f64())));
+        let cells = [
+            Some(short(case)),
+            right,
+            answer.as_deref().map(without_folders),
+            time,
+            cause.as_deref().map(without_flags),
+        ];
+        (label(*verdict, true), cells.map(Option::unwrap_or_default))
     };
-    let (status, errors) = match (&standing.unfit, &grade.unfinished) {
-        (Some(Unfit::NotBuilt(errors)), _) => (Some("It does not build.".into()), without_folders(errors)),
-        (Some(unfit), _) => (Some(format!("It was not judged: {}.", without_flags(&unfit.to_string()))), String::new()),
-        (None, why) => (
-            why.as_ref().map(|why| format!("This is not a final count: {} passed, and {why}.", grade.passed)),
-            String::new(),
-        ),
+    let status = match (&standing.unfit, &grade.unfinished) {
+        (Some(Unfit::NotBuilt(_)), _) => Some("It does not build.".into()),
+        (Some(unfit), _) => Some(format!("It was not judged: {}.", without_flags(&unfit.to_string()))),
+        (None, Some(why)) => Some(format!("This is not a final count: {} passed, and {why}.", grade.passed)),
+        (None, None) => None,
     };
     let remarks = standing.entrant.remarks.iter().map(|remark| format!("Note: {remark}."));
     let explanation = status.into_iter().chain(remarks).chain(tables::explanations(review, short));
 
-    // For each way of failing, the smallest input: one of the tests, or a smaller one that was found.
-    let mut failures = BTreeMap::new();
-    let tests = smallest_failures(standing).into_iter().map(|index| &standing.cases[index]).filter_map(|judged| {
-        let is_shown = judged.record.size.is_some_and(|(rows, cols)| rows * cols <= MOST_CELLS_DRAWN);
-        let problem = batch.revisit(suite, is_shown.then_some(&judged.record)).next()??;
-        Some((problem, judged.record.expected?, judged.trial.as_ref()?, Some(short(&judged.record.case))))
-    });
-    let mut found = Vec::from_iter(
-        tests.chain(review.examples.iter().map(|own| (own.problem.clone(), own.answer, &own.trial, None))),
-    );
-    found.sort_by_key(|(problem, ..)| problem.size().0 * problem.size().1);
-    for (problem, answer, trial, case) in found {
-        failures
-            .entry(sort_of_failure(trial.verdict, problem.size()))
-            .or_insert_with(|| example(&problem, answer, trial, case, batch));
-    }
+    let example = |(Counterexample { problem, answer, trial, .. }, case): &(Counterexample, Option<String>)| {
+        let origin = case
+            .as_deref()
+            .map_or("This is not one of the tests".into(), |case| format!("This is the test {}", short(case)));
+        let outcome = without_flags(&words::outcome(trial));
+        (problem.size().0 * problem.size().1 <= MOST_CELLS_DRAWN).then(|| Example {
+            verdict: trial.verdict.to_string(),
+            caption: format!("{origin}. The right answer is {answer}. Your program: {outcome}."),
+            stderr: without_folders(&trial.stderr),
+            input: problem.to_string(),
+            is_printed: is_printed(problem),
+            scene: solved_scene(problem, settings),
+        })
+    };
     Feedback {
         program: without_folders(grade.program),
         explanation: explanation.map(|line| without_folders(&line)).collect(),
-        errors,
-        examples: failures.into_values().collect(),
+        errors: without_folders(standing.errors()),
+        examples: review.examples.iter().filter_map(example).collect(),
         runs: records().map(run).collect(),
-    }
-}
-
-fn example(problem: &Problem, answer: u64, trial: &Trial, case: Option<String>, batch: &Batch) -> Example {
-    let origin = case.map_or("This input is not one of the tests".into(), |case| format!("This is the test {case}"));
-    Example {
-        verdict: trial.verdict.to_string(),
-        caption: format!(
-            "{origin}. The right answer is {answer}. Your program: {}.",
-            without_flags(&words::outcome(trial))
-        ),
-        stderr: without_folders(&trial.stderr),
-        input: problem.to_string(),
-        is_printed: is_printed(problem),
-        scene: solved_scene(problem, &batch.settings),
     }
 }

@@ -12,7 +12,7 @@ use gridwave_base::printable;
 use gridwave_batch::Record;
 use gridwave_batch::internal::{Account, Format};
 use gridwave_diagnose::review;
-use gridwave_judge::{Grade, Judge, Standing, Unfit, write_grades};
+use gridwave_judge::{Grade, Judge, Judged, Standing, Unfit, write_grades};
 use gridwave_render::GradeRow;
 
 use crate::destination::Content;
@@ -62,11 +62,8 @@ pub(crate) fn run(args: &Args, session: &Session) -> Result<Exit> {
     let sheet =
         args.grades.as_deref().map(|path| args.results.force.check(Content::Grades, path, keep())).transpose()?;
     let checked = args.results.check(keep, Content::Records(Format::CsvOfPrograms), ("--grades", sheet.as_ref()))?;
-    let pages = args
-        .feedback
-        .as_deref()
-        .map(|folder| Pages::check(folder, &class, &args.results.force, &keep().collect::<Vec<_>>()))
-        .transpose()?;
+    let check_pages = |folder| Pages::check(folder, &class, &args.results.force, &Vec::from_iter(keep()));
+    let pages = args.feedback.as_deref().map(check_pages).transpose()?;
     let batch = args.reading.batch(session, Some(&args.solving));
     class.submissions.retain(|_| !suite.is_empty());
 
@@ -113,7 +110,7 @@ pub(crate) fn run(args: &Args, session: &Session) -> Result<Exit> {
     });
 
     let told = pages.filter(|_| !outcomes.is_empty()).map_or(Ok(()), |pages| {
-        pages.write(session, has_results, |student, out| feedback::write(out, student, &outcomes, &batch, &suite))
+        pages.write(session, has_results, |student, out| feedback::write(out, student, &outcomes, &batch.settings))
     });
 
     let gaps =
@@ -137,11 +134,8 @@ pub(crate) fn run(args: &Args, session: &Session) -> Result<Exit> {
 }
 
 fn showing<'a>(Outcome { standing, grade, review }: &Outcome<'a>, is_a_class: bool) -> Showing<'a> {
-    let unbuilt = if let Some(Unfit::NotBuilt(errors)) = &standing.unfit { errors.as_str() } else { "" };
-    let cases = standing
-        .cases
-        .iter()
-        .map(|judged| (&judged.record, judged.trial.as_ref().map_or(unbuilt, |trial| &trial.stderr)));
+    let stderr = |judged: &'a Judged| judged.trial.as_ref().map_or(standing.errors(), |trial| &trial.stderr);
+    let cases = standing.cases.iter().map(|judged| (&judged.record, stderr(judged)));
     let (student, cells) = (is_a_class.then(|| grade.student.into()), tables::grade_cells(grade));
     Showing {
         program: Some(grade.program),
