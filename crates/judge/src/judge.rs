@@ -185,7 +185,7 @@ impl Judged {
         let has_run = trial.verdict != Verdict::Skipped;
         record.verdict = trial.verdict;
         record.answer = Some(trial.output.clone()).filter(|output| has_run && !output.is_empty());
-        (record.time, record.memory_kb) = (has_run.then_some(trial.time), trial.memory_kb.filter(|_| has_run));
+        (record.time, record.memory_kb) = (has_run.then_some(trial.time), has_run.then_some(trial.memory_kb));
         let last_words = last_words(&trial.stderr).map(|line| format!("standard error: {line:.200}"));
         let notes = trial.cause.iter().chain(&last_words).chain(remarks).cloned();
         record.cause = notes.reduce(|cause, more| format!("{cause}; {more}"));
@@ -196,5 +196,7 @@ impl Judged {
 /// The last line of `stderr`. Java, Node and Rust name an error first, and then list the frames of the stack.
 fn last_words(stderr: &str) -> Option<&str> {
     let is_frame = |line: &str| line.starts_with(char::is_whitespace) && line.trim_start().starts_with("at ");
-    stderr.lines().take_while(|line| !is_frame(line) && !line.starts_with("note: run with `RUST_BACKTRACE")).last()
+    let before = || stderr.lines().take_while(|line| !is_frame(line) && !line.starts_with("note: run with `RUST_"));
+    let is_error = |line: &&str| line.contains("Error") || line.contains("Exception");
+    before().filter(is_error).last().filter(|_| stderr.lines().any(is_frame)).or(before().last())
 }

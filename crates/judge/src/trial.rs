@@ -33,7 +33,7 @@ pub struct Trial {
     /// A source's CPU time, and a command's on the wall clock.
     pub time: Duration,
     /// Its peak resident memory.
-    pub memory_kb: Option<u64>,
+    pub memory_kb: u64,
     /// Its CPU time.
     pub cpu: Duration,
     /// Its time on the wall clock.

@@ -49,10 +49,14 @@ pub(super) fn list(source: &Source, spool: &Spool) -> Result<Vec<Listed>, LoadEr
         ));
     }
     // DOS and the West's Windows write code page 437, which is the format's own, and which no detector knows.
-    let entries = || (0..opened.len()).flat_map(|index| opened.by_index_data(index));
-    let is_western = entries().all(|entry| {
-        entry.flags().as_u16() & IN_UTF_8 != 0 || entry.name_raw().iter().all(|&byte| byte <= 0xa5 || byte == 0xe1)
-    });
+    // Most of the names must fit it.
+    let unflagged = (0..opened.len())
+        .flat_map(|index| opened.by_index_data(index))
+        .filter(|entry| entry.flags().as_u16() & IN_UTF_8 == 0);
+    let vote = |name: &[u8]| {
+        if name.iter().all(|&byte| byte <= 0xa5 || byte == 0xe1) { i64::from(!name.is_ascii()) } else { -1 }
+    };
+    let is_western = unflagged.map(|entry| vote(entry.name_raw())).sum::<i64>() > 0;
     for index in 0..opened.len() {
         let (entry, source) = (opened.by_index_data(index).map_err(unreadable)?, Source::Zipped(zip.clone(), index));
         let content = match entry.is_symlink() {

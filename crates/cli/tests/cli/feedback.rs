@@ -52,7 +52,7 @@ fn students_of_one_name_share_no_page_and_neither_keeps_the_name() {
         ("choi/main.py", RIGHT),
     ];
     let Some(shell) = with(&files) else { return };
-    let listed = "A_kim.html A_lee.py.html B_Lee.py.html B_kim.html choi.html park.html ";
+    let listed = "A_kim.html A_lee.html B_Lee.html B_kim.html choi.html park.html ";
     assert_eq!(pages(&shell, 1, "--run A --run B --run choi --grades g.csv"), listed);
     let own = shell.text("pages/A_kim.html");
     assert!(own.contains("kim/first.py") && own.contains("kim/second.py") && !own.contains("WA"), "{own}");
@@ -62,6 +62,14 @@ fn students_of_one_name_share_no_page_and_neither_keeps_the_name() {
         ["B/kim", "A/kim", "A/kim"]
     );
     assert!(shell.text("pages/B_kim.html").contains("B/kim: WA"));
+}
+
+#[test]
+fn a_problems_number_is_not_taken_for_a_students() {
+    let files =
+        [("class/boj_3197_2023_kim.py", RIGHT), ("class/boj_3197_2024_lee.py", RIGHT), ("class/park.py", RIGHT)];
+    let Some(shell) = with(&files) else { return };
+    assert_eq!(pages(&shell, 0, "--run class"), "boj_3197_2023_kim.html boj_3197_2024_lee.html park.html ");
 }
 
 #[test]
@@ -172,7 +180,7 @@ fn on_a_phone_a_page_fits_and_keeps_its_notes() {
 fn the_note_of_a_crash_is_its_error_and_not_a_frame() {
     let table = [
         ("javac", "a.java", "class A { public static void main(String[] a) { a[7] = null; } }", "OutOfBoundsException"),
-        ("node", "a.js", "require('fs').readFileSync('input.txt')", "ENOENT"),
+        ("node", "a.js", "require('nothing')", "Cannot find module"),
         ("rustc", "a.rs", "fn main() { panic!(\"no swan\") }", "no swan"),
     ];
     for (_, name, source, words) in table.into_iter().filter(|(tool, ..)| !lacks(tool)) {

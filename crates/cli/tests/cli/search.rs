@@ -52,7 +52,8 @@ fn an_unfinished_search_says_how_far_off_it_can_be() {
 #[test]
 fn optima_are_listed_alike_by_every_way_of_searching() {
     let (shell, search) = (Shell::new(), "gridwave search fixtures/garden.in --json");
-    let listed = shell.out(0, &format!("{search} --optima 7 --engine naive"));
+    // On a busy machine it takes long enough to be saved, and the later runs would take its proof.
+    let listed = shell.out(0, &format!("XDG_STATE_HOME=$PWD/apart {search} --optima 7 --engine naive"));
     let optima = serde_json::from_str::<serde_json::Value>(&listed).unwrap()["optima"].clone();
     assert_eq!(optima.as_array().unwrap().len(), 7);
     assert_eq!(optima[0].to_string(), r#"{"green":[[1,1],[1,5],[10,10]],"red":[[2,2],[9,11],[11,1]]}"#);

@@ -37,7 +37,7 @@ fn a_scan_each_day_is_named() {
 fn marking_a_cell_late_is_named() {
     if !lacks("python3") {
         let late = "s/seen.add((y, x))/pass/; s/^    for r, c in ahead:/&\\n        seen.add((r, c))/";
-        check("lake_rescan.py", late, 10..=19, "enter a queue again and again");
+        check("lake_rescan.py", late, 10..=19, "marks a cell as soon as it first reaches it");
     }
 }
 
@@ -84,7 +84,10 @@ fn a_cause_that_the_counts_do_not_show_is_not_named() {
     // Nor does a loop over the days explain the work that is done after it.
     let with_a_loop =
         "s/^  vector<int> todo/  for (volatile int day = 0; day < thaw[n \\/ 2]; day++) {\\n best[0] = 1e9;\\n }\\n&/";
-    for edit in ["", with_a_loop] {
+    // Nor are sweeps that go on until nothing changes a loop over the days.
+    let sweeps = "s/^  for (int s = 0; s < n; s++) if.*/  for (bool more = true; more;) {\\n more = false;\\n for (int p = n - 1; p >= 0; p--) \
+        for (int k = 0; k < 4; k++) if (near(p, k) >= 0 \\&\\& thaw[p] > thaw[near(p, k)] + 1) thaw[p] = thaw[near(p, k)] + 1, more = true;\\n }\\n if (int s = 0) {/";
+    for edit in ["", with_a_loop, sweeps] {
         let [(_, said)] = &faults("no-day-loop.cpp", edit)[..] else { panic!("it has one fault") };
         assert!(
             said.starts_with("no-day-loop.cpp:") && said.contains("for each cell") && !said.contains("each day"),
@@ -127,7 +130,7 @@ fn a_loop_that_prints_the_lake_is_not_taken_for_a_scan() {
         return;
     }
     let prints =
-        "for (int r = 0; r < rows; r++)\\n for (int c = 0; c < cols; c++) {\\n putchar(88);\\n }\\n puts(\"\");";
+        "string all;\\n for (int at = 0; at < rows * cols; at++) {\\n all += char(88);\\n }\\n cout << all << endl;";
     let said = report("lake_two_queues.cpp", &format!("s/void melt() {{/&\\n{prints}\\n/")).to_string();
     assert!(said.contains("OLE") && !said.contains("each day"), "{said}");
     let found = faults("wrong-hides-slow.cpp", "s/string old = g;/& cout << g << \" \";/");

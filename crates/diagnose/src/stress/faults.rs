@@ -202,12 +202,13 @@ fn memory_in_words(examiner: &Examiner, seen: &Observation) -> io::Result<Option
     let Some(ample) = limit.map(|kb| (2 * kb).max(900 << 10)) else { return Ok(None) };
     let trial =
         examiner.ask(board, &RunLimits { memory_kb: Some(Some(ample)), ..examiner.within(Duration::from_secs(5)) })?;
-    Ok(match trial.memory_kb {
-        Some(kb) if trial.number().is_some() => {
-            Some(format!("It needs {} MB even for a tiny input: look for arrays that are too large.", kb >> 10))
-        }
-        _ if trial.verdict == gridwave_batch::Verdict::Skipped => None,
-        _ => Some(format!(
+    Ok(match trial.number() {
+        Some(_) => Some(format!(
+            "It needs {} MB even for a tiny input: look for arrays that are too large.",
+            trial.memory_kb >> 10
+        )),
+        None if trial.verdict == gridwave_batch::Verdict::Skipped => None,
+        None => Some(format!(
             "The input is tiny, and {} MB are not enough either: look for endless recursion or an endless queue.",
             ample >> 10
         )),

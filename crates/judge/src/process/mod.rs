@@ -73,10 +73,12 @@ pub(crate) struct Run {
     pub(crate) ending: Ending,
     pub(crate) stdout: Vec<u8>,
     pub(crate) stderr: String,
+    /// The bytes of both, before any were cut out.
+    pub(crate) printed: u64,
     pub(crate) time: Duration,
     pub(crate) cpu: Duration,
     /// Its peak memory, or for a brief, small program a bound on it.
-    pub(crate) memory_kb: Option<u64>,
+    pub(crate) memory_kb: u64,
     /// The memory that it is known to have reached.
     pub(crate) own_memory_kb: u64,
 }

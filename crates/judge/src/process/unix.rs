@@ -39,7 +39,7 @@ pub(crate) fn run(
     #[cfg(target_os = "linux")]
     let _ending = launch::end_with_this_process(number);
     let pipes = [child.stdout.take().map(OwnedFd::from), child.stderr.take().map(OwnedFd::from)];
-    let mut output = Output { pipes: pipes.map(|pipe| pipe.map(File::from)), bytes: Default::default() };
+    let mut output = Output { pipes: pipes.map(|pipe| pipe.map(File::from)), bytes: Default::default(), printed: 0 };
 
     let (mut looked, mut family) = (started, Family::default());
     let stopped = loop {
@@ -74,20 +74,13 @@ pub(crate) fn run(
         }
     }
 
-    let [stdout, stderr] = output.bytes;
+    let Output { bytes: [stdout, stderr], printed, .. } = output;
     let ended = status.code().map_or(Ending::Signalled(status.signal().unwrap_or(0)), Ending::Exited);
     let ending = stopped.unwrap_or(if stdout.len() > cutoffs.output { Ending::TooMuchOutput } else { ended });
     let peak_kb = usage.maxrss >> 10;
     let own_memory_kb = seen.resident_kb.max(if peak_kb > inherited_kb { peak_kb } else { 0 });
-    Ok(Run {
-        ending,
-        stdout,
-        stderr: String::from_utf8_lossy(&stderr).trim().into(),
-        time,
-        cpu: (usage.utime + usage.stime).max(seen.cpu),
-        memory_kb: Some(peak_kb.max(seen.resident_kb)),
-        own_memory_kb,
-    })
+    let (stderr, cpu) = (String::from_utf8_lossy(&stderr).trim().into(), (usage.utime + usage.stime).max(seen.cpu));
+    Ok(Run { ending, stdout, stderr, printed, time, cpu, memory_kb: peak_kb.max(seen.resident_kb), own_memory_kb })
 }
 
 /// It is not reaped, so its number cannot yet pass to another process.
@@ -102,6 +95,7 @@ fn has_ended(child: Pid) -> bool {
 struct Output {
     pipes: [Option<File>; 2],
     bytes: [Vec<u8>; 2],
+    printed: u64,
 }
 
 impl Output {
@@ -120,7 +114,10 @@ impl Output {
         for ((pipe, bytes), is_ready) in self.pipes.iter_mut().zip(&mut self.bytes).zip(ready) {
             match pipe.as_mut().filter(|_| is_ready).map(|pipe| pipe.read(&mut buffer)) {
                 Some(Ok(0) | Err(_)) => *pipe = None,
-                Some(Ok(count)) => bytes.extend_from_slice(&buffer[..count]),
+                Some(Ok(count)) => {
+                    bytes.extend_from_slice(&buffer[..count]);
+                    self.printed += count as u64;
+                }
                 None => {}
             }
         }

@@ -46,18 +46,11 @@ pub(crate) fn run(
     };
     drop(job);
     child.wait()?;
+    let printed = stdout.metadata()?.len() + stderr.metadata()?.len();
     let (stdout, mut stderr) = (end_of(&stdout, cutoffs.output)?, end_of(&stderr, cutoffs.output)?);
     shorten(&mut stderr);
-    let stderr = String::from_utf8_lossy(&stderr).trim().into();
-    Ok(Run {
-        ending,
-        stdout,
-        stderr,
-        time,
-        cpu: usage.cpu,
-        memory_kb: Some(usage.resident_kb),
-        own_memory_kb: usage.resident_kb,
-    })
+    let (stderr, memory_kb) = (String::from_utf8_lossy(&stderr).trim().into(), usage.resident_kb);
+    Ok(Run { ending, stdout, stderr, printed, time, cpu: usage.cpu, memory_kb, own_memory_kb: memory_kb })
 }
 
 fn end_of(mut file: &File, len: usize) -> io::Result<Vec<u8>> {

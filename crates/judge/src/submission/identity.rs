@@ -2,8 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::students::owner_of;
-use super::work::last_parts;
+use super::work::{folder_of, last_parts};
 
 /// Well within what file systems allow.
 const MOST_NAME_BYTES: usize = 200;
@@ -28,24 +27,23 @@ pub fn free_name(name: &str, taken: &mut HashSet<String>) -> String {
     names.find(|name| taken.insert(key(name))).expect("some number is free")
 }
 
-/// One for each student, who is given as a name and the path of the work. They differ even as the names of files.
+/// One for each student, who is given as a name and the path of the upload. They differ even as the names of files.
 ///
-/// Where several share a name, none of them keeps it, so that it cannot pass from one to another. Their paths tell them apart.
+/// Where several share a name, none of them keeps it, so that it cannot pass from one to another. The folders that their
+/// work is in tell them apart, or else their uploads do.
 pub(super) fn identities(students: &[(&str, &str)]) -> Vec<String> {
-    // Nobody is called `main`, but the folder around that may be named for its author.
-    let names = students.iter().map(|&(name, path)| match last_parts(path, 2).split_once('/') {
-        Some((folder, _)) if key(name) == "main" && !folder.ends_with('.') => owner_of(folder),
-        _ => name.to_owned(),
-    });
-    let (names, mut sharers) = (Vec::from_iter(names), HashMap::<String, Vec<&str>>::new());
-    names.iter().zip(students).for_each(|(name, (_, path))| sharers.entry(key(name)).or_default().push(path));
+    let mut sharers = HashMap::<String, Vec<(&str, &str)>>::new();
+    students.iter().for_each(|&student| sharers.entry(key(student.0)).or_default().push(student));
     let mut taken: HashSet<String> = sharers.keys().cloned().collect();
-    let identity = |(name, (_, path)): (String, &(&str, &str))| {
-        let paths @ [_, _, ..] = &sharers[&key(&name)][..] else { return name };
-        let differ = |&count: &usize| {
-            HashSet::<String>::from_iter(paths.iter().map(|path| key(last_parts(path, count)))).len() == paths.len()
+    let identity = |&student: &(&str, &str)| {
+        let all @ [_, _, ..] = &sharers[&key(student.0)][..] else { return student.0.into() };
+        let in_folders =
+            |(name, upload): (&str, &str), count| last_parts(&[folder_of(upload), name].concat(), count).to_owned();
+        let is_own = |&count: &usize| {
+            all.iter().filter(|&&other| key(&in_folders(other, count)) == key(&in_folders(student, count))).count() == 1
         };
-        free_name(last_parts(path, (2..5).find(differ).unwrap_or(2)), &mut taken)
+        let own = (2..5).find(is_own).map_or(last_parts(student.1, 2).into(), |count| in_folders(student, count));
+        free_name(&own, &mut taken)
     };
-    names.into_iter().zip(students).map(identity).collect()
+    students.iter().map(identity).collect()
 }

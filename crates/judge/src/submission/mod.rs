@@ -23,6 +23,9 @@ use students::{Download, Student, owner_of};
 pub use work::last_parts;
 pub(crate) use work::{SourceFile, folder_of};
 
+/// What people call a solution.
+const NOBODY: &str = "main sol solution solve answer program code index app hw lake swan swans garden boj 3197 18809";
+
 /// One program to judge.
 #[derive(Debug)]
 pub struct Submission {
@@ -135,7 +138,13 @@ impl Class {
         let Download { top, students, tools } = Download::new(&files);
         self.warnings
             .extend(tools.iter().map(|name| format!("{name} is taken for tests or a tool, so it is not judged")));
+        let is_one = students.len() == 1;
         let handin = |Student { name, owner, files }| {
+            // Nobody is called `main`, but the folder or the archive around that may be named for its author.
+            let (owner, upload) = match path.file_name().map(path_name) {
+                Some(own) if is_one && work::is_among(NOBODY, &owner) => (owner_of(&own), path_name(path)),
+                _ => (owner, path_name(path.join(&name))),
+            };
             let programs = programs(&files);
             let unread = files.iter().filter_map(|work| Some(format!("{}: {}", work.file.name, work.file.error()?)));
             self.warnings.extend(unread.filter(|_| programs.is_ok()));
@@ -155,7 +164,7 @@ impl Class {
                 Ok(programs) => programs.iter().map(submission).collect(),
                 Err(cause) => vec![Submission::new(&name, Form::Other(cause))],
             };
-            Handin { owner, path: path_name(path.join(&name)), programs }
+            Handin { owner, path: upload, programs }
         };
         students.into_iter().map(handin).collect()
     }

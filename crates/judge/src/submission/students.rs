@@ -92,6 +92,10 @@ fn on_a_platform(path: &str) -> Option<(&str, String)> {
     {
         return Some((student, rest.split_once('_').map_or(rest, |(_, own)| own).into()));
     }
+    on_canvas(path)
+}
+
+fn on_canvas(path: &str) -> Option<(&str, String)> {
     let is_number = |word: &str| !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_digit());
     let (student, rest) = path.split_once('_').filter(|(student, _)| !student.contains('/'))?;
     let (number, rest) = rest.trim_start_matches("LATE_").trim_start_matches("late_").split_once('_')?;
@@ -174,7 +178,16 @@ impl<'f> Download<'f> {
                 || on_a_platform(path).is_some()
                 || named_like_tests.iter().any(|folder| file.name.starts_with(folder))
         };
-        let is_loose = |path: &str| !path.contains('/') && on_a_platform(path).is_none();
+        // In `boj_3197_20231234_kim.py`, what looks like Canvas's prefix is the problem's. It starts everyone's solutions.
+        let prefixed = || {
+            below().filter_map(|(file, path)| Some((on_canvas(path)?.0.split('_').next()?.to_lowercase(), file, path)))
+        };
+        let solutions = prefixed().filter(|&(_, file, path)| Work::new(file, path, 0).is_solution());
+        let is_shared = HashSet::<String>::from_iter(prefixed().map(|(word, ..)| word)).len() == 1
+            && HashSet::<&str>::from_iter(solutions.map(|(.., path)| first_part(path))).len() > 1;
+        let on_a_platform =
+            |path| on_a_platform(path).filter(|own| !is_shared || on_canvas(path).as_ref() != Some(own));
+        let is_loose = |path: &'f str| !path.contains('/') && on_a_platform(path).is_none();
         let (mut students, mut headers) = (Vec::<Student>::new(), Vec::new());
         // Sources come first, so that a report called `ann.pdf` can join `ann.py`.
         let (sources, others): (Vec<_>, Vec<_>) =

@@ -27,8 +27,12 @@ const MOST_SECONDS: u64 = 20;
 pub struct Counts {
     /// By `file:line`.
     pub lines: BTreeMap<String, LineCount>,
-    /// The share that it used of the steps that a run may take. At 1, it was stopped.
+    /// The share that it used of the steps that a run may take. From 1 on, it was stopped.
     pub effort: f64,
+    /// The bytes that it printed, on both streams.
+    pub printed: u64,
+    /// The number that ends its output.
+    pub answer: Option<u64>,
 }
 
 /// What one line did. A step is a run of any line.
@@ -112,6 +116,8 @@ impl Workshop {
                 *known = LineCount { moved: known.moved.max(moved / times.max(1)), ..busiest };
             }
         }
-        Ok((!lines.is_empty()).then(|| Counts { lines, effort: (steps as f64 / *most_steps as f64).min(1.0) }))
+        let answer = String::from_utf8_lossy(&run.stdout).split_whitespace().last().and_then(|word| word.parse().ok());
+        let effort = steps as f64 / *most_steps as f64;
+        Ok((!lines.is_empty()).then_some(Counts { lines, effort, printed: run.printed, answer }))
     }
 }

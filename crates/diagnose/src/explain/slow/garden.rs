@@ -30,14 +30,16 @@ pub(super) fn leads(examiner: &Examiner) -> io::Result<Vec<Lead>> {
 fn outgrowing_the_placements(series: &[Measure], orderings: &[usize]) -> Option<Lead> {
     let ([first, ..], [.., before, last]) = (series, series) else { return None };
     let line = last.busiest(first, |_| true).filter(|line| last.each(line) > A_FEW.max(GROWTH * first.each(line)))?;
-    let follows =
-        |&factor: &usize| factor > 2 && (0.85..1.15).contains(&(last.each(line) / before.each(line) / factor as f64));
-    let cause = orderings
-        .iter()
-        .any(follows)
-        .then_some("It runs for every ordering of the sites, where each placement is needed once: choose combinations");
+    let follows = |line: &str, factor: usize, slack: f64| {
+        (last.each(line) / before.each(line) / factor as f64 - 1.0).abs() < slack
+    };
+    // Some line runs exactly once for each ordering, and the busiest keeps step with that.
+    let is_shown = |&factor: &usize| {
+        factor > 2 && follows(line, factor, 0.15) && last.lines().any(|own| follows(own, factor, 0.002))
+    };
+    let cause = "It runs for every ordering of the sites, where each placement is needed once: choose combinations";
     let [few, many] = [first, last].map(|measure| measure.times_on_its_case(line));
-    Some(Lead::new(line, format!("it ran {few}, and {many}"), cause))
+    Some(Lead::new(line, format!("it ran {few}, and {many}"), orderings.iter().any(is_shown).then_some(cause)))
 }
 
 /// A line whose count follows the seconds of the spread.
@@ -48,7 +50,8 @@ fn each_second(examiner: &Examiner) -> io::Result<Option<Lead>> {
         Board { problem: Problem::Garden(garden), best: Some(best), .. } => Some(Bloom::new(&garden, &best).seconds()),
         _ => None,
     };
-    let line = winding.busiest(open, |line| winding.each(line) > A_FEW.max(GROWTH * open.each(line)));
+    let line = winding
+        .busiest(open, |line| winding.each(line) > A_FEW.max(GROWTH * open.each(line)) && !winding.may_print(line));
     Ok(line.zip(seconds(open).zip(seconds(winding))).map(|(line, (short, long))| {
         // A scan takes in the same cells each second, however long the spread goes on.
         let [brief, lasting] = [open.each(line) / short as f64, winding.each(line) / long as f64];

@@ -14,31 +14,16 @@ pub(super) const A_FEW: f64 = 24.0;
 /// No larger case is counted after one that took this share of the steps that a run may.
 const ENOUGH_EFFORT: f64 = 0.15;
 
-/// How sources print.
-const PRINTING: [&str; 6] = ["print", "cout", "console.log", "puts(", "putchar", "write("];
-
-/// The counts of a run that ended, since those of any other may come from an endless loop. Debug prints are a fault of their
-/// own, so the lines that only serve them are left out.
+/// The counts of a run that ended. Those of any other may come from an endless loop.
 pub(super) struct Measure {
-    counts: Counts,
+    pub(super) counts: Counts,
     pub(super) problem: Problem,
 }
 
 impl Measure {
     pub(super) fn take(examiner: &Examiner, problem: Problem) -> io::Result<Option<Self>> {
-        let counts = examiner.workshop.count(examiner.program, &problem)?.filter(|counts| counts.effort < 1.0);
-        let Some(Counts { mut lines, effort }) = counts else { return Ok(None) };
-        let prints = |line: &str| {
-            examiner.program.line(line).is_some_and(|text| PRINTING.iter().any(|sign| text.contains(sign)))
-        };
-        let printing: Vec<_> =
-            lines.iter().filter(|(line, _)| prints(line)).map(|(line, own)| (number(line), own.times)).collect();
-        lines.retain(|line, own| {
-            !printing.iter().any(|&(at, times)| {
-                (at.saturating_sub(2)..=at).contains(&number(line)) && times > (own.times / 2).max(99)
-            })
-        });
-        Ok(Some(Self { counts: Counts { lines, effort }, problem }))
+        let counts = examiner.workshop.count(examiner.program, &problem)?;
+        Ok(counts.filter(|counts| counts.effort < 1.0).map(|counts| Self { counts, problem }))
     }
 
     /// Those of ever larger `problems`, until one takes long.
@@ -68,6 +53,11 @@ impl Measure {
         self.of(line).times as f64 / work(&self.problem) as f64
     }
 
+    /// Whether it may only serve debug prints: it ran about once for each byte printed, or less.
+    pub(super) fn may_print(&self, line: &str) -> bool {
+        2 * self.of(line).times < 3 * self.counts.printed
+    }
+
     /// Of the lines that are `wanted`, the one whose count has grown most since `before`.
     pub(super) fn busiest(&self, before: &Self, is_wanted: impl Fn(&str) -> bool) -> Option<&str> {
         let growth = |line: &str| self.of(line).times.saturating_sub(before.of(line).times);
@@ -75,7 +65,7 @@ impl Measure {
         let most = wanted.clone().map(growth).max().filter(|&most| most > 0)?;
         // A loop's head runs once more than its body, and says less.
         let near = wanted.filter(|line| growth(line) >= most - most / 50);
-        near.min_by_key(|line| number(line))
+        near.min_by_key(|line| line.rsplit(':').next().and_then(|number| number.parse::<u32>().ok()))
     }
 
     /// A `wanted` line between whose first and last runs `line` did most of its work, as in a loop.
@@ -99,10 +89,6 @@ impl Measure {
     pub(super) fn times_on_its_case(&self, line: &str) -> String {
         format!("{} of {}", self.times(line), in_words(&self.problem))
     }
-}
-
-fn number(line: &str) -> u32 {
-    line.rsplit(':').next().and_then(|number| number.parse().ok()).unwrap_or(0)
 }
 
 /// `a lake of 30 x 30`.

@@ -23,8 +23,6 @@ pub(crate) use times::timed;
 const SIDES: [usize; 10] = [6, 8, 12, 16, 24, 32, 48, 64, 96, 192];
 /// On a case with less work, even a queue that doubles at each step is soon done.
 pub(crate) const LEAST_SLOW_WORK: u128 = 36;
-/// How sources add to a queue.
-const ADDING: [&str; 6] = ["append(", "push", "emplace", "add(", "offer", "put("];
 
 /// What the counts show of a run that took too much time, memory or output.
 pub(crate) enum Slowness {
@@ -57,23 +55,23 @@ pub(crate) fn slowness(examiner: &Examiner, seen: &Observation) -> io::Result<Sl
     if is_late && trial.time_limit.is_some_and(|limit| trial.cpu < limit) {
         return Ok(Slowness::Unknown);
     }
-    // A flood ends a run before its time can show, so there the counts alone must tell.
+    // A flood ends a run before its time can show, so there only a cause counts.
     let floods = *symptom == Symptom::Flood;
     let has_ended = examiner.quickest.is_some_and(|quickest| floods || 2 * quickest <= trial.time);
     let series = if has_ended && case.work >= LEAST_SLOW_WORK { by_size(examiner, seen)? } else { Vec::new() };
-    let mut leads = Vec::from_iter(outgrowing_the_size(examiner, &series));
+    let mut leads = Vec::from_iter(outgrowing_the_size(&series));
     let has_cause = leads.iter().any(|lead| lead.has_cause);
     if case.is_tiny && !has_cause && !floods {
         return spinning(examiner, case.board.as_ref().map(|board| &board.problem));
     }
     if has_ended && !has_cause && *symptom != Symptom::Memory {
         leads.extend(match examiner.kind {
-            Kind::Lake => lake::leads(examiner, &series)?,
+            Kind::Lake => lake::leads(examiner)?,
             Kind::Garden => garden::leads(examiner)?,
         });
     }
     let (mut shown, bare): (Vec<Lead>, Vec<Lead>) = leads.into_iter().partition(|lead| lead.has_cause);
-    shown.extend(bare.into_iter().next().filter(|_| shown.is_empty()));
+    shown.extend(bare.into_iter().next().filter(|_| shown.is_empty() && !floods));
     Ok(match &series[..] {
         _ if !shown.is_empty() => Slowness::Needless(shown.into_iter().map(|lead| lead.line).collect()),
         [.., before, last] if is_late && let Some(line) = last.busiest(before, |_| true) => {
@@ -92,7 +90,7 @@ fn by_size(examiner: &Examiner, seen: &Observation) -> io::Result<Vec<Measure>> 
     for shape in own.into_iter().chain(plain.iter().flat_map(|name| Shape::named(examiner.kind, name))) {
         let sized = |side| Sample::of(Recipe::new(shape, 1).size(side, side).amounts(3, 1, 1));
         let series = Measure::series(examiner, SIDES.into_iter().filter_map(sized).map(|sample| sample.problem))?;
-        if outgrowing_the_size(examiner, &series).is_some_and(|lead| lead.has_cause) {
+        if outgrowing_the_size(&series).is_some_and(|lead| lead.has_cause) {
             return Ok(series);
         } else if best.len() < 2 {
             best = series;
@@ -102,20 +100,15 @@ fn by_size(examiner: &Examiner, seen: &Observation) -> io::Result<Vec<Measure>> 
 }
 
 /// The busiest line, if it runs often for each cell.
-fn outgrowing_the_size(examiner: &Examiner, series: &[Measure]) -> Option<Lead> {
+fn outgrowing_the_size(series: &[Measure]) -> Option<Lead> {
     let [.., before, last] = series else { return None };
     let line = last.busiest(before, |_| true).filter(|line| last.each(line) > A_FEW)?;
     let sizes = work(&last.problem) as f64 / work(&before.problem) as f64;
-    // Even a whole search for each cell grows only as the size does.
-    let explodes = |line: &str| last.each(line) > (A_FEW / 4.0).max(before.each(line) * sizes.powi(2));
-    let adds =
-        |line: &str| examiner.program.line(line).is_some_and(|text| ADDING.iter().any(|sign| text.contains(sign)));
-    let cause = last.busiest(before, |line| explodes(line) && adds(line)).map(|adding| {
-        format!(
-            "The same cells enter a queue again and again, at {adding}: a right solution marks each cell as it enters, \
-             and lets it in once"
-        )
-    });
+    // Even a method that takes each three cells together grows only as the square of the size does.
+    let cause = (last.each(line) > before.each(line) * sizes.powf(2.2)).then_some(
+        "It comes to the same cells again and again: a right solution marks a cell as soon as it first reaches it, \
+         and keeps the mark",
+    );
     let counts = format!("it ran {}, and {}", before.times_on_its_case(line), last.times_on_its_case(line));
     Some(Lead::new(line, counts, cause))
 }
