@@ -49,37 +49,30 @@ impl Content {
 
     /// Whether the file at `path` is an earlier output of this kind.
     pub(crate) fn is_in(self, path: &Path) -> bool {
-        self.lacking_in(path).is_none()
+        let file = || File::open(path).map(BufReader::new);
+        match self {
+            Self::Records(format) => file().is_ok_and(|file| format.wrote(file)),
+            Self::Grades => file().is_ok_and(is_sheet_of_grades),
+            Self::Rendered(medium) => file().is_ok_and(|file| medium.wrote(file)),
+            Self::Work => true,
+        }
     }
 
-    /// What the file at `path` would have to be, if it is not an earlier output of this kind.
+    /// What the file at `path` would have to be, if it is not that.
     fn lacking_in(self, path: &Path) -> Option<&'static str> {
-        let is = |wrote: &dyn Fn(BufReader<File>) -> bool| File::open(path).map(BufReader::new).is_ok_and(wrote);
-        let (is_own, name) = match self {
-            Self::Records(format) => (
-                is(&|file| format.wrote(file)),
-                match format {
-                    Format::Csv => "a table of results",
-                    Format::CsvOfPrograms => "a table of programs' results",
-                    Format::Junit => "a JUnit file",
-                    _ => "a file of JSON records",
-                },
-            ),
-            Self::Grades => (is(&is_sheet_of_grades), "a sheet of grades"),
-            Self::Rendered(medium) => (
-                is(&|file| medium.wrote(file)),
-                match medium {
-                    Medium::Png | Medium::Gif => "a picture",
-                    Medium::Report => "a report",
-                    Medium::Audit => "the page of an audit",
-                    Medium::Search => "the page of a search",
-                    Medium::Feedback => "a page of feedback",
-                    Medium::Trace => "the trace of a search",
-                },
-            ),
-            Self::Work => return None,
-        };
-        (!is_own).then_some(name)
+        (!self.is_in(path)).then_some(match self {
+            Self::Records(Format::Csv) => "a table of results",
+            Self::Records(Format::CsvOfPrograms) => "a table of programs' results",
+            Self::Records(Format::Junit) => "a JUnit file",
+            Self::Records(_) | Self::Work => "a file of JSON records",
+            Self::Grades => "a sheet of grades",
+            Self::Rendered(Medium::Png | Medium::Gif) => "a picture",
+            Self::Rendered(Medium::Report) => "a report",
+            Self::Rendered(Medium::Audit) => "the page of an audit",
+            Self::Rendered(Medium::Search) => "the page of a search",
+            Self::Rendered(Medium::Feedback) => "a page of feedback",
+            Self::Rendered(Medium::Trace) => "the trace of a search",
+        })
     }
 }
 

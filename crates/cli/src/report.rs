@@ -28,12 +28,8 @@ pub(crate) struct Showing<'a> {
 impl<'a> Showing<'a> {
     /// gridwave's own `records`.
     pub(crate) fn own(records: &'a [Record]) -> Self {
-        Self {
-            program: None,
-            mistakes: Vec::new(),
-            grade: None,
-            cases: records.iter().map(|record| (record, "")).collect(),
-        }
+        let cases = records.iter().map(|record| (record, "")).collect();
+        Self { program: None, mistakes: Vec::new(), grade: None, cases }
     }
 }
 

@@ -7,7 +7,7 @@ use gridwave_base::{as_cell, as_name_cell, plural};
 use gridwave_batch::Verdict;
 
 use crate::judge::Standing;
-use crate::workshop::Unfit;
+use crate::workshop::{Entrant, Unfit};
 
 /// Columns are only ever added at the end.
 const COLUMNS: &str =
@@ -16,12 +16,8 @@ const COLUMNS: &str =
 /// How one program did, in short.
 #[derive(Clone, Debug)]
 pub struct Grade<'s> {
-    /// Its name.
-    pub program: &'s str,
-    /// Whose it is.
-    pub student: &'s str,
-    /// That of its source.
-    pub language: Option<&'static str>,
+    /// The program.
+    pub entrant: &'s Entrant,
     /// That of its first failure. With none, it is `AC` only if it passed every case.
     pub verdict: Verdict,
     /// The cases that it passed.
@@ -58,13 +54,8 @@ impl Standing<'_> {
         let remarks = || self.unfit.iter().map(Unfit::headline).chain(self.entrant.remarks.iter().cloned()).collect();
         let notes: Vec<String> = failure.map_or_else(remarks, |record| vec![record.details()]);
         Grade {
-            program: &self.entrant.name,
-            student: &self.entrant.student,
-            language: self.entrant.language.map(|language| language.name),
-            verdict: failure
-                .map(|record| record.verdict)
-                .or(self.unfit.as_ref().map(Unfit::verdict))
-                .unwrap_or(unfailing),
+            entrant: self.entrant,
+            verdict: failure.map_or(self.unfit.as_ref().map_or(unfailing, Unfit::verdict), |record| record.verdict),
             passed,
             cases,
             max_time: records().filter_map(|record| record.time).max(),
@@ -83,8 +74,8 @@ pub fn write_grades(out: impl Write, grades: &[&Grade]) -> io::Result<()> {
     writer.write_record(COLUMNS.split(','))?;
     for grade in grades {
         let cells = [
-            as_name_cell(grade.program).into(),
-            grade.language.unwrap_or_default().into(),
+            as_name_cell(&grade.entrant.name).into(),
+            grade.entrant.language.unwrap_or_default().into(),
             grade.verdict.to_string(),
             grade.passed.to_string(),
             grade.cases.to_string(),
@@ -93,7 +84,7 @@ pub fn write_grades(out: impl Write, grades: &[&Grade]) -> io::Result<()> {
             as_name_cell(grade.first_failure.unwrap_or_default()).into(),
             grade.note.clone(),
             grade.diagnosis.clone(),
-            as_name_cell(grade.student).into(),
+            as_name_cell(&grade.entrant.student).into(),
         ];
         writer.write_record(cells.iter().map(|cell: &String| as_cell(cell).into_owned()))?;
     }

@@ -102,7 +102,7 @@ impl Judge<'_> {
             }
             Standing {
                 entrant: lane.entrant,
-                unfit: lane.entrant.unfit().cloned().or(lane.cannot_start.into_inner()),
+                unfit: lane.entrant.program.as_ref().err().cloned().or(lane.cannot_start.into_inner()),
                 cases,
             }
         };

@@ -105,12 +105,8 @@ impl Question {
             }
             Ending::Stopped => (Verdict::TimeLimit, None),
         };
-        let mut output: String = tokens()
-            .flat_map(|token| " ".chars().chain(token.chars()))
-            .skip(1)
-            .flat_map(visibly)
-            .take(SHOWN + 1)
-            .collect();
+        let spaced = tokens().flat_map(|token| " ".chars().chain(token.chars())).skip(1);
+        let mut output: String = spaced.flat_map(visibly).take(SHOWN + 1).collect();
         if output.chars().count() > SHOWN {
             output.pop();
             output.push('…');

@@ -4,6 +4,13 @@ use std::io::{self, Write};
 
 use crate::page::{Heading, Text};
 
+/// Up to the headings of its columns.
+const GRID: &str = r#"<h2 id="grid">Tests against mistakes</h2>
+<p class="faint">✓ the test catches it. · it passes the test. A cell is empty where it was not run: the test is of the
+other problem, or it is large and smaller tests have caught the mistake twice.</p>
+<div class="frame" tabindex="0" role="group" aria-labelledby="grid">
+<table class="matrix"><thead><tr><th scope="col">Test</th>"#;
+
 /// What an audit found, as plain rows.
 #[derive(Debug)]
 pub struct AuditPage {
@@ -25,36 +32,16 @@ impl AuditPage {
         self.heading.write(&mut out, "gridwave audit")?;
         writeln!(out, r#"<section class="wide"><p>{}.</p>"#, Text(&self.summary))?;
         for (heading, is_grave, lines) in &self.sections {
-            write!(
-                out,
-                "<details{}><summary>{} ({})</summary><ul>",
-                if *is_grave { " open" } else { "" },
-                Text(heading),
-                lines.len()
-            )?;
+            let open = if *is_grave { " open" } else { "" };
+            write!(out, "<details{open}><summary>{} ({})</summary><ul>", Text(heading), lines.len())?;
             lines.iter().try_for_each(|line| write!(out, "<li>{}</li>", Text(line)))?;
             writeln!(out, "</ul></details>")?;
         }
-        writeln!(
-            out,
-            r#"<h2 id="grid">Tests against mistakes</h2><p class="faint">✓ the test catches it. · it passes the test. A cell is empty where"#
-        )?;
-        writeln!(
-            out,
-            "it was not run: the test is of the other problem, or it is large and smaller tests have caught the mistake twice.</p>"
-        )?;
-        write!(
-            out,
-            r#"<div class="frame" tabindex="0" role="group" aria-labelledby="grid"><table class="matrix"><thead><tr><th scope="col">Test</th>"#
-        )?;
+        out.write_all(GRID.as_bytes())?;
         for (column, name) in self.columns.iter().enumerate() {
             let survives = self.tests.iter().all(|(_, catches)| catches[column] != Some(true));
-            write!(
-                out,
-                r#"<th scope="col"><span class="upright{}">{}</span></th>"#,
-                if survives { " verdict failed" } else { "" },
-                Text(name)
-            )?;
+            let class = if survives { " verdict failed" } else { "" };
+            write!(out, r#"<th scope="col"><span class="upright{class}">{}</span></th>"#, Text(name))?;
         }
         writeln!(out, "</tr></thead><tbody>")?;
         for (name, catches) in &self.tests {

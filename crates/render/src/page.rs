@@ -31,23 +31,14 @@ impl Heading {
     /// Starts a page that needs no network, up to its `main` element. `kind` tells it from other files.
     pub(crate) fn write(&self, mut out: impl Write, kind: &str) -> io::Result<()> {
         let [headline, command, made] = [&self.headline, &self.command, &self.made].map(|text| Text(text));
+        let style = include_str!("report/page.css");
         writeln!(
             out,
-            r#"<!doctype html><html lang="en"><meta charset="utf-8"><meta name="generator" content="{kind}">"#
-        )?;
-        writeln!(out, r#"<meta name="viewport" content="width=device-width, initial-scale=1">"#)?;
-        writeln!(
-            out,
-            r#"<meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; style-src 'unsafe-inline'">"#
-        )?;
-        writeln!(
-            out,
-            r#"<title>{headline}</title><link rel="icon" href="data:,"><style>{}</style>"#,
-            include_str!("report/page.css")
-        )?;
-        writeln!(
-            out,
-            r#"<header><h1>{headline}</h1><p class="faint code">{command}</p><p class="faint">Made on {made}.</p></header><main>"#
+            r#"<!doctype html><html lang="en"><meta charset="utf-8"><meta name="generator" content="{kind}">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; style-src 'unsafe-inline'">
+<title>{headline}</title><link rel="icon" href="data:,"><style>{style}</style>
+<header><h1>{headline}</h1><p class="faint code">{command}</p><p class="faint">Made on {made}.</p></header><main>"#
         )
     }
 }

@@ -110,13 +110,8 @@ fn verdict(findings: &Findings, has_fixed: bool) -> &'static str {
 }
 
 fn page(findings: &Findings, added: &[String], has_fixed: bool) -> AuditPage {
-    let catches = |test: usize| {
-        findings
-            .rows
-            .iter()
-            .map(|row| (row.catches[test] != Catch::NotRun).then_some(row.catches[test] == Catch::Caught))
-            .collect()
-    };
+    let caught = |catch: Catch| (catch != Catch::NotRun).then_some(catch == Catch::Caught);
+    let catches = |test: usize| findings.rows.iter().map(|row| caught(row.catches[test])).collect();
     let meanings = Section { heading: "What each mistake is", is_grave: false, lines: findings.meanings() };
     let sections = section_of_added(added).into_iter().chain(findings.sections()).chain([meanings]);
     AuditPage {

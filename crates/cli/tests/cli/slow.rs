@@ -61,6 +61,14 @@ fn a_long_list_that_is_taken_from_the_front_is_named() {
         let shifts = "s/for (const at of water) around(at, to => { if (ice/while (water.length) around(water.shift(), to => { if (ice/";
         check("lake_union_find.js", shifts, 23..=23, "moves all the others");
     }
+    if !lacks("python3") {
+        let all_water = "s/^front = .*/&\\nwet = [(r, c) for r in range(h) for c in range(w) if g[r][c] != chr(88)] * 4\\nwhile wet:\\n    wet.pop(0)/";
+        let found = faults("pop0-short-queue.py", all_water);
+        assert!(
+            found.iter().any(|(_, said)| said.contains(".py:9") && said.contains("moves all the others")),
+            "{found:?}"
+        );
+    }
 }
 
 /// The faults of a program in `fixtures/programs`, after the `sed` script `edit`: each one's verdict, and all that is said of it.

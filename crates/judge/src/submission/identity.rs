@@ -3,9 +3,42 @@
 use std::collections::{HashMap, HashSet};
 
 use super::work::{folder_of, last_parts};
+use crate::language::stem_and_extension;
 
 /// Well within what file systems allow.
 const MOST_NAME_BYTES: usize = 200;
+
+/// The student and the file's own path, if `path` is named as Moodle, Blackboard or Canvas names it.
+pub(super) fn on_a_platform(path: &str) -> Option<(&str, String)> {
+    if let Some((student, rest)) = path.split_once("_assignsubmission_") {
+        return Some((student, rest.split_once(['/', '_']).map_or(rest, |(_, own)| own).into()));
+    }
+    if let Some((student, rest)) =
+        path.split_once("_attempt_").filter(|(_, rest)| rest.starts_with(|char: char| char.is_ascii_digit()))
+    {
+        return Some((student, rest.split_once('_').map_or(rest, |(_, own)| own).into()));
+    }
+    on_canvas(path)
+}
+
+pub(super) fn on_canvas(path: &str) -> Option<(&str, String)> {
+    let is_number = |word: &str| !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_digit());
+    let (student, rest) = path.split_once('_').filter(|(student, _)| !student.contains('/'))?;
+    let (number, rest) = rest.trim_start_matches("LATE_").trim_start_matches("late_").split_once('_')?;
+    let (upload, own) = rest.split_once('_').filter(|(upload, _)| is_number(number) && is_number(upload))?;
+    let student = &path[..(path.len() - own.len() - upload.len() - 2).max(student.len())];
+    // A file that is handed in again gets a number.
+    let renumbered = own
+        .rsplit_once('.')
+        .and_then(|(stem, end)| Some((stem.rsplit_once('-').filter(|(_, again)| is_number(again))?.0, end)));
+    Some((student, renumbered.map_or(own.into(), |(stem, end)| format!("{stem}.{end}"))))
+}
+
+/// Whose the file or archive called `name` is. Canvas's mark of late work is no part of that.
+pub(super) fn owner_of(name: &str) -> String {
+    let on_time = |(student, _): (&str, _)| student.replace("_LATE_", "_").replace("_late_", "_");
+    on_a_platform(name).map_or_else(|| stem_and_extension(name).0.into(), on_time)
+}
 
 /// `name` as that of a file or a folder. A long one keeps its end, where platforms put the student.
 pub fn file_name(name: &str) -> String {

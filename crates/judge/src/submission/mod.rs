@@ -17,9 +17,10 @@ use gridwave_cases::{TreeFile, files_under, is_archive};
 
 use crate::language::{Language, PYPY, in_another_language};
 pub(crate) use command::CommandLine;
+use identity::owner_of;
 pub use identity::{file_name, free_name};
 use programs::{Layout, Source, programs};
-use students::{Download, Student, owner_of};
+use students::{Download, Student};
 pub use work::last_parts;
 pub(crate) use work::{SourceFile, folder_of};
 
@@ -177,16 +178,12 @@ fn without_outputs(mut files: Vec<TreeFile>, root: &Path, outputs: &[&Path]) -> 
     let code = files.iter().filter(|file| work::is_code(&file.name));
     let with_code: HashSet<PathBuf> =
         code.flat_map(|file| Path::new(&file.name).ancestors()).map(Path::to_owned).collect();
-    let own: HashSet<PathBuf> = outputs
-        .iter()
-        .filter_map(|output| inside(output))
-        .filter(|own| own.parent().is_some() && !with_code.contains(own))
-        .collect();
+    let is_own = |path: &PathBuf| path.parent().is_some() && !with_code.contains(path);
+    let own: HashSet<PathBuf> = outputs.iter().copied().filter_map(inside).filter(is_own).collect();
     let above: HashSet<PathBuf> =
         outputs.iter().flat_map(|output| output.ancestors().skip(1)).filter_map(inside).collect();
-    files.retain(|file| {
-        !above.contains(Path::new(&file.name)) && !Path::new(&file.name).ancestors().any(|path| own.contains(path))
-    });
+    let is_output = |path: &Path| above.contains(path) || path.ancestors().any(|path| own.contains(path));
+    files.retain(|file| !is_output(Path::new(&file.name)));
     files
 }
 

@@ -8,6 +8,7 @@ use std::collections::{HashMap, HashSet};
 use gridwave_cases::{TreeFile, naturally};
 
 use super::code;
+use super::identity::{on_a_platform, on_canvas, owner_of};
 use super::programs::{is_tool, programs};
 use super::work::{Work, folder_of, is_among, is_folder_of_tests, last_part, last_parts};
 use crate::language::{Language, stem_and_extension};
@@ -41,13 +42,10 @@ pub(super) struct Download<'f> {
 /// The files in natural order, with only those folders that are empty.
 pub(super) fn tidied(mut files: Vec<TreeFile>) -> Vec<TreeFile> {
     files.retain(|file| !file.name.split('/').any(|part| is_among(GENERATED, part)));
-    let parents = |name: &str| {
-        name.match_indices('/')
-            .map(|(slash, _)| name[..=slash].to_owned())
-            .filter(|parent| parent != name)
-            .collect::<Vec<_>>()
-    };
-    let mut listed: HashSet<String> = files.iter().flat_map(|file| parents(&file.name)).collect();
+    let parents = files
+        .iter()
+        .flat_map(|file| file.name.trim_end_matches('/').match_indices('/').map(|(slash, _)| &file.name[..=slash]));
+    let mut listed: HashSet<String> = parents.map(Into::into).collect();
     files.retain(|file| !file.name.ends_with('/') || listed.insert(file.name.clone()));
     files.sort_by(|one, other| naturally(&one.name, &other.name));
     files
@@ -82,42 +80,6 @@ fn top_of(files: &[TreeFile]) -> &str {
     }
 }
 
-/// The student and the file's own path, if `path` is named as Moodle, Blackboard or Canvas names it.
-fn on_a_platform(path: &str) -> Option<(&str, String)> {
-    if let Some((student, rest)) = path.split_once("_assignsubmission_") {
-        return Some((student, rest.split_once(['/', '_']).map_or(rest, |(_, own)| own).into()));
-    }
-    if let Some((student, rest)) =
-        path.split_once("_attempt_").filter(|(_, rest)| rest.starts_with(|char: char| char.is_ascii_digit()))
-    {
-        return Some((student, rest.split_once('_').map_or(rest, |(_, own)| own).into()));
-    }
-    on_canvas(path)
-}
-
-fn on_canvas(path: &str) -> Option<(&str, String)> {
-    let is_number = |word: &str| !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_digit());
-    let (student, rest) = path.split_once('_').filter(|(student, _)| !student.contains('/'))?;
-    let (number, rest) = rest.trim_start_matches("LATE_").trim_start_matches("late_").split_once('_')?;
-    let (upload, own) = rest.split_once('_').filter(|(upload, _)| is_number(number) && is_number(upload))?;
-    let student = &path[..(path.len() - own.len() - upload.len() - 2).max(student.len())];
-    // A file that is handed in again gets a number.
-    let renumbered = own
-        .rsplit_once('.')
-        .and_then(|(stem, end)| Some((stem.rsplit_once('-').filter(|(_, again)| is_number(again))?.0, end)));
-    Some((student, renumbered.map_or(own.into(), |(stem, end)| format!("{stem}.{end}"))))
-}
-
-/// Whose the file or archive called `name` is.
-pub(super) fn owner_of(name: &str) -> String {
-    on_time(on_a_platform(name).map_or_else(|| stem_and_extension(name).0, |(student, _)| student))
-}
-
-/// A student's name without Canvas's mark of late work.
-fn on_time(student: &str) -> String {
-    student.replace("_LATE_", "_").replace("_late_", "_")
-}
-
 /// The folders of tests that lie in `top`, or beside the way to it.
 fn folders_of_tests<'f>(files: &'f [TreeFile], top: &str) -> Vec<&'f str> {
     let outermost = |name: &'f str| {
@@ -131,11 +93,8 @@ fn folders_of_tests<'f>(files: &'f [TreeFile], top: &str) -> Vec<&'f str> {
 
 /// All of `files` as one student's, if they are plainly one program: everything at the top belongs to that.
 fn one_project<'f>(files: &'f [TreeFile], top: &str) -> Option<Student<'f>> {
-    let works: Vec<Work> = files
-        .iter()
-        .filter(|file| file.name.starts_with(top))
-        .map(|file| Work::new(file, &file.name, top.len()))
-        .collect();
+    let below = files.iter().filter(|file| file.name.starts_with(top));
+    let works: Vec<Work> = below.map(|file| Work::new(file, &file.name, top.len())).collect();
     // A class has a program for each student, and comparing them all would be slow.
     let few = works.iter().filter(|work| work.can_start() && !work.is_among_tests).nth(40).is_none();
     let [program] = &few.then(|| programs(&works))?.ok()?[..] else { return None };
@@ -155,7 +114,7 @@ fn one_project<'f>(files: &'f [TreeFile], top: &str) -> Option<Student<'f>> {
     };
     works.iter().enumerate().all(belongs).then_some(())?;
     let folder = top.rsplit('/').find(|folder| !folder.is_empty() && !is_among(PROJECT_FOLDERS, folder));
-    let on_platform = main.file.name.split('/').find_map(on_a_platform).map(|(student, _)| on_time(student));
+    let on_platform = main.file.name.split('/').find(|part| on_a_platform(part).is_some()).map(owner_of);
     let owner = on_platform.or(folder.map(Into::into)).unwrap_or_else(|| owner_of(last_part(&main.file.name)));
     Some(Student { name: folder.unwrap_or(last_part(&main.file.name)).into(), owner, files: works })
 }
@@ -194,13 +153,14 @@ impl<'f> Download<'f> {
             below().filter(is_work).partition(|(_, path)| !is_loose(path) || Language::of(path).is_some());
         let mut places = HashMap::<(bool, String), usize>::new();
         for (file, path) in sources.into_iter().chain(others) {
-            let (key, work) = match on_a_platform(path) {
-                Some((student, own_path)) => (student, Work::new(file, &own_path, 0)),
-                None if is_loose(path) => (stem_and_extension(path).0, Work::new(file, path, 0)),
-                None => (first_part(path), Work::new(file, path, first_part(path).len())),
+            let own = |key: &'f str, wrapping| (key, key.to_owned(), Work::new(file, path, wrapping));
+            let (key, owner, work) = match on_a_platform(path) {
+                Some((student, own_path)) => (student, owner_of(path), Work::new(file, &own_path, 0)),
+                None if is_loose(path) => own(stem_and_extension(path).0, 0),
+                None => own(first_part(path), first_part(path).len()),
             };
             // Each loose source is a student, whom only a loose report can join.
-            let (is_own_program, owner) = (is_loose(path) && work.language().is_some(), on_time(key));
+            let is_own_program = is_loose(path) && work.language().is_some();
             let place = |of_source| places.get(&(of_source, owner.clone())).filter(|_| !is_own_program);
             match place(false).or(place(is_loose(path))) {
                 _ if is_loose(path) && work.is_header() => headers.push(work),

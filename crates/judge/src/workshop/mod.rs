@@ -62,7 +62,8 @@ pub struct Entrant {
     pub remarks: Vec<String>,
     /// What `--run` takes to mean it alone, if anything does.
     pub argument: Option<String>,
-    pub(crate) language: Option<&'static Language>,
+    /// The name of its source's language.
+    pub language: Option<&'static str>,
     /// What can be run, or why nothing can.
     pub program: Result<Program, Unfit>,
 }
@@ -136,13 +137,6 @@ impl Program {
     }
 }
 
-impl Entrant {
-    /// Why it cannot be run, if it cannot.
-    pub fn unfit(&self) -> Option<&Unfit> {
-        self.program.as_ref().err()
-    }
-}
-
 impl Workshop {
     /// If it `confines`, no source of `class` can read another, or any of the `tests`. Where that cannot be done, it fails for
     /// the sources of a folder or an archive, which are other people's.
@@ -190,8 +184,8 @@ impl Workshop {
                 .or_insert_with(|| Toolchain::find(language, self.sandbox.as_ref()).map(Arc::new));
         }
         let prepare = |submission: Submission| {
-            let (language, Submission { name, student, main_file, argument, form }) =
-                (submission.language(), submission);
+            let language = submission.language().map(|language| language.name);
+            let Submission { name, student, main_file, argument, form } = submission;
             let program = match form {
                 Form::Command(command) => Ok(Runnable::Command(command)),
                 Form::Other(cause) => Err(Unfit::Unavailable(cause)),
@@ -200,7 +194,7 @@ impl Workshop {
                     let parts = source.files.and_then(|files| Ok((toolchains[source.language.name].clone()?, files)));
                     let built = parts
                         .map_err(Unfit::Unavailable)
-                        .and_then(|(toolchain, files)| self.build(source.language, toolchain, files));
+                        .and_then(|(tools, files)| self.build(source.language, tools, files));
                     built.map(|built| Runnable::Built(built.into()))
                 }
             };

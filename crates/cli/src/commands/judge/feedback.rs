@@ -24,7 +24,7 @@ pub(super) struct Outcome<'a> {
 
 /// Writes the page of `student`.
 pub(super) fn write(out: &mut dyn Write, student: &str, outcomes: &[Outcome], settings: &Settings) -> io::Result<()> {
-    let own: Vec<&Outcome> = outcomes.iter().filter(|outcome| outcome.grade.student == student).collect();
+    let own: Vec<&Outcome> = outcomes.iter().filter(|outcome| outcome.grade.entrant.student == student).collect();
     let summary = |Outcome { standing, grade, .. }: &&Outcome| match &standing.unfit {
         Some(Unfit::Unavailable(_) | Unfit::Interrupted) => "not judged".into(),
         _ if grade.unfinished.is_some() && grade.first_failure.is_none() => "not fully judged".into(),
@@ -101,7 +101,7 @@ fn feedback(Outcome { standing, grade, review }: &Outcome, settings: &Settings) 
         })
     };
     Feedback {
-        program: without_folders(grade.program),
+        program: without_folders(&grade.entrant.name),
         explanation: explanation.map(|line| without_folders(&line)).collect(),
         errors: without_folders(standing.errors()),
         examples: review.examples.iter().filter_map(example).collect(),

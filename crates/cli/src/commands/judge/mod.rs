@@ -124,7 +124,9 @@ pub(crate) fn run(args: &Args, session: &Session) -> Result<Exit> {
             let summary = words::summary(&ending.account, &suite, started.elapsed());
             format!("{}{remarks}{gaps}{summary}\n", tables::failures(standing, review, usize::MAX))
         }
-        several if args.grades.is_none() && !is_a_class && grades.iter().all(|grade| grade.language.is_none()) => {
+        several
+            if args.grades.is_none() && !is_a_class && grades.iter().all(|grade| grade.entrant.language.is_none()) =>
+        {
             tables::each_ones_failures(several) + &tables::of_verdicts(&standings) + &gaps
         }
         several => tables::each_ones_failures(several) + &tables::of_grades(&grades) + &gaps,
@@ -136,9 +138,9 @@ pub(crate) fn run(args: &Args, session: &Session) -> Result<Exit> {
 fn showing<'a>(Outcome { standing, grade, review }: &Outcome<'a>, is_a_class: bool) -> Showing<'a> {
     let stderr = |judged: &'a Judged| judged.trial.as_ref().map_or(standing.errors(), |trial| &trial.stderr);
     let cases = standing.cases.iter().map(|judged| (&judged.record, stderr(judged)));
-    let (student, cells) = (is_a_class.then(|| grade.student.into()), tables::grade_cells(grade));
+    let (student, cells) = (is_a_class.then(|| grade.entrant.student.clone()), tables::grade_cells(grade));
     Showing {
-        program: Some(grade.program),
+        program: Some(&grade.entrant.name),
         mistakes: tables::explanations(review, str::to_owned),
         grade: Some(GradeRow { student, verdict: label(grade.verdict, true), cells }),
         cases: cases.collect(),

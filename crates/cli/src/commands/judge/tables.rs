@@ -42,7 +42,8 @@ pub(super) fn explanations(review: &Review, short: impl Fn(&str) -> String) -> V
 }
 
 pub(super) fn each_ones_failures(outcomes: &[Outcome]) -> String {
-    let texts = outcomes.iter().map(|own| (own.grade.program, failures(own.standing, &own.review, LISTED_OF_SEVERAL)));
+    let texts =
+        outcomes.iter().map(|own| (&own.grade.entrant.name, failures(own.standing, &own.review, LISTED_OF_SEVERAL)));
     let failing = texts.filter(|(_, text)| !text.is_empty());
     failing.map(|(program, text)| format!("{}\n{}\n", printable(program), words::indented(&text))).collect()
 }
@@ -67,7 +68,7 @@ pub(super) fn of_verdicts(standings: &[Standing]) -> String {
 pub(super) fn grade_cells(grade: &Grade) -> [String; 5] {
     let failure = [grade.first_failure.unwrap_or_default(), &grade.note].into_iter().filter(|part| !part.is_empty());
     [
-        grade.language.unwrap_or_default().into(),
+        grade.entrant.language.unwrap_or_default().into(),
         format!("{}/{}", grade.passed, grade.cases),
         grade.max_time.map(|time| words::time(time.as_secs_f64())).unwrap_or_default(),
         grade.max_memory_kb.map(|kb| format!("{} MB", kb.div_ceil(1024))).unwrap_or_default(),
@@ -76,8 +77,11 @@ pub(super) fn grade_cells(grade: &Grade) -> [String; 5] {
 }
 
 pub(super) fn of_grades(grades: &[&Grade]) -> String {
-    let width =
-        grades.iter().map(|grade| printable(grade.program).width()).fold("program".len(), usize::max).min(WIDEST_NAME);
+    let width = grades
+        .iter()
+        .map(|grade| printable(&grade.entrant.name).width())
+        .fold("program".len(), usize::max)
+        .min(WIDEST_NAME);
     let line = |name: &str, verdict: &str, [language, passed, time, memory, failure]: [&str; 5]| {
         let padding = " ".repeat(width.saturating_sub(name.width()));
         let line = format!("{name}{padding}  {language:10}  {verdict}  {passed:>7}  {time:>7}  {memory:>7}  {failure}");
@@ -85,16 +89,13 @@ pub(super) fn of_grades(grades: &[&Grade]) -> String {
     };
     let row = |grade: &Grade| {
         let [language, passed, time, memory, _] = grade_cells(grade);
-        let note = if grade.verdict == Verdict::CompileError { "" } else { &grade.note };
-        let failure = grade
-            .first_failure
-            .map(|case| Vec::from_iter([case].into_iter().chain(grade.unfinished.as_deref())).join("; "));
-        let failure = printable(failure.as_deref().unwrap_or(note));
-        line(
-            &printable(grade.program),
-            &console::coloured(grade.verdict, 7),
-            [&language, &passed, &time, &memory, &failure],
-        )
+        let failure = match (grade.first_failure, &grade.unfinished) {
+            (Some(case), Some(why)) => &format!("{case}; {why}"),
+            (None, _) if grade.verdict != Verdict::CompileError => &grade.note,
+            (case, _) => case.unwrap_or_default(),
+        };
+        let (name, verdict) = (printable(&grade.entrant.name), console::coloured(grade.verdict, 7));
+        line(&name, &verdict, [&language, &passed, &time, &memory, &printable(failure)])
     };
     line("program", "verdict", ["language", "passed", "time", "memory", "first failure, or note"])
         + &grades.iter().copied().map(row).collect::<String>()

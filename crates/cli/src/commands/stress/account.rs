@@ -24,13 +24,10 @@ pub(super) fn of_example(
     session: &Session,
     Counterexample { problem, answer, trial, recipe }: &Counterexample,
 ) -> String {
+    let remade = || recipe.as_ref().map_or(".".into(), |recipe| remade_by(recipe, problem));
     let mut text = match is_printed(problem) {
         true => format!("\nInput:\n{problem}\n{}", picture(session, problem).unwrap_or_default()),
-        false => format!(
-            "\nThe input is {}, too large to print{}\n\n",
-            summary(problem),
-            recipe.as_ref().map(|recipe| remade_by(recipe, problem)).unwrap_or(".".into())
-        ),
+        false => format!("\nThe input is {}, too large to print{}\n\n", summary(problem), remade()),
     };
     let _ = writeln!(text, "Right answer: {answer}\nYour program: {}", printable(&words::outcome(trial)));
     let lines: Vec<&str> = trial.stderr.lines().collect();
@@ -46,36 +43,20 @@ pub(super) fn of_report(session: &Session, report: &StressReport, saved: &[Optio
     let mut text = String::new();
     for (number, (fault, saved)) in (1..).zip(report.faults.iter().zip(saved)) {
         if number > 1 {
-            let _ = write!(
-                text,
-                "\nFault {number}: {}\n{}",
-                console::coloured(fault.example.trial.verdict, 0),
-                of_example(session, &fault.example)
-            );
+            let verdict = console::coloured(fault.example.trial.verdict, 0);
+            let _ = write!(text, "\nFault {number}: {verdict}\n{}", of_example(session, &fault.example));
         }
-        let mut remarks =
-            fault.remark.iter().flat_map(|remark| remark.lines()).map(|remark| format!("{}\n", printable(remark)));
-        text.extend(remarks.next());
-        fault.line.iter().for_each(|line| _ = writeln!(text, "Line: {}.", printable(&line.to_string())));
-        text.extend(remarks);
-        if let Some(line) = &fault.other_line {
-            let _ = writeln!(
-                text,
-                "Another fault, which does not seem to cause this one: {}.",
-                printable(&line.to_string())
-            );
-        }
+        let mut lines: Vec<String> = fault.remark.iter().flat_map(|remark| remark.lines()).map(Into::into).collect();
+        fault.line.iter().for_each(|line| lines.insert(lines.len().min(1), format!("Line: {line}.")));
+        let apart = |line| format!("Another fault, which does not seem to cause this one: {line}.");
+        lines.extend(fault.other_line.as_ref().map(apart));
         let is_one_of_several = report.faults.len() > 1;
-        fault
-            .mistake
-            .iter()
-            .filter(|_| is_one_of_several)
-            .for_each(|words| _ = writeln!(text, "This case shows that it {words}."));
-        let is_news = is_one_of_several || !is_printed(&fault.example.problem);
-        saved
-            .iter()
-            .filter(|_| is_news)
-            .for_each(|path| _ = writeln!(text, "Saved as {}", words::quoted(&path_name(path))));
+        lines.extend(
+            fault.mistake.filter(|_| is_one_of_several).map(|words| format!("This case shows that it {words}.")),
+        );
+        let news = saved.as_ref().filter(|_| is_one_of_several || !is_printed(&fault.example.problem));
+        lines.extend(news.map(|path| format!("Saved as {}", words::quoted(&path_name(path)))));
+        lines.iter().for_each(|line| _ = writeln!(text, "{}", printable(line)));
     }
     let explanation: String = words::explanation(&report.explanation).map(|line| line + "\n").collect();
     text + if report.faults.len() > 1 && !explanation.is_empty() { "\n" } else { "" } + &explanation
@@ -106,10 +87,6 @@ fn remade_by(recipe: &Recipe, problem: &Problem) -> String {
         ("red", recipe.red),
     ];
     let sizes: String = sizes.into_iter().filter_map(|(flag, size)| Some(format!(" --{flag} {}", size?))).collect();
-    format!(
-        "; this makes it:\n  gridwave gen {} --shape {} --seed {}{sizes}",
-        recipe.shape.kind(),
-        recipe.shape.name(),
-        recipe.seed
-    )
+    let Recipe { shape, seed, .. } = recipe;
+    format!("; this makes it:\n  gridwave gen {} --shape {} --seed {seed}{sizes}", shape.kind(), shape.name())
 }

@@ -123,12 +123,7 @@ fn hunt(
         saved.inspect_err(|_| exit = Exit::CouldNotRun).map_err(console::error).ok()
     };
     let saved: Vec<Option<PathBuf>> = report.faults.iter().map(&mut save).collect();
-    let of_gravest = report
-        .faults
-        .iter()
-        .zip(&saved)
-        .find(|(fault, _)| std::ptr::eq(*fault, gravest))
-        .and_then(|(_, path)| path.as_deref());
+    let of_gravest = saved[report.faults.element_offset(gravest).expect("it is one of them")].as_deref();
     say(&(account::of_report(session, report, &saved) + &next_steps(args, entrant, of_gravest))).map(|()| exit)
 }
 
@@ -139,21 +134,13 @@ fn check_folder(folder: &Path) -> Result<()> {
 }
 
 fn next_steps(args: &Args, entrant: &Entrant, saved: Option<&Path>) -> String {
+    let saved = saved.map(|saved| quoted(&path_name(saved)));
     let Some(argument) = &entrant.argument else {
-        return saved
-            .map(|saved| format!("\nThe input is saved as {}\n", quoted(&path_name(saved))))
-            .unwrap_or_default();
+        return saved.map(|saved| format!("\nThe input is saved as {saved}\n")).unwrap_or_default();
     };
-    let (flags, budget) = (
-        format!("--run {}{}", quoted(argument), args.programs.retyped()),
-        args.budget.0.unwrap_or_default().as_secs_f64(),
-    );
-    let again = saved
-        .map(|saved| format!("To try the saved input again: gridwave judge {} {flags}\n", quoted(&path_name(saved))));
-    format!(
-        "\nTo repeat this run: gridwave stress {} {flags} --seed {} --budget {budget}s\n{}",
-        args.problem.0,
-        args.seed,
-        again.unwrap_or_default()
-    )
+    let flags = format!("--run {}{}", quoted(argument), args.programs.retyped());
+    let (problem, seed, budget) = (args.problem.0, args.seed, args.budget.0.unwrap_or_default().as_secs_f64());
+    let again = saved.map(|saved| format!("To try the saved input again: gridwave judge {saved} {flags}\n"));
+    format!("\nTo repeat this run: gridwave stress {problem} {flags} --seed {seed} --budget {budget}s\n")
+        + &again.unwrap_or_default()
 }

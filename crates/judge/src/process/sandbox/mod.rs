@@ -60,24 +60,16 @@ impl Sandbox {
 
     /// The system's files and those of a toolchain's `homes`, but for the secrets.
     pub(crate) fn readable(&self, homes: &[PathBuf]) -> Vec<PathBuf> {
-        let mut ahead: Vec<PathBuf> = SYSTEM
-            .split_whitespace()
-            .map(Path::new)
-            .chain(homes.iter().map(PathBuf::as_path))
-            .flat_map(Path::canonicalize)
-            .collect();
+        let all = SYSTEM.split_whitespace().map(Path::new).chain(homes.iter().map(PathBuf::as_path));
+        let mut ahead: Vec<PathBuf> = all.flat_map(Path::canonicalize).collect();
         let mut readable = Vec::new();
         while let Some(path) = ahead.pop() {
             if !self.secrets.iter().any(|secret| secret.starts_with(&path)) {
                 readable.push(path);
             } else if !self.secrets.contains(&path) {
                 // A rule covers all below it, so the way to a secret is opened only to its sides.
-                let entries = path.read_dir().into_iter().flatten().flatten();
-                ahead.extend(
-                    entries
-                        .filter(|entry| entry.file_type().is_ok_and(|kind| !kind.is_symlink()))
-                        .map(|entry| entry.path()),
-                );
+                let entries = path.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
+                ahead.extend(entries.filter(|entry| !entry.is_symlink()));
             }
         }
         readable.sort();
