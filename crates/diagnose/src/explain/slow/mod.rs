@@ -52,7 +52,7 @@ pub(crate) fn slowness(examiner: &Examiner, seen: &Observation) -> io::Result<Sl
     let Observation { case, trial, symptom } = seen;
     let is_late = matches!(symptom, Symptom::Stuck | Symptom::Slow);
     // No count shows where a program sleeps or waits.
-    if is_late && trial.time_limit.is_some_and(|limit| trial.cpu < limit) {
+    if is_late && trial.time_limit.is_some_and(|limit| trial.cpu < limit.min(trial.wall / 10)) {
         return Ok(Slowness::Unknown);
     }
     // A flood ends a run before its time can show, so there only a cause counts.
