@@ -202,3 +202,11 @@ fn a_folder_named_like_tests_is_judged_or_named() {
     // Beside one student, it may be that student's.
     shell.says(0, "rm -r class/bob; gridwave judge t --run class", "test/ is taken for tests");
 }
+
+#[test]
+fn a_student_is_not_taken_for_a_folder_of_a_project() {
+    if !lacks("python3") {
+        let shell = class(&[("Bin/essay.pdf", ""), ("Kim/a.py", RIGHT)]);
+        assert_eq!(verdicts(&shell, 2, "class"), ["Bin SKIPPED", "Kim AC"]);
+    }
+}

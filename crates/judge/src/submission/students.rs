@@ -14,9 +14,10 @@ use super::work::{Work, folder_of, is_among, is_folder_of_tests, last_part, last
 use crate::language::{Language, stem_and_extension};
 
 /// What an editor or a package manager made.
-const GENERATED: &str = "node_modules __pycache__ venv CMakeFiles site-packages";
-/// The folders of a project, as against those of students.
-const PROJECT_FOLDERS: &str = "src source include inc lib bin build out target docs data";
+const GENERATED: [&str; 5] = ["node_modules", "__pycache__", "venv", "CMakeFiles", "site-packages"];
+/// The folders of a project, as against those of students. Letter case counts, since a student may be called Bin.
+const PROJECT_FOLDERS: [&str; 11] =
+    ["src", "source", "include", "inc", "lib", "bin", "build", "out", "target", "docs", "data"];
 /// The stems and the extensions of files that come with a download or a project, and are no one's solution.
 const NOTES: &str = "readme license makefile cmakelists index manifest notes requirements input output thumbs";
 const DATA: &str = "in out ans csv tsv xlsx json toml lock xml yaml yml ini";
@@ -41,7 +42,7 @@ pub(super) struct Download<'f> {
 
 /// The files in natural order, with only those folders that are empty.
 pub(super) fn tidied(mut files: Vec<TreeFile>) -> Vec<TreeFile> {
-    files.retain(|file| !file.name.split('/').any(|part| is_among(GENERATED, part)));
+    files.retain(|file| !file.name.split('/').any(|part| GENERATED.contains(&part)));
     let parents = files
         .iter()
         .flat_map(|file| file.name.trim_end_matches('/').match_indices('/').map(|(slash, _)| &file.name[..=slash]));
@@ -106,14 +107,14 @@ fn one_project<'f>(files: &'f [TreeFile], top: &str) -> Option<Student<'f>> {
         _ if is_common(path(work)) || first_part(path(work)) == first_part(path(main)) && path(work).contains('/') => {
             true
         }
-        Some((folder, _)) => is_among(PROJECT_FOLDERS, folder) || named.contains(&folder),
+        Some((folder, _)) => PROJECT_FOLDERS.contains(&folder) || named.contains(&folder),
         None if program.parts.contains(&index) => {
             index == program.main() || named.contains(&work.stem()) || !work.draws_on(language, &works).is_empty()
         }
         None => work.is_header() || is_tool(index, &works),
     };
     works.iter().enumerate().all(belongs).then_some(())?;
-    let folder = top.rsplit('/').find(|folder| !folder.is_empty() && !is_among(PROJECT_FOLDERS, folder));
+    let folder = top.rsplit('/').find(|folder| !folder.is_empty() && !PROJECT_FOLDERS.contains(folder));
     let on_platform = main.file.name.split('/').find(|part| on_a_platform(part).is_some()).map(owner_of);
     let owner = on_platform.or(folder.map(Into::into)).unwrap_or_else(|| owner_of(last_part(&main.file.name)));
     Some(Student { name: folder.unwrap_or(last_part(&main.file.name)).into(), owner, files: works })
