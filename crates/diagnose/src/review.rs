@@ -33,12 +33,15 @@ pub struct Review {
     pub examples: Vec<(Counterexample, Option<String>)>,
 }
 
+/// Whether the program was run on its case, and failed it.
+fn has_failed(record: &Record) -> bool {
+    record.verdict.is_failure() && record.time.is_some()
+}
+
 /// The indices of the smallest cases on which it fails in each way. A hang on a tiny case does not hide slowness.
 fn smallest_failures(standing: &Standing) -> Vec<usize> {
     let cells = |record: &Record| record.size.map_or(0, |(rows, cols)| rows * cols);
-    let mut failures = Vec::from_iter(
-        standing.records().enumerate().filter(|(_, record)| record.verdict.is_failure() && record.time.is_some()),
-    );
+    let mut failures = Vec::from_iter(standing.records().enumerate().filter(|(_, record)| has_failed(record)));
     failures.sort_by_key(|(_, record)| cells(record));
     let mut ways = BTreeSet::new();
     failures.retain(|(_, record)| {
@@ -66,10 +69,10 @@ pub fn review(judge: &Judge, standings: &[Standing], suite: &Suite) -> io::Resul
     let known: HashMap<usize, Arc<Known>> = problems.zip(wanted()).filter_map(known).collect();
     let pool = pool(cores(judge.batch.jobs))?;
     let review = |standing: &Standing| {
-        let (mut review, Ok(program)) = (Review::default(), &standing.entrant.program) else {
-            return Review::default();
-        };
-        for kind in [Kind::Lake, Kind::Garden] {
+        let mut review = Review::default();
+        let Ok(program) = &standing.entrant.program else { return review };
+        let fails = |&kind: &Kind| standing.records().any(|record| record.problem == Some(kind) && has_failed(record));
+        for kind in [Kind::Lake, Kind::Garden].into_iter().filter(fails) {
             let mut examiner = Examiner::new(judge.workshop, program, kind, judge.limits, settings, &pool);
             let own = standing.cases.iter().enumerate().filter(|(_, judged)| judged.record.problem == Some(kind));
             let seen =

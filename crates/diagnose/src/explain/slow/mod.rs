@@ -86,8 +86,9 @@ pub(crate) fn slowness(examiner: &Examiner, seen: &Observation) -> io::Result<Sl
 fn by_size(examiner: &Examiner, seen: &Observation) -> io::Result<Vec<Measure>> {
     let plain: &[&str] = if examiner.kind == Kind::Lake { &["most-days", "rescan"] } else { &["open"] };
     let own = seen.case.recipe.map(|recipe| recipe.shape).filter(|shape| shape.name() != plain[0]);
+    let others = plain.iter().filter(|&&name| own.is_none_or(|own| own.name() != name));
     let mut best = Vec::new();
-    for shape in own.into_iter().chain(plain.iter().flat_map(|name| Shape::named(examiner.kind, name))) {
+    for shape in own.into_iter().chain(others.flat_map(|name| Shape::named(examiner.kind, name))) {
         let sized = |side| Sample::of(Recipe::new(shape, 1).size(side, side).amounts(3, 1, 1));
         let series = Measure::series(examiner, SIDES.into_iter().filter_map(sized).map(|sample| sample.problem))?;
         if outgrowing_the_size(&series).is_some_and(|lead| lead.has_cause) {
