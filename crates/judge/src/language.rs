@@ -189,8 +189,8 @@ pub(crate) fn stem_and_extension(name: &str) -> (&str, String) {
 
 /// Why a file called `name` is not built, if it is in a language that gridwave only knows of.
 pub(crate) fn in_another_language(name: &str) -> Option<String> {
-    let language =
-        OTHERS.split(',').find_map(|entry| entry.strip_prefix(&*stem_and_extension(name).1)?.strip_prefix('='))?;
+    let (_, extension) = stem_and_extension(name);
+    let language = OTHERS.split(',').find_map(|entry| entry.strip_prefix(&extension)?.strip_prefix('='))?;
     Some(format!(
         "{name} is {language}, which gridwave does not build; build it yourself, and pass the command that runs it, as in --run './mine'"
     ))

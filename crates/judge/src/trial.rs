@@ -88,7 +88,9 @@ impl Question {
         let (verdict, cause) = match run.ending {
             Ending::Interrupted => (Verdict::Skipped, None),
             Ending::TooMuchOutput => (Verdict::OutputLimit, Some(format!("printed over {} MB", OUTPUT_LIMIT >> 20))),
-            Ending::OverSandboxLimit(limit) => (Verdict::RuntimeError, Some(format!("the sandbox stopped it{limit}"))),
+            Ending::OverSandboxLimit(ref limit) => {
+                (Verdict::RuntimeError, Some(format!("the sandbox stopped it{limit}")))
+            }
             _ if let Some(limit) = memory_limit.filter(|&limit| run.own_memory_kb > limit) => {
                 (Verdict::MemoryLimit, Some(format!("over the limit of {} MB", limit as f64 / 1024.0)))
             }

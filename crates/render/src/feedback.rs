@@ -55,8 +55,12 @@ fn write_lines(mut out: impl Write, label: &str, class: &str, text: &str) -> io:
 }
 
 fn badge(Label { name, is_failure, .. }: &Label) -> String {
-    let kind = [("failed", *is_failure), ("passed", name == "AC")].into_iter().find(|&(_, is_so)| is_so);
-    format!(r#"<span class="verdict {}">{name}</span>"#, kind.unwrap_or_default().0)
+    let kind = match name.as_str() {
+        _ if *is_failure => "failed",
+        "AC" => "passed",
+        _ => "",
+    };
+    format!(r#"<span class="verdict {kind}">{name}</span>"#)
 }
 
 impl Feedback {

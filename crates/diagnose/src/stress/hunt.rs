@@ -5,8 +5,7 @@ use std::time::{Duration, Instant};
 
 use gridwave_core::Recipe;
 
-use super::plan::{self, Duty};
-use super::shrink;
+use super::{plan, shrink};
 use crate::explain::{Examiner, Observation, Symptom};
 use crate::samples::{Sample, Samples, is_tiny, work};
 
@@ -27,11 +26,10 @@ pub(super) fn find(
     let stop = examiner.settings.stop.within(budget);
     let (mut suspected, mut has_tried_the_worst) = (None::<Instant>, false);
     for mut stage in plan::stages(examiner.kind, examiner.random.seed(), &stop) {
-        let (is_needed, is_whole) = (stage.duty == Duty::AllInAnyCase, stage.duty != Duty::Some);
-        let own_stop = if is_needed { examiner.settings.stop.clone() } else { stop.clone() };
+        let own_stop = if stage.is_needed { examiner.settings.stop.clone() } else { stop.clone() };
         // A program that is slow to start must still come to the extremes in time.
-        let ration = budget.filter(|_| !is_whole).map(|budget| examiner.ration(budget / 20));
-        let mut may_climb = is_whole;
+        let ration = budget.filter(|_| !stage.is_whole).map(|budget| examiner.ration(budget / 20));
+        let mut may_climb = stage.is_whole;
         while own_stop.check().is_ok() && ration.is_none_or(|ration| examiner.may_go_on(ration)) {
             let is_sure = |seen: &Observation| seen.fails() && seen.symptom != Symptom::Stuck;
             let tried = examiner.try_until(stage.samples.by_ref().take(examiner.width).collect(), ration, is_sure)?;
@@ -41,7 +39,9 @@ pub(super) fn find(
             }
             // Being sure of a hang takes seconds, in which a wrong answer might have been shown.
             suspected = suspected.or(tried.iter().any(Observation::fails).then(Instant::now));
-            if suspected.take_if(|since| is_needed || since.elapsed() > SUSPENSE || stop.check().is_err()).is_some()
+            if suspected
+                .take_if(|since| stage.is_needed || since.elapsed() > SUSPENSE || stop.check().is_err())
+                .is_some()
                 && let Some(late) = settle_the_stuck(examiner)?
             {
                 return Ok(Some(late));
@@ -55,7 +55,7 @@ pub(super) fn find(
                 stage.samples = Box::new(plan::like(slowest, examiner.random.seed()));
             }
         }
-        has_tried_the_worst |= is_needed;
+        has_tried_the_worst |= stage.is_needed;
         if own_stop.is_cancelled() || has_tried_the_worst && stop.check().is_err() {
             break;
         }

@@ -11,18 +11,10 @@ use crate::samples::{Sample, Samples};
 /// Cases of one sort.
 pub(super) struct Stage<'s> {
     pub(super) samples: Box<dyn Iterator<Item = Sample> + 's>,
-    pub(super) duty: Duty,
-}
-
-/// Which of a stage's cases are tried.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Duty {
-    /// Those that fit in its share of the budget.
-    Some,
-    /// All, however long the program takes.
-    All,
-    /// All, even after the budget has ended.
-    AllInAnyCase,
+    /// Whether they are all to be tried, however long the program takes.
+    pub(super) is_whole: bool,
+    /// Whether they are all to be tried even after the budget has ended.
+    pub(super) is_needed: bool,
 }
 
 /// The stages, without end.
@@ -35,16 +27,24 @@ pub(super) fn stages(kind: Kind, seed: u64, stop: &Stop) -> impl Iterator<Item =
     (0..).flat_map(move |round| {
         let mut of_side = |side, count| Stage {
             samples: Box::new(Samples::new(kind, random.seed(), &[side]).take(count)),
-            duty: Duty::Some,
+            is_whole: false,
+            is_needed: false,
         };
-        let mut stages = vec![of_side(3, 20)];
-        stages.extend(sides.iter().map(|&side| of_side(side, 60)));
-        let duty = if round == 0 { Duty::All } else { Duty::Some };
-        stages.insert(1, Stage { samples: Box::new(telling(kind, random.seed(), stop)), duty });
+        let mut stages: Vec<Stage> = [of_side(3, 20)]
+            .into_iter()
+            .chain(sides.iter().map(|&side| of_side(side, 60)).collect::<Vec<_>>())
+            .collect();
+        stages.insert(
+            1,
+            Stage { samples: Box::new(telling(kind, random.seed(), stop)), is_whole: round == 0, is_needed: false },
+        );
         if round == 0 {
-            stages.insert(5, Stage { samples: Box::new(awkward(kind).chain(worst(kind))), duty: Duty::AllInAnyCase });
+            stages.insert(
+                5,
+                Stage { samples: Box::new(awkward(kind).chain(worst(kind))), is_whole: true, is_needed: true },
+            );
         }
-        stages.push(Stage { samples: Box::new(extremes(kind, random.seed())), duty: Duty::All });
+        stages.push(Stage { samples: Box::new(extremes(kind, random.seed())), is_whole: true, is_needed: false });
         stages
     })
 }

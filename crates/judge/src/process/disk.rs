@@ -8,7 +8,7 @@ use std::path::Path;
 
 use walkdir::WalkDir;
 
-const MOST_FILES: usize = 1000;
+pub(super) const MOST_FILES: usize = 1000;
 pub(super) const MOST_BYTES: u64 = 256 << 20;
 
 /// The bytes of the files in `folder`, and of those without a name that the `processes` hold, unless there are too many to

@@ -7,7 +7,8 @@ use std::time::Duration;
 
 use rustix::param::{clock_ticks_per_second, page_size};
 
-use super::{Ending, Usage, disk};
+use super::disk::{self, MOST_BYTES, MOST_FILES};
+use super::{Ending, Usage};
 
 /// The processes and threads that a confined program may have at once.
 const MOST_TASKS: usize = 256;
@@ -41,7 +42,7 @@ impl Family {
                 ahead.extend(numbers(format!("/proc/{pid}/task/{thread}/children")));
                 tasks += 1;
                 if folder.is_some() && tasks + ahead.len() > MOST_TASKS {
-                    return Err(Ending::OverSandboxLimit(" at 256 processes and threads"));
+                    return Err(Ending::OverSandboxLimit(format!(" at {MOST_TASKS} processes and threads")));
                 }
                 let waited = numbers(format!("/proc/{pid}/task/{thread}/schedstat")).get(1).copied().unwrap_or(0);
                 self.usage.held_up = self.usage.held_up.max(Duration::from_nanos(waited));
@@ -54,9 +55,9 @@ impl Family {
             }
         }
         let threads: Vec<u64> = sizes.iter().map(|&(thread, _)| thread).collect();
-        if folder.is_some_and(|folder| disk::bytes_held(folder, &threads).is_none_or(|bytes| bytes >= disk::MOST_BYTES))
-        {
-            return Err(Ending::OverSandboxLimit(": its files may take 256 MB, and number 1000"));
+        if folder.is_some_and(|folder| disk::bytes_held(folder, &threads).is_none_or(|bytes| bytes >= MOST_BYTES)) {
+            let words = format!(": its files may take {} MB, and number {MOST_FILES}", MOST_BYTES >> 20);
+            return Err(Ending::OverSandboxLimit(words));
         }
         // Forked processes share their pages, so each counts its share. That is slow to read, and a small one shares few.
         let resident_kb: u64 = match sizes.iter().filter(|&&(_, bytes)| bytes > SMALL).count() {

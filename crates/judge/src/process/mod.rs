@@ -54,7 +54,7 @@ pub(crate) struct Cutoffs {
     pub(crate) output: usize,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Debug, PartialEq, Eq)]
 pub(crate) enum Ending {
     Exited(i32),
     #[cfg_attr(not(unix), expect(dead_code))]
@@ -64,7 +64,7 @@ pub(crate) enum Ending {
     TooMuchOutput,
     /// With the words for that limit.
     #[cfg_attr(not(unix), expect(dead_code))]
-    OverSandboxLimit(&'static str),
+    OverSandboxLimit(String),
     Interrupted,
 }
 

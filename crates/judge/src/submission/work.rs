@@ -88,7 +88,7 @@ impl<'f> Work<'f> {
     }
 
     pub(super) fn is_header(&self) -> bool {
-        is_code(&self.path) && Language::of(&self.path).is_none()
+        is_among(HEADERS, &stem_and_extension(&self.path).1)
     }
 
     pub(super) fn language(&self) -> Option<&'static Language> {
