@@ -7,8 +7,8 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use gridwave_cases::Cases;
-use gridwave_cluster::{Cluster, ClusterError};
 use gridwave_core::{Kind, Problem, Reader, Settings};
+use gridwave_runtime::{Cluster, ClusterError};
 use gridwave_search::{Saved, Shard, Store};
 
 use crate::event::{Event, Progress};

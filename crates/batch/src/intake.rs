@@ -4,7 +4,8 @@ use std::io;
 
 use gridwave_cases::{Case, Link};
 use gridwave_core::Problem;
-use gridwave_host::{Meter, fingerprint};
+use gridwave_host::fingerprint;
+use gridwave_runtime::Meter;
 use gridwave_search::{Shard, Store};
 
 use crate::batch::Batch;

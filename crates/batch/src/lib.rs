@@ -39,7 +39,7 @@ pub use event::{Event, Progress, Standing};
 pub use expected::ExpectedAnswers;
 pub use formats::write_csv;
 pub use gridwave_cases::{LoadError, TableError, Unread};
-pub use gridwave_cluster::{Cluster, ClusterError};
+pub use gridwave_runtime::{Cluster, ClusterError};
 pub use journal::{Damage, Journal, JournalError};
 pub use record::{Record, Verdict};
 pub use solver::{Outcome, Solver};

@@ -7,7 +7,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use gridwave_core::{Problem, Stop};
-use gridwave_host::{cores, pool};
+use gridwave_runtime::{cores, pool};
 use gridwave_search::Search;
 
 use crate::attempt::Attempt;

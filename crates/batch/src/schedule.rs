@@ -4,7 +4,7 @@ use std::io;
 use std::num::NonZeroUsize;
 
 use gridwave_cases::Case;
-use gridwave_host::{Handed, Item, Meter, cores, in_order};
+use gridwave_runtime::{Handed, Item, Meter, cores, in_order};
 
 use crate::event::{Event, Progress};
 use crate::suite::Suite;

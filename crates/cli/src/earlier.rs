@@ -25,7 +25,7 @@ impl EarlierOutputs {
         let are_all_left = Arc::new(AtomicBool::new(true));
         if let Some(words) = in_words(&left) {
             let line = format!("warning: {}\n", printable(&words));
-            gridwave_host::say_on_stop_signals(line, [exits_at_once, are_all_left.clone()])?;
+            gridwave_runtime::say_on_stop_signals(line, [exits_at_once, are_all_left.clone()])?;
         }
         Ok(Self { left: left.into(), are_all_left })
     }

@@ -37,7 +37,7 @@ impl Session {
         let (is_interrupted, exits_at_once) = (Arc::new(AtomicBool::new(false)), Arc::new(AtomicBool::new(true)));
         let settings = Settings::default().with_instructions(instructions).with_stop(is_interrupted.clone().into());
         let earlier = EarlierOutputs::among(outputs, exits_at_once.clone())?;
-        for signal in gridwave_host::stop_signals() {
+        for signal in gridwave_runtime::stop_signals() {
             signal_hook::flag::register_conditional_shutdown(
                 signal,
                 Exit::Interrupted.code().into(),

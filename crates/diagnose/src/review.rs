@@ -7,8 +7,8 @@ use std::time::Duration;
 
 use gridwave_batch::{Record, Suite};
 use gridwave_core::{Kind, Problem};
-use gridwave_host::{cores, pool};
 use gridwave_judge::{Judge, Standing};
+use gridwave_runtime::{cores, pool};
 use rayon::prelude::*;
 
 use crate::catalogue::Board;

@@ -35,8 +35,8 @@ mod team;
 
 pub use effort::Effort;
 pub use findings::Findings;
-pub use gridwave_cluster::{Cluster, ClusterError};
 pub use gridwave_prover::Goal;
+pub use gridwave_runtime::{Cluster, ClusterError};
 pub use notice::{Notice, Place};
 pub use saved::{PartFault, Saved, Unusable};
 pub use search::Search;

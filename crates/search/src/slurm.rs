@@ -3,8 +3,8 @@
 use std::io;
 use std::time::Duration;
 
-use gridwave_cluster::{Briefing, Cluster, ClusterError, Job, Loan, News, drive};
 use gridwave_core::{Garden, Settings, Stop};
+use gridwave_runtime::{Briefing, Cluster, ClusterError, Job, Loan, News, drive};
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 

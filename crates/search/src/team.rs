@@ -8,8 +8,8 @@ use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use gridwave_core::Stop;
-use gridwave_host::{cores, pool};
 use gridwave_prover::{Pace, Plan, Split, Task, Work, Worker};
+use gridwave_runtime::{cores, pool};
 
 use crate::ledger::{Ledger, Piece, Reply, Ticket};
 

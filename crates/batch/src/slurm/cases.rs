@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::io;
 use std::time::{Duration, Instant};
 
-use gridwave_cluster::{Briefing, Cluster, ClusterError, Job, Loan, News, drive};
 use gridwave_core::Problem;
+use gridwave_runtime::{Briefing, Cluster, ClusterError, Job, Loan, News, drive};
 use gridwave_search::internal::briefing;
 
 use super::turns::Turns;

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::io;
 use std::time::{Duration, Instant};
 
-use gridwave_cluster::Briefing;
+use gridwave_runtime::Briefing;
 use gridwave_search::Goal;
 use gridwave_search::internal::{self, Piece, SharedSearch, briefing};
 

@@ -3,9 +3,9 @@
 use std::io;
 use std::time::{Duration, Instant};
 
-use gridwave_cluster::{Post, cpus};
 use gridwave_core::{Engine, Kind, Problem, Settings};
-use gridwave_host::{Handed, in_order};
+use gridwave_runtime::{Handed, in_order};
+use gridwave_runtime::{Post, cpus};
 use gridwave_search::internal::{Brief, Helper};
 
 use super::{Reply, Request};

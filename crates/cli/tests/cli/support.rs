@@ -121,7 +121,7 @@ impl Shell {
 
 /// Under `nohup`, children would ignore the hangups that tests send them. They inherit an ignored signal, but no handler.
 fn pass_on_no_ignored_signals() {
-    let is_ignored = |signal: &i32| !gridwave_host::stop_signals().contains(signal);
+    let is_ignored = |signal: &i32| !gridwave_runtime::stop_signals().contains(signal);
     for signal in [SIGHUP, SIGUSR1, SIGUSR2, SIGXCPU].into_iter().filter(is_ignored) {
         signal_hook::flag::register(signal, Arc::default()).unwrap();
     }

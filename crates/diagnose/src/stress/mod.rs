@@ -14,8 +14,8 @@ use std::time::Duration;
 use gridwave_base::Random;
 use gridwave_batch::Verdict;
 use gridwave_core::{Kind, Problem, Recipe, Settings};
-use gridwave_host::{cores, pool};
 use gridwave_judge::{Entrant, Program, RunLimits, Trial, Unfit, Workshop};
+use gridwave_runtime::{cores, pool};
 
 use crate::explain::{Examiner, Explanation, Line, Symptom, explain};
 pub(crate) use hunt::smallest_like;

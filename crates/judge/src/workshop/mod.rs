@@ -19,7 +19,7 @@ use std::sync::Arc;
 
 use gridwave_batch::Verdict;
 use gridwave_core::{Problem, Stop};
-use gridwave_host::{cores, pool};
+use gridwave_runtime::{cores, pool};
 use rayon::prelude::*;
 
 use crate::language::{Language, PYPY};

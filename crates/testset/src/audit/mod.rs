@@ -12,8 +12,8 @@ use std::io;
 use gridwave_batch::{Batch, Event, Record, Suite, Verdict};
 use gridwave_core::{Kind, Placement, Problem};
 use gridwave_diagnose::{Board, Mistake, Model, work};
-use gridwave_host::{cores, pool};
 use gridwave_judge::{Entrant, Judge, RunLimits, Workshop};
+use gridwave_runtime::{cores, pool};
 use rayon::prelude::*;
 
 use extremes::Extreme;

@@ -1,4 +1,4 @@
-//! The signals that ask a program to save its work and stop. All of this crate's `unsafe` is here.
+//! The signals that ask a program to save its work and stop.
 #![allow(unsafe_code)]
 
 use std::ffi::c_int;

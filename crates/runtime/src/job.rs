@@ -6,7 +6,7 @@ use std::time::Duration;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::wire::Briefing;
+use crate::slurm::Briefing;
 
 /// Work that is lent out in pieces.
 pub trait Job {

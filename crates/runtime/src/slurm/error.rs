@@ -3,8 +3,8 @@
 use std::ffi::OsString;
 use std::io;
 
-use crate::patience::ATTEMPTS;
-use crate::wire::PROTOCOL;
+use super::patience::ATTEMPTS;
+use super::wire::PROTOCOL;
 
 /// Why work on a cluster ended early. `last_loss` says what became of the last worker, with Slurm's own words.
 #[derive(Debug, thiserror::Error)]

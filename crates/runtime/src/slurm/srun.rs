@@ -5,8 +5,8 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::process::Command;
 
-use crate::error::ClusterError;
-use crate::wire::OWNS_ITS_JOB;
+use super::error::ClusterError;
+use super::wire::OWNS_ITS_JOB;
 
 /// What would change a worker's input or output, or bind it to the CPUs of the step that the driver is in.
 const UNWANTED_VARIABLES: [&str; 11] = [

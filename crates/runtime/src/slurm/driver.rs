@@ -7,12 +7,12 @@ use std::time::{Duration, Instant};
 use gridwave_base::plural;
 use gridwave_host::{seal, unseal};
 
-use crate::error::ClusterError;
+use super::error::ClusterError;
+use super::link::{Heard, Link, end_all};
+use super::patience::{self, ATTEMPTS, Troubles};
+use super::srun::Cluster;
+use super::wire::{Briefing, GREETING, HEARTBEAT, PROTOCOL, THREADS};
 use crate::job::{Job, Loan, News};
-use crate::link::{Heard, Link, end_all};
-use crate::patience::{self, ATTEMPTS, Troubles};
-use crate::srun::Cluster;
-use crate::wire::{Briefing, GREETING, HEARTBEAT, PROTOCOL, THREADS};
 
 const REPORT_EVERY: Duration = Duration::from_millis(50);
 /// When a silent worker's piece goes to another. Slurm can take minutes to notice a dead node.

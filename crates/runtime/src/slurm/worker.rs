@@ -9,7 +9,7 @@ use gridwave_host::{seal, unseal};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::wire::{BRIEFING, GREETING, HEARTBEAT, OWNS_ITS_JOB, PROTOCOL, THREADS};
+use super::wire::{BRIEFING, GREETING, HEARTBEAT, OWNS_ITS_JOB, PROTOCOL, THREADS};
 
 const BEAT_EVERY: Duration = Duration::from_secs(2);
 
