@@ -4,8 +4,8 @@
 //! best mostly work on different parts, and each one's gain can be grafted onto the other's.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
-use fearless_simd::Level;
 use gridwave_base::Random;
 use gridwave_core::Garden;
 use gridwave_core::internal::QueueEngine;
@@ -13,57 +13,59 @@ use gridwave_core::internal::QueueEngine;
 use crate::chance::log_uniform;
 use crate::episode::{Episode, Found, Losses};
 use crate::lattice::{Lattice, apart};
-use crate::map::Maps;
 use crate::regrow::Growth;
+use crate::team::{Notes, Team};
 
 /// The share of the moves that go to fresh starts.
 const FRESH_SHARE: f64 = 0.5;
 /// The most that the history of a growth may take.
 const FRAME_BYTES: usize = 32 << 20;
 
-/// One thread's local search. What it does depends only on its seed, and on the better placements that it is offered.
+/// One thread's local search. Alone in its team, what it does depends only on its seed, and on the better placements that
+/// it is offered.
 #[derive(Debug)]
-pub struct Annealer<'g> {
-    garden: &'g Garden,
-    maps: Maps,
+pub struct Annealer {
+    team: Arc<Team>,
     random: Random,
-    /// The lattices that have not been grown yet. The first episode waits for them.
-    untried: Vec<Lattice>,
-    queue: QueueEngine,
-    growth: Growth<'g>,
+    /// These two are large, and are made when they are first needed.
+    queue: Option<QueueEngine>,
+    growth: Option<Growth>,
     losses: Losses,
-    /// The best before this episode, or from elsewhere, and the lattice of its own best start.
-    best: (Found, Lattice),
+    /// The best before this episode, or from elsewhere.
+    best: Found,
     /// With its lattice, if it started afresh.
     episode: Option<(Episode, Option<Lattice>)>,
-    /// The moves of all episodes, and of the fresh ones.
+    /// The moves of all its episodes, and of the fresh ones.
     moves: usize,
     fresh_moves: usize,
 }
 
-impl<'g> Annealer<'g> {
+impl Annealer {
     /// One that has found nothing yet.
-    pub fn new(garden: &'g Garden, level: Level, seed: u64) -> Self {
-        let untried = Lattice::all(garden.green() + garden.red());
+    pub fn new(team: Arc<Team>, seed: u64) -> Self {
+        let (queue, growth, best, episode, moves, fresh_moves) = Default::default();
         Self {
-            garden,
-            maps: Maps::of(garden),
+            team,
             random: Random::new(seed),
-            queue: QueueEngine::new(garden),
-            growth: Growth::new(garden, level, FRAME_BYTES),
+            queue,
+            growth,
             losses: Losses::new(),
-            best: (Found::default(), untried[0]),
-            untried,
-            episode: None,
-            moves: 0,
-            fresh_moves: 0,
+            best,
+            episode,
+            moves,
+            fresh_moves,
         }
+    }
+
+    /// The most that one takes for the history of its growth of `garden`.
+    pub fn frame_bytes(garden: &Garden) -> usize {
+        Growth::frame_bytes(garden, FRAME_BYTES)
     }
 
     /// The best placement that it knows. Before its first step, that has no sites.
     pub fn best(&self) -> &Found {
         let peak = self.episode.as_ref().map(|(episode, _)| &episode.peak);
-        peak.filter(|peak| peak.flowers > self.best.0.flowers).unwrap_or(&self.best.0)
+        peak.filter(|peak| peak.flowers > self.best.flowers).unwrap_or(&self.best)
     }
 
     /// The moves that it has tried.
@@ -75,47 +77,67 @@ impl<'g> Annealer<'g> {
     /// Tells it of a placement that was found elsewhere.
     pub fn offer(&mut self, found: Found) {
         if found.flowers > self.best().flowers {
-            self.best.0 = found;
+            self.best = found;
         }
     }
 
     /// Tries about one placement, and returns the work of that in very rough nanoseconds.
     pub fn step(&mut self) -> usize {
-        if let Some(lattice) = self.untried.pop() {
-            let sites = lattice.sites(self.garden, &self.maps, &mut self.random);
-            let (green, red) = sites.split_at(self.garden.green());
-            let flowers = self.queue.flowers(green, red);
-            self.keep_if_best(Found { flowers, sites }, Some(lattice));
-            return 8 * self.garden.rows() * self.garden.cols();
+        if self.episode.is_none() && self.try_a_lattice() {
+            return 8 * self.team.garden.rows() * self.team.garden.cols();
         }
-        match &mut self.episode {
+        match self.episode.as_mut().zip(self.growth.as_mut()) {
             None => self.episode = Some(self.start_episode()),
-            Some((episode, _)) if episode.moves_left > 0 => {
-                episode.step(&mut self.growth, &self.maps, &mut self.losses, &mut self.random)
+            Some(((episode, _), growth)) if episode.moves_left > 0 => {
+                episode.step(growth, &self.team.maps, &mut self.losses, &mut self.random)
             }
             Some(_) => self.end_episode(),
         }
-        100 + self.growth.take_work()
+        100 + self.growth.as_mut().map_or(0, Growth::take_work)
+    }
+
+    /// Says whether one was left.
+    fn try_a_lattice(&mut self) -> bool {
+        let Team { garden, maps, .. } = &*self.team;
+        let Some(lattice) = self.team.notes().untried.pop() else {
+            self.queue = None;
+            return false;
+        };
+        let sites = lattice.sites(garden, maps, &mut self.random);
+        let (green, red) = sites.split_at(garden.green());
+        let flowers = self.queue.get_or_insert_with(|| QueueEngine::new(garden)).flowers(green, red);
+        self.keep_if_best(Found { flowers, sites }, Some(lattice));
+        true
     }
 
     fn keep_if_best(&mut self, found: Found, lattice: Option<Lattice>) {
-        if found.flowers >= self.best.0.flowers {
-            self.best = (found, lattice.unwrap_or(self.best.1));
+        if found.flowers >= self.best.flowers {
+            if let (Some(lattice), mut notes) = (lattice, self.team.notes())
+                && found.flowers >= notes.best_start.1
+            {
+                notes.best_start = (lattice, found.flowers);
+            }
+            self.best = found;
         }
     }
 
     fn start_episode(&mut self) -> (Episode, Option<Lattice>) {
-        let Self { garden, random, growth, best: (best, its_lattice), .. } = self;
-        let fluids = best.sites.len();
+        let Self { team, random, growth, best, .. } = self;
+        let Team { garden, level, maps, .. } = &**team;
+        let growth = growth.get_or_insert_with(|| Growth::new(garden, *level, FRAME_BYTES));
+        let Notes { best_start: (best_start, its_flowers), moves: all_moves, .. } = *team.notes();
+        let fluids = garden.green() + garden.red();
         // Past some moves for each site, two episodes do more than one of twice the length. Few fluids settle sooner.
         let settled = (0.3 * fluids as f64).min(10.0) * garden.sites().len() as f64;
-        let longest = (self.moves as f64 / (2.5 * fluids as f64)).min(settled).max(5.0);
+        // What the team has tried need not be tried again, but an episode must still end in this annealer's own time.
+        let experience = (self.moves as f64 * all_moves as f64).sqrt();
+        let longest = (experience / (2.5 * fluids as f64)).min(settled).max(5.0);
         let mut moves_each = log_uniform(random, longest / 2.0, longest);
         let mut movers: Vec<usize> = (0..fluids).collect();
-        let lattice =
-            ((self.fresh_moves as f64) < FRESH_SHARE * self.moves as f64).then(|| its_lattice.similar(fluids, random));
+        let is_fresh = (self.fresh_moves as f64) < FRESH_SHARE * self.moves as f64 || best.sites.is_empty();
+        let lattice = is_fresh.then(|| best_start.similar(fluids, random));
         if let Some(lattice) = lattice {
-            growth.place(&lattice.sites(garden, &self.maps, random));
+            growth.place(&lattice.sites(garden, maps, random));
             // Many quick looks find a rare shape, and a few long ones make the most of a common one.
             if random.chance(4, 5) {
                 moves_each = moves_each.min(log_uniform(random, 30.0, 300.0));
@@ -132,7 +154,7 @@ impl<'g> Annealer<'g> {
         self.moves += moves;
         self.fresh_moves += if lattice.is_some() { moves } else { 0 };
         // A pattern melts at about a quarter of a fluid's flowers. A short episode has no time to recover from that.
-        let per_fluid = f64::from(best.flowers.max(4)) / (2 * garden.green().min(garden.red())) as f64;
+        let per_fluid = f64::from(best.flowers.max(its_flowers).max(4)) / (2 * garden.green().min(garden.red())) as f64;
         // With few fluids, or few sites for each, every move is a large one, and takes more heat.
         let coarseness = 1.0 + 3.0 / fluids as f64 + 2.0 * fluids as f64 / garden.sites().len() as f64;
         let warmth = coarseness * log_uniform(random, 0.09, 0.22) * (moves_each / 1000.0).min(1.0).powf(0.1);
@@ -140,13 +162,16 @@ impl<'g> Annealer<'g> {
     }
 
     fn end_episode(&mut self) {
-        let Some((Episode { start, peak, .. }, lattice)) = self.episode.take() else { return };
-        let both_gained = lattice.is_none() && peak.flowers > start.flowers && self.best.0.flowers > start.flowers;
-        let graft = both_gained.then(|| grafted(&self.best.0.sites, [&start.sites, &peak.sites], self.garden.green()));
+        let Some((Episode { start, peak, moves, .. }, lattice)) = self.episode.take() else { return };
+        self.team.notes().moves += moves;
+        let both_gained = lattice.is_none() && peak.flowers > start.flowers && self.best.flowers > start.flowers;
+        let graft =
+            both_gained.then(|| grafted(&self.best.sites, [&start.sites, &peak.sites], self.team.garden.green()));
         self.keep_if_best(peak, lattice);
-        if let Some(sites) = graft.flatten() {
-            self.growth.place(&sites);
-            self.keep_if_best(Found { flowers: self.growth.flowers, sites }, None);
+        if let Some((sites, growth)) = graft.flatten().zip(self.growth.as_mut()) {
+            growth.place(&sites);
+            let flowers = growth.flowers;
+            self.keep_if_best(Found { flowers, sites }, None);
         }
     }
 }

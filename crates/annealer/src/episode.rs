@@ -28,6 +28,7 @@ pub(crate) struct Episode {
     /// A move that loses this many flowers is taken one time in e. It is multiplied by `cooling` after each move.
     temperature: f64,
     cooling: f64,
+    pub(crate) moves: usize,
     pub(crate) moves_left: usize,
     pub(crate) start: Found,
     pub(crate) peak: Found,
@@ -38,7 +39,16 @@ impl Episode {
     pub(crate) fn new(growth: &Growth, movers: Vec<usize>, moves: usize, temperature: f64) -> Self {
         let start = Found { flowers: growth.flowers, sites: growth.sites.clone() };
         let cooling = COOLED.powf(1.0 / moves as f64);
-        Self { movers, temperature, cooling, moves_left: moves, peak: start.clone(), start, proposal: Vec::new() }
+        Self {
+            movers,
+            temperature,
+            cooling,
+            moves,
+            moves_left: moves,
+            peak: start.clone(),
+            start,
+            proposal: Vec::new(),
+        }
     }
 
     /// Thinks of a move, and tries it unless it is known to lose too much.
@@ -63,7 +73,7 @@ impl Episode {
     /// Mostly a fluid goes to a site nearby, on the same colour of square. It changes places with any that is there.
     fn propose(&mut self, growth: &Growth, maps: &Maps, random: &mut Random) {
         let [fluid, other] = [(); 2].map(|()| self.movers[random.below(self.movers.len())]);
-        let (garden, from) = (growth.garden, growth.sites[fluid]);
+        let (garden, from) = (&growth.garden, growth.sites[fluid]);
         let (cell, differs) = (garden.sites()[from], |other| (other < garden.green()) != (fluid < garden.green()));
         let map = maps.on(square(cell) ^ usize::from(random.chance(1, 30)));
         let to = match random.below(32) {

@@ -9,8 +9,10 @@ mod episode;
 mod lattice;
 mod map;
 mod regrow;
+mod team;
 #[cfg(test)]
 mod tests;
 
 pub use annealer::Annealer;
 pub use episode::Found;
+pub use team::Team;

@@ -1,11 +1,13 @@
 //! Regrowth against the literal engine, and the annealer against every placement.
 
+use std::sync::Arc;
+
 use gridwave_base::{Random, simd_level};
 use gridwave_core::{Bloom, Garden, InstructionSet, Placement, Soil};
 
 use crate::annealer::grafted;
 use crate::regrow::Growth;
-use crate::{Annealer, Found};
+use crate::{Annealer, Found, Team};
 
 fn garden(random: &mut Random, [rows, cols]: [usize; 2], sites: usize, [green, red]: [usize; 2]) -> Garden {
     let lakes = random.below(5);
@@ -22,8 +24,8 @@ fn by_the_rules(garden: &Garden, sites: &[usize]) -> u32 {
     Bloom::new(garden, &Placement::new(garden, green, red).unwrap()).flowers()
 }
 
-fn annealer(garden: &Garden, seed: u64) -> Annealer<'_> {
-    Annealer::new(garden, simd_level("baseline").unwrap(), seed)
+fn team(garden: &Garden) -> Arc<Team> {
+    Team::new(garden, simd_level("baseline").unwrap()).into()
 }
 
 #[test]
@@ -64,7 +66,7 @@ fn it_finds_the_optimum_of_small_gardens() {
         let garden = garden(&mut random, [9, 10], sites, [1, 2]);
         let all = (0..sites.pow(3)).map(|at| [at % sites, at / sites % sites, at / sites / sites]);
         let optimum = all.filter(|&[a, b, c]| b < c && a != b && a != c).map(|all| by_the_rules(&garden, &all)).max();
-        let mut annealer = annealer(&garden, seed);
+        let mut annealer = Annealer::new(team(&garden), seed);
         (0..20_000).for_each(|_| _ = annealer.step());
         assert_eq!(Some(annealer.best().flowers), optimum, "seed {seed}");
     }
@@ -73,7 +75,8 @@ fn it_finds_the_optimum_of_small_gardens() {
 #[test]
 fn annealers_that_share_their_best_only_gain_and_report_what_grows() {
     let garden = garden(&mut Random::new(1), [30, 70], 400, [30, 45]);
-    let (mut annealers, mut best) = ([1, 2].map(|seed| annealer(&garden, seed)), Found::default());
+    let team = team(&garden);
+    let (mut annealers, mut best) = ([1, 2].map(|seed| Annealer::new(team.clone(), seed)), Found::default());
     let mut gains = 0;
     for turn in 0..120 {
         let annealer = &mut annealers[turn % 2];
@@ -85,6 +88,16 @@ fn annealers_that_share_their_best_only_gain_and_report_what_grows() {
         assert_eq!(best.flowers, by_the_rules(&garden, &best.sites));
     }
     assert!(gains > 10, "{gains}");
+}
+
+#[test]
+fn a_lattice_is_tried_by_one_annealer_of_a_team() {
+    let team = team(&garden(&mut Random::new(1), [30, 70], 400, [30, 45]));
+    let [mut first, mut second] = [1, 2].map(|seed| Annealer::new(team.clone(), seed));
+    let lattices = team.notes().untried.len();
+    (0..lattices).for_each(|_| _ = first.step());
+    (0..lattices).for_each(|_| _ = second.step());
+    assert!(first.tried() == 0 && second.tried() > 0);
 }
 
 #[test]

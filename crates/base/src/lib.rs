@@ -1,14 +1,16 @@
-//! What all of gridwave's crates need: exact counts, seeded choices, and users' text made safe.
+//! What all of gridwave's crates need: exact counts, seeded choices, a clock, and users' text made safe.
 //! This crate opens no file and starts no thread.
 //!
 //! It serves gridwave's own crates, and promises nothing: any release may change it.
 
+mod clock;
 mod count;
 mod counting;
 mod random;
 mod simd;
 mod text;
 
+pub use clock::running_time;
 pub use count::Count;
 pub use counting::{Choice, binomial, scale};
 pub use random::Random;

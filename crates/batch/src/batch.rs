@@ -1,30 +1,17 @@
-//! Solving a suite: `Input -> Case -> Outcome -> Record`.
+//! The options of a batch.
 
-use std::io::{self, Write};
 use std::num::NonZeroUsize;
-use std::path::Path;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use gridwave_cases::Cases;
-use gridwave_core::{Kind, Problem, Reader, Settings};
-use gridwave_runtime::{Cluster, ClusterError};
-use gridwave_search::{Saved, Shard, Store};
+use gridwave_core::{Kind, Reader, Settings};
+use gridwave_runtime::{Cluster, memory_budget};
+use gridwave_search::{Saved, Store};
 
-use crate::event::{Event, Progress};
 use crate::expected::ExpectedAnswers;
-use crate::intake::Intake;
 use crate::journal::Journal;
-use crate::part::{Ending, PartWriter};
-use crate::record::{Record, Verdict};
-use crate::schedule::{Indexed, spread};
+use crate::record::Record;
 use crate::solver::Solver;
-use crate::suite::Suite;
-use crate::task::Done;
-use crate::{local, slurm};
-
-const WATCH_EVERY: Duration = Duration::from_millis(100);
-const FIRST_TURN: Duration = Duration::from_millis(500);
 
 /// How to run a suite.
 #[derive(Clone, Debug)]
@@ -32,7 +19,7 @@ const FIRST_TURN: Duration = Duration::from_millis(500);
 pub struct Batch {
     #[doc(hidden)]
     pub settings: Settings,
-    problem: Option<Kind>,
+    pub(crate) problem: Option<Kind>,
     #[doc(hidden)]
     pub jobs: Option<NonZeroUsize>,
     pub(crate) time_limit: Option<Duration>,
@@ -45,31 +32,8 @@ pub struct Batch {
     #[doc(hidden)]
     pub journal: Option<Arc<Journal>>,
     pub(crate) store: Option<Arc<Store>>,
-    cluster: Option<Cluster>,
-}
-
-/// Why a run ended early. A bad input is a record, not an error.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum RunError {
-    /// The threads could not start, or the caller failed to take a result.
-    #[error(transparent)]
-    Io(#[from] io::Error),
-    /// The cluster failed.
-    #[error(transparent)]
-    Cluster(ClusterError),
-}
-
-impl From<ClusterError> for RunError {
-    fn from(error: ClusterError) -> Self {
-        if let ClusterError::Caller(error) = error { Self::Io(error) } else { Self::Cluster(error) }
-    }
-}
-
-impl From<RunError> for io::Error {
-    fn from(error: RunError) -> Self {
-        if let RunError::Io(error) = error { error } else { Self::other(error) }
-    }
+    pub(crate) cluster: Option<Cluster>,
+    pub(crate) memory: Option<usize>,
 }
 
 impl Default for Batch {
@@ -85,6 +49,7 @@ impl Default for Batch {
             journal: None,
             store: None,
             cluster: None,
+            memory: None,
         }
     }
 }
@@ -105,15 +70,20 @@ impl Batch {
         Self { jobs: jobs.into(), ..self }
     }
 
-    /// Sets the time for each case. By default, it is 60 seconds.
+    /// Sets the time for each case. By default, it is 60 seconds. Time for which the process is stopped does not count.
     pub fn time_limit(self, time_limit: impl Into<Option<Duration>>) -> Self {
         Self { time_limit: time_limit.into(), ..self }
     }
 
-    /// Sets the time for the whole run. Hard gardens then take turns, the nearest to a proof first. The time limit for
-    /// each case still holds.
+    /// Sets the time for the whole run, by the clock. The time limit for each case still holds.
     pub fn budget(self, budget: impl Into<Option<Duration>>) -> Self {
         Self { budget: budget.into(), ..self }
+    }
+
+    /// Sets the bytes that the tables and the threads of all its searches may take together, as
+    /// [`Search::memory`](gridwave_search::Search::memory) does for one.
+    pub fn memory(self, bytes: impl Into<Option<usize>>) -> Self {
+        Self { memory: bytes.into(), ..self }
     }
 
     /// Sets answers that the cases must meet, besides their own.
@@ -136,143 +106,10 @@ impl Batch {
         Self { cluster: cluster.into(), ..self }
     }
 
-    /// One record for each case of `suite`, in natural order, and then one for each [gap](Verdict::is_gap).
-    pub fn run(&self, suite: &Suite) -> Result<Vec<Record>, RunError> {
-        self.run_watched(suite, |_| ())
-    }
-
-    /// Like [`run`](Self::run), and calls `watch` on this thread about 10 times a second.
-    pub fn run_watched(&self, suite: &Suite, mut watch: impl FnMut(Progress)) -> Result<Vec<Record>, RunError> {
-        let (mut records, mut watched) = (Vec::new(), Instant::now());
-        self.run_each(suite, |event| {
-            match event {
-                Event::Finished(record) => records.push(record),
-                Event::Progress(progress) if watched.elapsed() >= WATCH_EVERY => {
-                    watch(progress);
-                    watched = Instant::now();
-                }
-                _ => {}
-            }
-            Ok(())
-        })?;
-        Ok(records)
-    }
-
-    /// Gives `each` the records as they are finished, in order and on this thread. Memory does not
-    /// grow with the cases. An error from `each` ends the run.
-    ///
-    /// ```
-    /// use gridwave_batch::{Batch, Event, Suite};
-    ///
-    /// let suite = Suite::from_cases([("frozen", "1 6\nLXXXXL\n".parse()?, None)]);
-    /// Batch::default().run_each(&suite, |event| {
-    ///     if let Event::Finished(record) = event {
-    ///         assert_eq!(record.answer.as_deref(), Some("2"));
-    ///     }
-    ///     Ok(())
-    /// })?;
-    /// # Ok::<(), Box<dyn std::error::Error>>(())
-    /// ```
-    pub fn run_each(
-        &self,
-        suite: &Suite,
-        mut each: impl FnMut(Event<Record>) -> io::Result<()>,
-    ) -> Result<(), RunError> {
-        self.run_share(suite, None, |event| each(event.map(|done| done.record)))
-    }
-
-    /// Like [`run_each`](Self::run_each), for the cases of one `shard`. It writes their `part`, for
-    /// `Parts` to join. Every shard reads all the cases, to be sure that they are the same, and tells of every gap.
-    #[doc(hidden)]
-    pub fn run_shard(
-        &self,
-        suite: &Suite,
-        shard: Shard,
-        part: impl Write,
-        mut each: impl FnMut(Event<Record>) -> io::Result<()>,
-    ) -> Result<(), RunError> {
-        let mut part = PartWriter::new(part, shard)?;
-        self.run_share(suite, Some(shard), |event| match event {
-            Event::Finished(done) => {
-                let is_told = done.is_own || done.record.verdict.is_gap();
-                part.add(&done).and_then(|()| if is_told { each(Event::Finished(done.record)) } else { Ok(()) })
-            }
-            other => each(other.map(|done| done.record)),
-        })?;
-        Ok(part.finish(!self.settings.stop.is_cancelled())?)
-    }
-
-    /// Whether the file at `path` is a finished part of this `shard` of `suite`, which it reads to see.
-    #[doc(hidden)]
-    pub fn is_own_part(&self, suite: &Suite, shard: Shard, path: &Path) -> io::Result<bool> {
-        let Some(ending) = Ending::in_file(path).filter(|ending| ending.is_of(shard)) else { return Ok(false) };
-        let mut part = PartWriter::new(io::sink(), shard)?;
-        let intake = Intake::new(self, suite, Some(shard));
-        let mut add = |event| if let Event::Finished(done) = event { part.add(&done) } else { Ok(()) };
-        intake.spread(|case| intake.enter(case).0, &mut add)?;
-        intake.finish(add)?;
-        Ok(part.is_of_the_suite_of(&ending))
-    }
-
-    /// Like [`run_each`](Self::run_each), with `work` in place of solving. That gets each case that is
-    /// valid, and its record so far: `INVALID` if it or its answer is not, and else `SKIPPED`. It gets no gaps.
-    #[doc(hidden)]
-    pub fn map_each<T: Send>(
-        &self,
-        suite: &Suite,
-        work: impl Fn(Record, Option<Problem>) -> T + Sync,
-        each: impl FnMut(Event<T>) -> io::Result<()>,
-    ) -> io::Result<()> {
-        let intake = Intake::new(self, suite, None);
-        let work = |case| {
-            let (done, problem) = intake.enter(case);
-            work(done.record, problem)
-        };
-        intake.spread(work, each)
-    }
-
-    /// Gives `each` the name of every input, with the ways in which it departs from the contest's exact
-    /// format and limits.
-    pub fn validate(
-        &self,
-        suite: &Suite,
-        each: impl FnMut(Event<(&str, Vec<String>)>) -> io::Result<()>,
-    ) -> io::Result<()> {
-        let open = |index: usize| std::iter::once(Indexed(index, &suite.0.list[index]));
-        spread(
-            suite,
-            self.jobs,
-            open,
-            |Indexed(_, input), _done_when_dropped| (&*input.name, input.departures(&self.reader())),
-            each,
-        )
-    }
-
-    /// Reads the cases of `records` again, since those do not keep their grids. If they are in the
-    /// suite's order, no file is read twice.
-    #[doc(hidden)]
-    pub fn revisit<'r>(
-        &self,
-        suite: &Suite,
-        records: impl IntoIterator<Item = &'r Record>,
-    ) -> impl Iterator<Item = Option<Problem>> {
-        let (reader, mut open) = (self.reader(), None::<((usize, usize), Cases)>);
-        records.into_iter().map(move |record| {
-            let (input, number) = (record.origin.input, record.origin.number);
-            let mut cases = match open.take().filter(|&(next, _)| next.0 == input && next.1 <= number) {
-                Some((_, cases)) => cases,
-                None => suite.0.list.get(input)?.cases(&reader),
-            };
-            let case = cases.find(|case| case.number == number)?;
-            open = Some(((input, number + 1), cases));
-            case.problem.ok()
-        })
-    }
-
     /// What solves the case called `name`, which may be a `checkpoint`. Its time limit runs from now.
     #[doc(hidden)]
     pub fn solver(&self, name: &str, checkpoint: Option<Arc<Saved>>) -> Solver {
-        let solver = Solver::new(self.settings.within(self.time_limit)).store(self.store.clone());
+        let solver = Solver::new(self.settings.within_running(self.time_limit)).store(self.store.clone());
         solver.case(name, checkpoint)
     }
 
@@ -288,37 +125,12 @@ impl Batch {
         Reader::default().kind(self.problem).instructions(self.settings.instructions)
     }
 
-    fn run_share(
-        &self,
-        suite: &Suite,
-        shard: Option<Shard>,
-        mut each: impl FnMut(Event<Done>) -> io::Result<()>,
-    ) -> Result<(), RunError> {
-        let batch = Self { settings: self.settings.within(self.budget), ..self.clone() };
-        let intake = Intake::new(&batch, suite, shard);
-        let mut each = |mut event: Event<Done>| {
-            match (&mut event, &self.journal) {
-                (Event::Progress(_), Some(journal)) => {
-                    journal.flush().map_or(Ok(()), |failure| each(Event::Trouble(failure)))?
-                }
-                (Event::Finished(done), _) if self.settings.stop.is_cancelled() => done.record.note_interruption(),
-                (Event::Finished(Done { record, .. }), _) if record.verdict == Verdict::Skipped => {
-                    record.fail(Verdict::TimeLimit, "out of time before its turn: raise the budget".into());
-                }
-                _ => {}
-            }
-            each(event)
-        };
-        match &self.cluster {
-            Some(cluster) => slurm::solve_on(cluster, &intake, &mut each)?,
-            None => local::solve(&intake, &mut each)?,
-        }
-        Ok(intake.finish(each)?)
+    pub(crate) fn memory_budget(&self) -> usize {
+        self.memory.unwrap_or_else(memory_budget)
     }
 
-    /// The time that each garden gets before any gets more, for so many `inputs` on so many `threads`.
-    pub(crate) fn first_turn(&self, inputs: usize, threads: usize) -> Duration {
-        let fair = self.budget.map(|budget| budget.mul_f64((threads as f64 / (4.0 * inputs as f64)).min(0.25)));
-        fair.map_or(FIRST_TURN, |fair| fair.clamp(FIRST_TURN / 25, FIRST_TURN))
+    /// The time that each of so many `cases` can have of a quarter of the budget, with a `crew` of workers.
+    pub(crate) fn fair_share(&self, cases: usize, crew: usize) -> Duration {
+        self.budget.map_or(Duration::MAX, |budget| budget.mul_f64((crew as f64 / cases as f64).min(1.0) / 4.0))
     }
 }

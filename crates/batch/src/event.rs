@@ -1,5 +1,7 @@
 //! What a run tells the thread that started it.
 
+use std::time::Duration;
+
 /// What a run tells the thread that started it.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -32,12 +34,22 @@ impl<T> Event<T> {
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Progress {
-    /// Input files done, counting the share that is done of those in flight.
+    /// The input files that are done. One with several cases counts for the share of them that is done.
     pub done: f64,
     /// Input files in all.
     pub total: usize,
     /// On a cluster, the workers that have started.
     pub workers: Option<usize>,
+    /// The gardens that take turns and are not finished. The speed so far says nothing of the time that they take.
+    pub hard_gardens: usize,
+    /// The longest that their time limits let the run go on, where that is known.
+    pub most_time_left: Option<Duration>,
+}
+
+impl Progress {
+    pub(crate) fn new(done: f64, total: usize) -> Self {
+        Self { done, total, workers: None, hard_gardens: 0, most_time_left: None }
+    }
 }
 
 /// How far the search of one garden has come.
@@ -52,15 +64,4 @@ pub struct Standing {
     pub upper_bound: u32,
     /// The share of its placements that is decided, from 0 to 1.
     pub share_decided: f64,
-}
-
-impl Standing {
-    pub(crate) fn of(case: &str, so_far: &gridwave_search::Findings) -> Self {
-        Self {
-            case: case.into(),
-            best: so_far.flowers(),
-            upper_bound: so_far.upper_bound(),
-            share_decided: so_far.share_decided(),
-        }
-    }
 }

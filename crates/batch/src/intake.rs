@@ -1,21 +1,65 @@
 //! What a run begins with: a record for each case before it is solved, and at the end one for each gap.
 
 use std::io;
+use std::num::NonZeroUsize;
 
-use gridwave_cases::{Case, Link};
+use gridwave_cases::{Case, Cases, Link};
 use gridwave_core::Problem;
 use gridwave_host::fingerprint;
-use gridwave_runtime::Meter;
+use gridwave_runtime::{InOrder, Item, Results, Threads};
 use gridwave_search::{Shard, Store};
 
 use crate::batch::Batch;
-use crate::event::Event;
+use crate::done::Done;
+use crate::event::{Event, Progress};
 use crate::expected::Comparison;
 use crate::journal::Journal;
 use crate::record::{Record, Verdict};
-use crate::schedule::{Indexed, spread};
 use crate::suite::Suite;
-use crate::task::{Done, Need, Task};
+use crate::unsolved::{Need, Unsolved};
+
+/// A case, or else nothing for a whole input, with the index of its input.
+pub(crate) struct Indexed<T = Case>(pub(crate) usize, pub(crate) T);
+
+impl Item for Indexed {
+    fn is_last(&self) -> bool {
+        self.1.is_last
+    }
+
+    fn share(&self) -> f64 {
+        self.1.share
+    }
+}
+
+impl Item for Indexed<()> {}
+
+/// The cases of the input with this index.
+pub(crate) struct Opened<'r>(usize, Cases<'r>);
+
+impl Iterator for Opened<'_> {
+    type Item = Indexed;
+
+    fn next(&mut self) -> Option<Indexed> {
+        self.1.next().map(|case| Indexed(self.0, case))
+    }
+}
+
+/// Does `work` on all that `open` gives for each of so many `inputs`. Only this thread calls `each`.
+pub(crate) fn in_order<S: Iterator<Item: Item> + Send, T: Send>(
+    jobs: Option<NonZeroUsize>,
+    inputs: usize,
+    open: impl Fn(usize) -> S + Sync,
+    work: impl Fn(S::Item) -> T + Sync,
+    mut each: impl FnMut(Event<T>) -> io::Result<()>,
+) -> io::Result<()> {
+    Threads::start(jobs)?.run(&mut InOrder::new(inputs, &open, &work), |Results { results, done }| {
+        results
+            .into_iter()
+            .map(Event::Finished)
+            .chain([Event::Progress(Progress::new(done, inputs))])
+            .try_for_each(&mut each)
+    })
+}
 
 /// One run of a batch on a suite, or on one shard of it.
 pub(crate) struct Intake<'r> {
@@ -40,26 +84,19 @@ impl<'r> Intake<'r> {
     }
 
     /// The cases of the input at `index`, unless the run has stopped reading.
-    pub(crate) fn open(&self, index: usize) -> impl Iterator<Item = Indexed<Case>> + use<'r> {
+    pub(crate) fn open(&self, index: usize) -> Opened<'r> {
         let (input, stop) = (&self.suite.0.list[index], &self.batch.settings.stop);
         let has_stopped = stop.is_cancelled() || !self.reads_on && stop.check().is_err();
-        if has_stopped { input.unread() } else { input.cases(&self.batch.reader()) }
-            .map(move |case| Indexed(index, case))
+        Opened(index, if has_stopped { input.unread() } else { input.cases(&self.batch.reader()) })
     }
 
     /// Does `work` on every case, and hands on the results in order.
     pub(crate) fn spread<T: Send>(
         &self,
-        work: impl Fn(Indexed<Case>) -> T + Sync,
+        work: impl Fn(Indexed) -> T + Sync,
         each: impl FnMut(Event<T>) -> io::Result<()>,
     ) -> io::Result<()> {
-        spread(
-            self.suite,
-            self.batch.jobs,
-            |index| self.open(index),
-            |case, _done_when_dropped: Meter| work(case),
-            each,
-        )
+        in_order(self.batch.jobs, self.suite.0.list.len(), |index| self.open(index), work, each)
     }
 
     /// The name and the fingerprint of every case.
@@ -83,7 +120,7 @@ impl<'r> Intake<'r> {
     }
 
     /// The record of a case before it is solved, and its grid if that is valid.
-    pub(crate) fn enter(&self, Indexed(input, case): Indexed<Case>) -> (Done, Option<Problem>) {
+    pub(crate) fn enter(&self, Indexed(input, case): Indexed) -> (Done, Option<Problem>) {
         let (mut record, Batch { wants_fingerprints, journal, expected, .. }) = (Record::of(input, &case), self.batch);
         if *wants_fingerprints || journal.is_some() || expected.is_some() || self.shard.is_some() {
             record.fingerprint = case.problem.as_ref().ok().map(fingerprint);
@@ -98,20 +135,20 @@ impl<'r> Intake<'r> {
                 comparison.apply(link, &mut record, case.problem.as_ref().ok());
             }
         }
-        (self.before_its_turn(record), case.problem.ok())
+        (self.before_its_turn(record, case.share), case.problem.ok())
     }
 
-    fn before_its_turn(&self, record: Record) -> Done {
+    fn before_its_turn(&self, record: Record, share: f64) -> Done {
         let (input, number) = record.position();
         let is_own = self.shard.is_none_or(|shard| (input + number) % shard.count() + 1 == shard.index());
-        Done { is_own, is_disputed: record.verdict == Verdict::WrongAnswer, record }
+        Done { share, is_own, is_disputed: record.verdict == Verdict::WrongAnswer, record }
     }
 
-    pub(crate) fn begin(&self, case: Indexed<Case>) -> Need<'r> {
-        let (share, reading_time) = (case.1.share, case.1.reading_time);
+    pub(crate) fn begin(&self, case: Indexed) -> Need<'r> {
+        let reading_time = case.1.reading_time;
         match self.enter(case) {
             (done, Some(problem)) if done.is_own && !self.batch.settings.stop.is_cancelled() => {
-                Task::new(done, self.batch, share, reading_time).begin(problem)
+                Unsolved::new(done, self.batch, reading_time).begin(problem)
             }
             (done, _) => Need::Nothing(done),
         }
@@ -121,7 +158,7 @@ impl<'r> Intake<'r> {
     pub(crate) fn finish(&self, mut each: impl FnMut(Event<Done>) -> io::Result<()>) -> io::Result<()> {
         let comparison = self.comparison.as_ref().filter(|_| !self.batch.settings.stop.is_cancelled());
         let (of_table, remark) = comparison.map(Comparison::gaps).unwrap_or_default();
-        let gaps = self.suite.gaps_and(of_table).map(|record| Event::Finished(self.before_its_turn(record)));
+        let gaps = self.suite.gaps_and(of_table).map(|record| Event::Finished(self.before_its_turn(record, 0.0)));
         gaps.chain(remark.map(Event::Trouble)).try_for_each(&mut each)
     }
 }

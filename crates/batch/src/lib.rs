@@ -17,41 +17,34 @@
 mod account;
 mod answers;
 mod attempt;
-mod backlog;
 mod batch;
+mod done;
 mod event;
 mod expected;
 mod formats;
 mod intake;
+mod job;
 mod journal;
-mod local;
 mod part;
 mod record;
-mod schedule;
-mod slurm;
+mod run;
 mod solver;
-mod spool;
 mod suite;
-mod task;
+mod unsolved;
+mod worker;
 
-pub use batch::{Batch, RunError};
+pub use account::{Account, Bearing, Change, Tally};
+pub use answers::AnswerWriter;
+pub use batch::Batch;
 pub use event::{Event, Progress, Standing};
 pub use expected::ExpectedAnswers;
-pub use formats::write_csv;
+pub use formats::{Format, RecordWriter, search_json, summary_json, write_csv};
 pub use gridwave_cases::{LoadError, TableError, Unread};
 pub use gridwave_runtime::{Cluster, ClusterError};
-pub use journal::{Damage, Journal, JournalError};
+pub use journal::{Contents, Damage, Journal, JournalError};
+pub use part::Parts;
 pub use record::{Record, Verdict};
+pub use run::RunError;
 pub use solver::{Outcome, Solver};
 pub use suite::Suite;
-
-/// What gridwave's other crates need. It promises nothing: any release may change it.
-#[doc(hidden)]
-pub mod internal {
-    pub use crate::account::{Account, Bearing, Change, Tally};
-    pub use crate::answers::AnswerWriter;
-    pub use crate::formats::{Format, RecordWriter, search_json, summary_json};
-    pub use crate::journal::Contents;
-    pub use crate::part::Parts;
-    pub use crate::slurm::serve;
-}
+pub use worker::serve;

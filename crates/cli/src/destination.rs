@@ -10,7 +10,7 @@ use std::time::SystemTime;
 
 use anyhow::{Context, Result, anyhow, bail};
 use gridwave_base::path_name;
-use gridwave_batch::internal::Format;
+use gridwave_batch::Format;
 use gridwave_host::{Output, Replacement};
 use gridwave_judge::is_sheet_of_grades;
 use gridwave_render::Medium;

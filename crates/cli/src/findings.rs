@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use anyhow::Result;
 use gridwave_base::listed;
-use gridwave_batch::internal::search_json;
+use gridwave_batch::search_json;
 use gridwave_render::{Scene, draw};
 use gridwave_search::Findings;
 

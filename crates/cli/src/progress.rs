@@ -2,10 +2,11 @@
 
 use std::collections::{BTreeMap, VecDeque};
 use std::io::{self, IsTerminal};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use gridwave_base::{plural, printable};
+use gridwave_base::{plural, printable, running_time};
 use gridwave_batch::{Batch, Outcome, Progress, Solver, Standing};
+use gridwave_core::Stop;
 use gridwave_search::{Findings, Goal};
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
 
@@ -22,15 +23,17 @@ const GAIN_EVERY: Duration = Duration::from_secs(1);
 
 /// A bar on a terminal, which goes when dropped.
 pub(crate) struct Bar {
-    started: Instant,
+    /// By the clock that stands still while the process is stopped, as the work does.
+    started: Duration,
+    delay: Duration,
     is_wanted: bool,
     bar: Option<ProgressBar>,
     /// Without a bar, when the next plain line is due, if there are to be any.
     next_line: Option<Duration>,
     /// Seconds and the work done by then, as far back as the rate is taken.
     recent: VecDeque<(f64, f64)>,
-    /// The time after which the work ends in any case.
-    limit: Option<Duration>,
+    /// What ends the work in any case.
+    stop: Stop,
     /// The gardens of a batch that are being searched.
     in_hand: Vec<Standing>,
     /// The most flowers that a plain line has told of, for each garden, and when a gain was last told of.
@@ -52,23 +55,23 @@ impl Bar {
     fn with_lines_if(session: &Session, takes_lines: bool) -> Self {
         let is_wanted = !session.quiet && !ProgressDrawTarget::stderr().is_hidden();
         let next_line = (!session.quiet && !is_wanted && takes_lines).then_some(Duration::from_secs(1));
-        let (recent, in_hand, told, last_gain) = Default::default();
-        Self { started: Instant::now(), is_wanted, bar: None, next_line, recent, limit: None, in_hand, told, last_gain }
+        let (started, (bar, recent, stop, in_hand, told, last_gain)) = (running_time(), Default::default());
+        Self { started, delay: DELAY, is_wanted, bar, next_line, recent, stop, in_hand, told, last_gain }
     }
 
-    /// For work that ends after `limit` at the latest.
-    pub(crate) fn within(self, limit: Option<Duration>) -> Self {
-        Self { limit, ..self }
+    /// For work that ends at the deadline of `stop` at the latest.
+    pub(crate) fn until(self, stop: &Stop) -> Self {
+        Self { stop: stop.clone(), ..self }
     }
 
     pub(crate) fn elapsed(&self) -> Duration {
-        self.started.elapsed()
+        running_time().saturating_sub(self.started)
     }
 
     /// Shows that `share` of the work is done.
     pub(crate) fn set(&mut self, share: f64, message: impl FnOnce() -> String) {
         let elapsed = self.elapsed();
-        if self.is_wanted && elapsed >= DELAY {
+        if self.is_wanted && elapsed >= self.delay {
             let bar = self.bar.get_or_insert_with(|| {
                 let style = ProgressStyle::with_template("{prefix}{bar:12.cyan/blue} {wide_msg}")
                     .expect("the template is valid");
@@ -111,8 +114,7 @@ impl Bar {
 
     /// Shows at once that work of unknown length has begun.
     pub(crate) fn announce(&mut self, message: &str) {
-        self.started =
-            self.started.checked_sub(DELAY).filter(|_| self.bar.is_none() && self.is_wanted).unwrap_or(self.started);
+        self.delay = Duration::ZERO;
         self.set(1.0, || message.into());
     }
 
@@ -137,23 +139,22 @@ impl Bar {
         if now > then { (done - done_then) / (now - then) } else { 0.0 }
     }
 
-    fn time_left(&self) -> Option<Duration> {
-        self.limit.map(|limit| limit.saturating_sub(self.elapsed()))
-    }
-
-    pub(crate) fn files(&mut self, Progress { done, total, workers, .. }: Progress) {
-        // Only the recent rate counts: a huge garden that is left when the tiny cases are done sets the pace.
+    pub(crate) fn files(&mut self, Progress { done, total, workers, hard_gardens, most_time_left, .. }: Progress) {
+        // Only the recent rate counts: a huge lake that is left when the tiny cases are done sets the pace.
         let rate = self.rate(done, |now| (now / 4.0).clamp(0.5, 30.0));
-        let speed = if rate >= 10.0 { words::roughly(rate) } else { format!("{rate:.2}") };
-        let (share, time_left) = (done / total as f64, self.time_left());
+        let (share, budget_left) = (done / total as f64, self.stop.time_left());
         self.set(share, || {
+            let pace = match hard_gardens {
+                0 if rate >= 10.0 => format!("{}/s", words::roughly(rate)),
+                0 => format!("{rate:.2}/s"),
+                _ => plural(hard_gardens, "hard garden"),
+            };
+            let left = match budget_left.into_iter().chain(most_time_left).min() {
+                Some(most) => format!("at most {} left", words::time(most.as_secs_f64())),
+                None => left(total as f64 - done, if hard_gardens == 0 { rate } else { 0.0 }, None),
+            };
             let workers = workers.map(|count| format!(", {} running", plural(count, "worker"))).unwrap_or_default();
-            let left = left(total as f64 - done, rate, time_left);
-            format!(
-                "{}  {} of {total} files, {speed}/s, {left}{workers}",
-                words::percent(share),
-                (done + 1e-6) as usize
-            )
+            format!("{}  {} of {total} files, {pace}, {left}{workers}", words::percent(share), (done + 1e-6) as usize)
         });
     }
 
@@ -163,7 +164,7 @@ impl Bar {
         }
         let decided = target.map_or(so_far.share_decided(), |target| so_far.share_below(target));
         self.note_best("", so_far.flowers());
-        // A run starts by making tables and climbing. Any long stretch after that is a fair sample of the search.
+        // A run starts by making tables and with the local search. Any long stretch after that is a fair sample of the search.
         let is_starting = self.elapsed() < Duration::from_secs(2);
 
         let rate = self.rate(decided, |now| now * 0.5);
@@ -171,9 +172,9 @@ impl Bar {
         let sample = self.recent.front().map_or(0.0, |&(_, then)| decided - then);
         let left = match sample < 0.01 {
             true if rate > 0.0 && self.elapsed().as_secs() >= 5 => {
-                format!("perhaps {}", left(1.0 - decided, rate, self.time_left()))
+                format!("perhaps {}", left(1.0 - decided, rate, self.stop.time_left()))
             }
-            is_early => left(1.0 - decided, if is_early || is_starting { 0.0 } else { rate }, self.time_left()),
+            is_early => left(1.0 - decided, if is_early || is_starting { 0.0 } else { rate }, self.stop.time_left()),
         };
         self.set(decided, || {
             let (percent, rate) =
@@ -209,10 +210,11 @@ pub(crate) fn solve<'p>(
     goal: Goal,
     limit: Option<Duration>,
 ) -> Outcome<'p> {
-    let solver = Solver::new(batch.settings.within(limit)).goal(goal).threads(batch.jobs).store(session.store.clone());
+    let settings = batch.settings.within_running(limit);
+    let solver = Solver::new(settings.clone()).goal(goal).threads(batch.jobs).store(session.store.clone());
     let mut bar = None;
     let outcome = solver.case(&case.name, case.checkpoint.clone()).solve_watched(&case.problem, |so_far| {
-        let bar = bar.get_or_insert_with(|| Bar::new(session));
+        let bar = bar.get_or_insert_with(|| Bar::new(session).until(&settings.stop));
         session.tell_of_saved_work(|say| bar.aside(say));
         bar.search(so_far, None, "");
     });

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 pub(crate) use gridwave_base::grouped;
 use gridwave_base::{plural, printable};
-use gridwave_batch::internal::Account;
+use gridwave_batch::Account;
 use gridwave_batch::{Damage, Record, Suite, Verdict};
 use gridwave_core::Count;
 use gridwave_diagnose::Explanation;

@@ -67,6 +67,12 @@ impl Settings {
         Self { stop: self.stop.within(limit), ..*self }
     }
 
+    /// The same, but time for which the process is stopped, as by Ctrl-Z, does not count.
+    #[must_use]
+    pub fn within_running(&self, limit: Option<Duration>) -> Self {
+        Self { stop: self.stop.within_running(limit), ..*self }
+    }
+
     /// These settings with another [`Stop`].
     #[must_use]
     pub fn with_stop(self, stop: Stop) -> Self {

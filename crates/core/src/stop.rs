@@ -4,6 +4,8 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
+use gridwave_base::running_time;
+
 /// Tells running work to end early, on request or at a deadline. Clones share the request.
 ///
 /// ```
@@ -17,6 +19,8 @@ use std::time::{Duration, Instant};
 pub struct Stop {
     cancelled: Arc<AtomicBool>,
     deadline: Option<Instant>,
+    /// By the clock that stands still while the process is stopped.
+    running_deadline: Option<Duration>,
 }
 
 /// Why work ended early.
@@ -39,6 +43,20 @@ impl Stop {
         Self { deadline: deadline.into_iter().chain(self.deadline).min(), ..self.clone() }
     }
 
+    /// The same, but time for which the process is stopped, as by Ctrl-Z, does not count.
+    #[must_use]
+    pub fn within_running(&self, limit: Option<Duration>) -> Self {
+        let deadline = limit.and_then(|limit| running_time().checked_add(limit));
+        Self { running_deadline: deadline.into_iter().chain(self.running_deadline).min(), ..self.clone() }
+    }
+
+    /// The time until its nearest deadline, if it has one.
+    pub fn time_left(&self) -> Option<Duration> {
+        let by_the_clock = self.deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()));
+        let running = self.running_deadline.map(|deadline| deadline.saturating_sub(running_time()));
+        by_the_clock.into_iter().chain(running).min()
+    }
+
     /// Asks the work that holds any clone to stop.
     pub fn cancel(&self) {
         self.cancelled.store(true, Ordering::Relaxed);
@@ -53,7 +71,7 @@ impl Stop {
     pub fn check(&self) -> Result<(), Stopped> {
         if self.is_cancelled() {
             Err(Stopped::Cancelled)
-        } else if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+        } else if self.time_left() == Some(Duration::ZERO) {
             Err(Stopped::OutOfTime)
         } else {
             Ok(())
@@ -70,6 +88,6 @@ impl Stop {
 impl From<Arc<AtomicBool>> for Stop {
     /// A stop that is cancelled once `flag` is set, as a signal handler can do.
     fn from(flag: Arc<AtomicBool>) -> Self {
-        Self { cancelled: flag, deadline: None }
+        Self { cancelled: flag, deadline: None, running_deadline: None }
     }
 }

@@ -46,7 +46,7 @@ pub struct Best {
     /// The most that any placement has grown.
     pub flowers: u32,
     /// The placements that grow as many, among those decided, if the goal is to count them. One found
-    /// out of turn, by the local search or a survey, is not counted until its turn comes.
+    /// out of turn, by the local search or a probe, is not counted until its turn comes.
     pub count: u128,
     /// The first such placements seen, in order.
     pub firsts: Vec<Coloured>,
@@ -60,7 +60,7 @@ impl Best {
 
     /// The fewest flowers that can still matter.
     #[inline]
-    pub(crate) fn floor(&self) -> u32 {
+    pub(crate) fn cutoff(&self) -> u32 {
         if self.goal == Goal::Flowers { self.flowers + 1 } else { self.flowers.max(1) }
     }
 
@@ -84,7 +84,7 @@ impl Best {
 
     /// Records `count` more placements with `flowers`, and that `green` and `red` grows as many.
     pub fn offer(&mut self, flowers: u32, count: u128, green: &[usize], red: &[usize]) {
-        if flowers < self.floor() {
+        if flowers < self.cutoff() {
             return;
         }
         if flowers > self.flowers {

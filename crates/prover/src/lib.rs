@@ -1,28 +1,29 @@
 //! The engines of the garden search, and the tasks that they work on. `docs/how-the-search-works.md` explains them.
-//! This crate opens no file and starts no thread.
+//! This crate opens no file and starts no thread: it makes its tables on the rayon pool that it is called in.
 //!
 //! It serves gridwave's own crates, and promises nothing: any release may change it.
 
+mod annealers;
 mod best;
 mod bits;
 mod ceiling;
-mod climbers;
 mod combination;
 mod pace;
+mod parallel;
 mod plain;
 mod plan;
+mod prover;
 mod sizes;
 mod split;
 mod subset;
 mod task;
-mod worker;
 
+pub use annealers::Anneal;
 pub use best::{Best, Coloured, Goal};
 pub use ceiling::ceiling;
-pub use climbers::{Climb, Climbers};
 pub use pace::Pace;
-pub use plan::Plan;
+pub use plan::{Plan, likely_time};
+pub use prover::Work;
 pub use sizes::Sizes;
 pub use split::Split;
 pub use task::{Mark, Task};
-pub use worker::{Work, Worker};

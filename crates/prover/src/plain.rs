@@ -6,10 +6,10 @@ use gridwave_core::Garden;
 
 use crate::best::{Best, Coloured};
 use crate::pace::Pace;
+use crate::prover::{Prover, Work};
 use crate::sizes::Sizes;
 use crate::subset::{Subset, colours_of};
 use crate::task::Task;
-use crate::worker::{Work, Worker};
 
 pub(crate) struct Plain<F> {
     sizes: Sizes,
@@ -25,7 +25,7 @@ impl<F: FnMut(&Coloured) -> u32> Plain<F> {
     }
 }
 
-impl<F: FnMut(&Coloured) -> u32> Worker for Plain<F> {
+impl<F: FnMut(&Coloured) -> u32 + Send> Prover for Plain<F> {
     fn search(&mut self, task: &Task, best: &mut Best, pace: &mut Pace) -> Vec<Task> {
         let (sizes, colours) = (self.sizes, colours_of(task));
         let (mut subset, mut coloured) = (Subset::default(), Coloured::default());

@@ -1,95 +1,182 @@
-//! A garden prepared for one engine: what a search's threads share.
+//! A garden prepared for one engine: all that a search's threads share, for as long as the search lasts.
 
+use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::Duration;
 
+use gridwave_annealer::Annealer;
 use gridwave_core::internal::QueueEngine;
 use gridwave_core::{Bloom, Engine, Garden, Settings, Stop};
 
+use crate::annealers::{Anneal, Annealers};
 use crate::best::{Best, Coloured};
-use crate::bits::{Tables, Tuning};
-use crate::climbers::Climbers;
+use crate::bits::{Tables, Tuning, level_of};
+use crate::ceiling::ceiling;
+use crate::pace::Pace;
+use crate::parallel;
 use crate::plain::Plain;
+use crate::prover::{Prover, Work};
 use crate::sizes::Sizes;
 use crate::split::Split;
 use crate::task::Task;
-use crate::worker::Worker;
 
-/// A garden, with its engine's tables.
-pub struct Plan<'g> {
+/// A garden, with its engine's tables and the buffers of the threads that have worked on it.
+pub struct Plan {
     /// The garden.
-    pub garden: &'g Garden,
+    pub garden: Garden,
     /// Those of its search.
     pub sizes: Sizes,
-    /// Its local search.
-    pub climbers: Climbers<'g>,
-    method: Method,
+    /// The engine, and its instructions. What stops a piece of work is given with that.
+    pub settings: Settings,
+    /// The bytes that its tables and threads may take together.
+    pub memory: usize,
+    annealers: Annealers,
+    provers: OnceLock<Provers>,
+    ceiling: OnceLock<u32>,
+    /// What the first placement grows.
+    first: OnceLock<u32>,
 }
 
 enum Method {
     Bits(Box<Tables>),
-    Queue,
-    Naive,
+    Queue(Garden),
+    Naive(Garden),
 }
 
-impl<'g> Plan<'g> {
-    /// If `settings` stops it first, it goes without the tables that it has not made.
-    pub fn new(garden: &'g Garden, settings: &Settings) -> Self {
-        let sizes = Sizes::of(garden);
+type Idle<'m> = Mutex<Vec<Box<dyn Prover + 'm>>>;
+
+self_cell::self_cell!(
+    /// An engine's tables, and the provers that no thread is using. There are only as many as have ever worked at once.
+    struct Provers {
+        owner: Method,
+        #[not_covariant]
+        dependent: Idle,
+    }
+);
+
+impl Plan {
+    /// With this much `memory`, a plan makes all the tables that it would make with more.
+    pub const AMPLE_MEMORY: usize = 2 * Tuning::MOST_TABLE_BYTES;
+
+    /// One that has made nothing yet, and may take so many bytes of `memory`.
+    pub fn new(garden: &Garden, settings: &Settings, memory: usize) -> Self {
+        let (garden, sizes, settings) = (garden.clone(), Sizes::of(garden), settings.clone());
+        let (annealers, provers, ceiling, first) = Default::default();
+        Self { garden, sizes, settings, memory, annealers, provers, ceiling, first }
+    }
+
+    fn cells(&self) -> usize {
+        self.garden.rows() * self.garden.cols()
+    }
+
+    fn tables(&self) -> Option<&Tables> {
+        if let Method::Bits(tables) = self.provers.get()?.borrow_owner() { Some(tables) } else { None }
+    }
+
+    /// Makes the tables that the exact search needs, on so many `threads` of the caller's rayon pool. Says whether they
+    /// give it bounds, unless it is stopped first.
+    pub fn prepare(&self, threads: usize, stop: &Stop) -> Option<bool> {
+        // Not `get_or_init`: a thread that waits for a parallel iterator takes other work, which could come here again.
+        if self.provers.get().is_none() {
+            let _ = self.provers.set(Provers::new(self.method(threads, stop)?, |_| Idle::default()));
+        }
+        Some(self.tables().is_some_and(Tables::has_bounds))
+    }
+
+    fn method(&self, threads: usize, stop: &Stop) -> Option<Method> {
+        let Self { garden, sizes, settings, memory, .. } = self;
         let is_handful = sizes.all_colourings() <= 8 / sizes.placements_per_colouring();
-        let method = match settings.engine {
+        Some(match settings.engine {
             // For a handful of placements in a large garden, even mapping the land costs more than trying them.
-            Engine::Bits if is_handful && garden.rows() * garden.cols() > 10_000 => Method::Queue,
-            Engine::Bits => Method::Bits(Box::new(Tables::new(garden, settings, Tuning::of(&sizes)))),
-            Engine::Queue => Method::Queue,
-            Engine::Naive => Method::Naive,
+            Engine::Bits if is_handful && self.cells() > 10_000 => Method::Queue(garden.clone()),
+            Engine::Bits => {
+                let threads = threads.min(memory / 2 / (Tables::BUILDING_BYTES * self.cells()));
+                let (settings, tuning) = (settings.clone().with_stop(stop.clone()), Tuning::of(sizes, *memory));
+                Method::Bits(Tables::new(garden, &settings, tuning, || self.ceiling(), threads)?.into())
+            }
+            Engine::Queue => Method::Queue(garden.clone()),
+            Engine::Naive => Method::Naive(garden.clone()),
             other => unimplemented!("the garden has no {} engine", other.name()),
-        };
-        Self { garden, sizes, climbers: Climbers::new(garden, settings), method }
+        })
     }
 
-    /// An engine for one thread.
-    pub fn worker(&self) -> Box<dyn Worker + '_> {
-        let garden = self.garden;
-        match &self.method {
-            Method::Bits(tables) => tables.worker(),
-            Method::Queue => {
-                let mut queue = QueueEngine::new(garden);
-                Box::new(Plain::new(garden, move |sites: &Coloured| queue.flowers(&sites.green, &sites.red)))
+    /// Sets what stops the making of the tables that a search adds as it goes.
+    pub fn stop_at(&self, stop: &Stop) {
+        self.tables().into_iter().for_each(|tables| tables.stop_at(stop));
+    }
+
+    /// Searches `tasks` until `pace` is over, and leaves what is left of them, with the next last. It always makes headway.
+    /// The plan must be [prepared](Self::prepare).
+    pub fn prove(&self, tasks: &mut Vec<Task>, best: &mut Best, pace: &mut Pace) -> Work {
+        self.provers.get().expect("the plan is prepared").with_dependent(|method, idle| {
+            let known = locked(idle).pop();
+            let mut prover = known.unwrap_or_else(|| method.prover());
+            while let Some(task) = tasks.pop() {
+                tasks.extend(prover.search(&task, best, pace));
+                if pace.is_over() {
+                    break;
+                }
             }
-            Method::Naive => {
-                Box::new(Plain::new(garden, |sites: &Coloured| Bloom::new(garden, &sites.placement(garden)).flowers()))
-            }
+            let work = prover.take_work();
+            locked(idle).push(prover);
+            work
+        })
+    }
+
+    /// Tries to improve on `best` by local search, until `pace` is over. The work that it does is taken from `anneal`.
+    pub fn anneal(&self, anneal: &mut Anneal, best: &mut Best, pace: &mut Pace) -> Work {
+        self.annealers.run(&self.garden, level_of(&self.settings), anneal, best, pace)
+    }
+
+    /// Frees the buffers of the threads, and gives the bytes of what stays: the garden and its tables.
+    pub fn rest(&self) -> usize {
+        self.annealers.idle().clear();
+        self.provers.get().into_iter().for_each(|provers| provers.with_dependent(|_, idle| locked(idle).clear()));
+        // The annealers' maps have each site again.
+        self.cells() + 2 * size_of_val(self.garden.sites()) + self.table_bytes()
+    }
+
+    /// No placement grows more flowers than this.
+    pub fn ceiling(&self) -> u32 {
+        *self.ceiling.get_or_init(|| ceiling(&self.garden))
+    }
+
+    /// Offers the garden's first placement to `best`, if that `is_needed` or has been grown before.
+    pub fn offer_first(&self, best: &mut Best, is_needed: bool) {
+        if is_needed || self.first.get().is_some() {
+            let Coloured { green, red } = Coloured::first(&self.sizes);
+            let flowers = self.first.get_or_init(|| QueueEngine::new(&self.garden).flowers(&green, &red));
+            best.offer(*flowers, 0, &green, &red);
         }
     }
 
-    /// Whether the engine is to search a tree with bounds. If not, it takes a task's placements in order.
-    pub fn wants_tree(&self) -> bool {
-        matches!(&self.method, Method::Bits(tables) if tables.wants_claims())
-    }
-
-    /// Makes the tables that the exact search needs, and says whether they give it bounds.
-    pub fn prepare(&self) -> bool {
-        matches!(&self.method, Method::Bits(tables) if tables.has_bounds())
-    }
-
-    /// Cuts `task` where the engine would branch, into about so many `parts`. The split depends on
-    /// nothing but the garden, as long as this plan has searched nothing. Nothing, if the work is stopped.
-    pub fn split(&self, task: &Task, parts: usize, stop: &Stop) -> Option<Split> {
-        match &self.method {
-            Method::Bits(tables) if parts > 1 => tables.split(task, parts, stop),
-            _ => Split::of(&self.sizes, task, parts, stop, |_, _| None),
-        }
-    }
-
-    /// The [`split`](Self::split) of each of `tasks`, which share about so many `parts` by their sizes.
-    pub fn splits(&self, tasks: &[Task], parts: usize, stop: &Stop) -> impl Iterator<Item = Option<Split>> {
+    /// Cuts each of `tasks` where the engine would branch. They share about so many `parts` by their sizes. The splits
+    /// depend on nothing but the garden, as long as this plan has ample memory and has searched nothing. Nothing, if the
+    /// work is stopped.
+    pub fn splits(&self, tasks: &[Task], parts: usize, threads: usize, stop: &Stop) -> Option<Vec<Split>> {
         let all = Task::count(&self.sizes, tasks);
-        let own_parts = move |task| (parts as f64 * Task::count(&self.sizes, [task]).share_of(&all)) as usize;
-        tasks.iter().map(move |task| self.split(task, own_parts(task), stop))
+        let split = |(): &mut (), task: &Task| {
+            let parts = (parts as f64 * Task::count(&self.sizes, [task]).share_of(&all)) as usize;
+            match self.tables().filter(|_| parts > 1) {
+                Some(tables) => tables.split(task, parts, stop),
+                None => Split::of(&self.sizes, task, parts, stop, |_, _| None),
+            }
+        };
+        parallel::map(threads.min(self.most_threads()), tasks.iter(), || (), split).into_iter().collect()
     }
 
-    fn cells(&self) -> u128 {
-        (self.garden.rows() * self.garden.cols()) as u128
+    /// The parts of those [`splits`](Self::splits), in order.
+    pub fn parts(&self, tasks: &[Task], parts: usize, threads: usize, stop: &Stop) -> Option<Vec<Task>> {
+        self.splits(tasks, parts, threads, stop)?.into_iter().collect::<Split>().parts(&self.sizes, tasks)
+    }
+
+    /// The most parts that `tasks` are worth cutting into. With more, starting a part would cost a fair share of searching it.
+    pub fn most_parts(&self, tasks: &[Task]) -> usize {
+        let placements = Task::count(&self.sizes, tasks).to_f64();
+        let at_once = self.tables().map_or(1, |_| self.sizes.colourings.min(512));
+        let simulations = placements / (at_once * self.sizes.placements_per_colouring()) as f64;
+        // A tree rules out nearly all of its subsets.
+        let least_work = if self.tables().is_some_and(Tables::has_tree) { 5e9 } else { 2e7 };
+        (simulations * (self.cells() + 2500) as f64 / least_work) as usize
     }
 
     /// How long a piece of work should take: short, but well above the cost of starting one.
@@ -97,19 +184,56 @@ impl<'g> Plan<'g> {
         Duration::from_nanos(self.cells() as u64 * 200).clamp(Duration::from_millis(3), Duration::from_millis(100))
     }
 
-    /// Offers the garden's first placement to `best`.
-    pub fn try_first(&self, best: &mut Best) {
-        let Coloured { green, red } = Coloured::first(&self.sizes);
-        best.offer(QueueEngine::new(self.garden).flowers(&green, &red), 0, &green, &red);
+    /// The bytes that its tables take now.
+    fn table_bytes(&self) -> usize {
+        self.tables().map_or(0, Tables::bytes)
     }
 
-    /// The most parts that so many `placements` are worth cutting into. With more, starting a part would cost a fair
-    /// share of searching it.
-    pub fn most_parts(&self, placements: f64) -> usize {
-        let at_once = if matches!(self.method, Method::Bits(_)) { self.sizes.colourings.min(512) } else { 1 };
-        let simulations = placements / (at_once * self.sizes.placements_per_colouring()) as f64;
-        // A tree rules out nearly all of its subsets.
-        let least_work = if self.wants_tree() { 5e9 } else { 2e7 };
-        (simulations * (self.cells() + 2500) as f64 / least_work) as usize
+    /// The most that its tables will take, with one thread.
+    pub fn least_bytes(&self) -> usize {
+        Tuning::of(&self.sizes, self.memory).most_bytes() + self.thread_bytes()
     }
+
+    /// About the most that each thread takes.
+    pub fn thread_bytes(&self) -> usize {
+        /// For an engine's buffers, and those of the local search.
+        const CELL_BYTES: usize = 100;
+        CELL_BYTES * self.cells() + Annealer::frame_bytes(&self.garden) + self.tables().map_or(0, Tables::thread_bytes)
+    }
+
+    /// The threads that fit in its memory, or else one.
+    pub fn most_threads(&self) -> usize {
+        (self.memory.saturating_sub(self.table_bytes()) / self.thread_bytes()).max(1)
+    }
+}
+
+/// Very roughly, the time that `engine` takes to search `garden` on one thread. It only decides what is done first.
+pub fn likely_time(garden: &Garden, engine: Engine) -> Duration {
+    let (sizes, cells) = (Sizes::of(garden), (garden.rows() * garden.cols()) as f64);
+    let colourings = sizes.all_colourings() as f64;
+    let nanos = match engine {
+        // With bounds, a search grows about as the root of the colourings. A node costs as much as some thousand cells.
+        Engine::Bits => (30.0 + colourings.sqrt()) * (cells + 2500.0),
+        _ => 5.0 * colourings * sizes.placements_per_colouring() as f64 * cells,
+    };
+    Duration::from_nanos(nanos as u64)
+}
+
+impl Method {
+    fn prover(&self) -> Box<dyn Prover + '_> {
+        match self {
+            Self::Bits(tables) => tables.prover(),
+            Self::Queue(garden) => {
+                let mut queue = QueueEngine::new(garden);
+                Box::new(Plain::new(garden, move |sites: &Coloured| queue.flowers(&sites.green, &sites.red)))
+            }
+            Self::Naive(garden) => {
+                Box::new(Plain::new(garden, |sites: &Coloured| Bloom::new(garden, &sites.placement(garden)).flowers()))
+            }
+        }
+    }
+}
+
+fn locked<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
+    shared.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -1,5 +1,5 @@
 //! A bound that has become weaker still gives right answers, so only the work shows it. These counts are the same on
-//! every machine. Lower them when the search improves.
+//! every machine, and however many threads make the tables. Lower them when the search improves.
 
 use std::time::Duration;
 
@@ -19,21 +19,19 @@ const HELD: [(&str, [usize; 3], [u64; 3]); 7] = [
 
 #[test]
 fn the_work_of_some_searches_is_held() {
-    for instructions in InstructionSet::available() {
+    for (instructions, threads) in InstructionSet::available().flat_map(|set| [(set, 1), (set, 16)]) {
         let work = HELD.map(|(shape, amounts @ [sites, green, red], _)| {
             let recipe =
                 Recipe::new(Shape::named(Kind::Garden, shape).unwrap(), 1).size(36, 36).amounts(sites, green, red);
             let Ok(Problem::Garden(garden)) = recipe.make() else { panic!("{recipe:?} makes no garden") };
-            let (plan, mut best) =
-                (Plan::new(&garden, &Settings::default().with_instructions(instructions)), Best::default());
-            let mut worker = plan.worker();
-            assert_eq!(
-                worker.search(&Task::whole(&plan.sizes), &mut best, &mut Pace::lasting(Duration::from_secs(86_400))),
-                []
-            );
-            let Work { nodes, simulated } = worker.take_work();
+            let settings = Settings::default().with_instructions(instructions);
+            let (plan, mut best) = (Plan::new(&garden, &settings, Plan::AMPLE_MEMORY), Best::default());
+            plan.prepare(threads, &settings.stop);
+            let (mut tasks, mut pace) = (vec![Task::whole(&plan.sizes)], Pace::lasting(Duration::from_secs(86_400)));
+            let Work { nodes, simulated } = plan.prove(&mut tasks, &mut best, &mut pace);
+            assert_eq!(tasks, []);
             (shape, amounts, [best.flowers.into(), nodes, simulated])
         });
-        assert_eq!(work, HELD, "with {}", instructions.name());
+        assert_eq!(work, HELD, "with {} and tables by {threads} threads", instructions.name());
     }
 }

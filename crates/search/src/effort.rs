@@ -1,6 +1,6 @@
 //! The work that one run did.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use gridwave_prover::Work;
 
@@ -12,26 +12,14 @@ pub struct Effort {
     pub simulated: u64,
     /// The nodes of the search tree that were built.
     pub nodes: u64,
-    /// From the start until the last piece of work was handed in.
+    /// The time for which any thread or worker was working on it.
     pub elapsed: Duration,
-    /// For the benchmark: the time of each piece of the exact search, and the number of tasks that it left for
-    /// others. On one thread, each piece takes the last task that was left.
-    #[doc(hidden)]
-    pub pieces: Vec<(Duration, usize)>,
-    /// The time of all pieces.
-    pub(crate) busy: Duration,
-    pub(crate) finished: Option<Instant>,
 }
 
 impl Effort {
-    pub(crate) fn add_piece(&mut self, took: Duration, work: Work) {
+    pub(crate) fn add(&mut self, work: Work, time: Duration) {
         self.simulated += work.simulated;
         self.nodes += work.nodes;
-        self.busy += took;
-        self.finished = Some(Instant::now());
-    }
-
-    pub(crate) fn after(&self, elapsed: Duration) -> Self {
-        Self { elapsed, ..self.clone() }
+        self.elapsed += time;
     }
 }

@@ -41,9 +41,9 @@ impl<'g> Findings<'g> {
     /// The share of the placements that are known to grow fewer flowers than `target`.
     #[doc(hidden)]
     pub fn share_below(&self, target: u32) -> f64 {
-        let survey = self.partial.survey.as_ref().filter(|survey| survey.aim < target);
-        survey.map_or(self.share_decided(), |survey| {
-            self.partial.scope.share_without(&Sizes::of(self.garden), &survey.left)
+        let probe = self.partial.probe.as_ref().filter(|probe| probe.aim < target);
+        probe.map_or(self.share_decided(), |probe| {
+            self.partial.scope.share_without(&Sizes::of(self.garden), &probe.left)
         })
     }
 

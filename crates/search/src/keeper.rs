@@ -60,6 +60,11 @@ impl<'s> Keeper<'s> {
         Self { shard: shard.unwrap_or(Shard::WHOLE), ..self }
     }
 
+    /// What it calls the garden.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
     fn is_fresh(&self) -> bool {
         self.store.is_some_and(|store| store.is_fresh)
     }

@@ -12,46 +12,34 @@
 //! # Ok::<(), gridwave_core::ReadError>(())
 //! ```
 
-mod climbing;
 mod effort;
 mod file;
 mod findings;
 mod history;
+mod job;
 mod keeper;
-mod ledger;
 mod notice;
 mod partial;
+mod probe;
 mod record;
 mod saved;
 mod scope;
 mod search;
 mod shard;
-mod shared;
-mod slurm;
 mod store;
 mod summary;
-mod survey;
-mod team;
 
 pub use effort::Effort;
+pub use file::SearchFile;
 pub use findings::Findings;
 pub use gridwave_prover::Goal;
 pub use gridwave_runtime::{Cluster, ClusterError};
+pub use history::Moment;
+pub use job::{Brief, RemoteSearch, SearchJob, SearchPiece, Snapshot};
+pub use keeper::Keeper;
 pub use notice::{Notice, Place};
 pub use saved::{PartFault, Saved, Unusable};
-pub use search::Search;
+pub use search::{Search, SearchEvent};
 pub use shard::Shard;
-pub use slurm::SearchEvent;
 pub use store::Store;
-
-/// What gridwave's other crates need. It promises nothing: any release may change it.
-#[doc(hidden)]
-pub mod internal {
-    pub use crate::file::SearchFile;
-    pub use crate::history::Moment;
-    pub use crate::keeper::Keeper;
-    pub use crate::ledger::{Piece, Ticket};
-    pub use crate::shared::{Helper, SharedSearch};
-    pub use crate::slurm::{Answer, Brief, Request, briefing};
-    pub use crate::summary::Summary;
-}
+pub use summary::Summary;

@@ -7,10 +7,10 @@ use gridwave_core::{Count, Engine, Garden};
 use gridwave_prover::{Best, Goal, Sizes, Split, Task, ceiling};
 
 use crate::history::History;
+use crate::probe::Probe;
 use crate::record::{Pass, Record};
 use crate::scope::Scope;
 use crate::shard::Shard;
-use crate::survey::Survey;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Partial {
@@ -20,9 +20,10 @@ pub(crate) struct Partial {
     /// The placements of its scope that are not left.
     pub(crate) decided: Count,
     pub(crate) best: Best,
-    /// What a survey has shown that no placement of the garden exceeds.
-    pub(crate) ceiling: Option<u32>,
-    pub(crate) survey: Option<Survey>,
+    /// What no placement of the garden exceeds: at first its ceiling, and then what a probe has shown. A small search ends
+    /// without one.
+    pub(crate) upper_bound: Option<u32>,
+    pub(crate) probe: Option<Probe>,
     /// The count of the optima, where it was set aside so that the maximum is proved sooner.
     pub(crate) uncounted: Option<Pass>,
     pub(crate) history: History,
@@ -36,14 +37,14 @@ impl Partial {
     /// A search of `shard` that has not started, and knows only `best`.
     pub(crate) fn start(garden: &Garden, shard: Shard, best: Best) -> Self {
         let scope = Arc::new(Scope::uncut(garden, shard, None));
-        let (decided, ceiling, survey, uncounted, history, resumed, engine) = Default::default();
+        let (decided, upper_bound, probe, uncounted, history, resumed, engine) = Default::default();
         Self {
             left: scope.undivided(garden),
             scope,
             decided,
             best,
-            ceiling,
-            survey,
+            upper_bound,
+            probe,
             uncounted,
             history,
             resumed,
@@ -78,8 +79,8 @@ impl Partial {
             decided: &record.scope.placements - &Task::count(&Sizes::of(garden), &left),
             left,
             best,
-            ceiling: Some(record.upper_bound),
-            survey: record.surveys.first().cloned(),
+            upper_bound: Some(record.upper_bound),
+            probe: record.probes.first().cloned(),
             uncounted,
             history: record.history.clone(),
             resumed: Some(record.clone()),
@@ -89,7 +90,7 @@ impl Partial {
 
     /// All that it knows, with what it went on from.
     pub(crate) fn record(&self, garden: &Garden) -> Record {
-        let (ceiling, mut history) = (self.ceiling.unwrap_or_else(|| ceiling(garden)), self.history.clone());
+        let (ceiling, mut history) = (self.upper_bound.unwrap_or_else(|| ceiling(garden)), self.history.clone());
         history
             .trace
             .iter_mut()
@@ -103,7 +104,7 @@ impl Partial {
             scope: self.scope.clone(),
             passes: [main].into_iter().chain(self.uncounted.clone()).collect(),
             upper_bound: self.upper_bound(|| ceiling),
-            surveys: self.survey.iter().cloned().collect(),
+            probes: self.probe.iter().cloned().collect(),
             history,
         };
         let resumed = self.resumed.as_deref();
@@ -132,7 +133,7 @@ impl Partial {
         if self.is_all_decided() {
             self.best.flowers
         } else {
-            self.ceiling.unwrap_or_else(of_shape).max(self.best.flowers)
+            self.upper_bound.unwrap_or_else(of_shape).max(self.best.flowers)
         }
     }
 
@@ -141,8 +142,8 @@ impl Partial {
     }
 
     /// Whether the best is known to be the maximum, though tasks may be left.
-    pub(crate) fn is_at_ceiling(&self) -> bool {
-        self.ceiling.is_some_and(|ceiling| ceiling <= self.best.flowers)
+    pub(crate) fn is_at_upper_bound(&self) -> bool {
+        self.upper_bound.is_some_and(|bound| bound <= self.best.flowers)
     }
 
     /// Narrows a search that has not started to its shard's tasks of `split`, unless that is no split of it.

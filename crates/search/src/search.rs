@@ -1,27 +1,39 @@
 //! Setting up a search and running it.
 
-use std::cell::LazyCell;
 use std::num::NonZeroUsize;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use gridwave_core::{Engine, Garden, Settings};
-use gridwave_prover::{Best, Goal, Plan, Sizes, ceiling};
+use gridwave_prover::{Anneal, Best, Goal, Plan, Sizes, likely_time};
+use gridwave_runtime::{Cluster, ClusterError, News, Threads, drive, memory_budget};
 
-use crate::climbing::Climbing;
 use crate::effort::Effort;
 use crate::findings::Findings;
-use crate::ledger::{Ledger, Wish};
+use crate::job::{Annealing, Objective, SearchJob};
 use crate::partial::Partial;
 use crate::record::Record;
 use crate::saved::{Saved, Unusable};
 use crate::shard::Shard;
-use crate::team::{self, Assignment};
+
+/// A search that is likely to end sooner cannot fill much memory, and asking for the limits would slow it.
+const NEEDS_NO_BUDGET: Duration = Duration::from_millis(200);
+
+/// What a search on a cluster tells the thread that started it.
+#[derive(Debug)]
+#[non_exhaustive]
+pub enum SearchEvent<'a> {
+    /// The findings so far, and how many workers have started. This comes about 20 times a second.
+    Progress(&'a Findings<'a>, usize),
+    /// Every worker has started, and they have so many threads together.
+    Ready(usize),
+    /// Something is amiss that the search can outlast, in words for the user.
+    Trouble(&'a str),
+}
 
 /// A search of one garden. Nothing that can be set here changes a complete result.
 ///
-/// Memory does not grow with the placements: tables take at most 256 MB, and each thread at most
-/// 100 MB and 200 bytes a cell.
+/// Memory does not grow with the placements. Its tables and its threads share [one budget](Self::memory).
 ///
 /// ```
 /// use gridwave_core::{Garden, Settings, Soil, Stop};
@@ -43,17 +55,16 @@ use crate::team::{self, Assignment};
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Search<'g> {
-    pub(crate) garden: &'g Garden,
-    pub(crate) settings: Settings,
-    pub(crate) wish: Wish,
+    garden: &'g Garden,
+    settings: Settings,
+    objective: Objective,
     counts: bool,
     /// What earlier runs had found.
     resumed: Option<Arc<Record>>,
     threads: Option<NonZeroUsize>,
-    pub(crate) shard: Shard,
+    shard: Shard,
     seed: u64,
-    heuristic: bool,
-    is_timed: bool,
+    memory: Option<usize>,
 }
 
 impl<'g> Search<'g> {
@@ -68,14 +79,13 @@ impl<'g> Search<'g> {
         Self {
             garden,
             settings,
-            wish: Wish { goal, ..Wish::default() },
+            objective: Objective { goal, ..Objective::default() },
             counts: false,
             resumed: None,
             threads: None,
             shard: Shard::WHOLE,
             seed: 0,
-            heuristic: false,
-            is_timed: false,
+            memory: None,
         }
     }
 
@@ -90,6 +100,12 @@ impl<'g> Search<'g> {
         Self { threads: threads.into(), ..self }
     }
 
+    /// Sets the bytes that its tables and its threads may take together. With too few, it goes without some tables and uses
+    /// fewer threads. By default, it is half of what the machine, the cgroup and `ulimit` allow.
+    pub fn memory(self, bytes: impl Into<Option<usize>>) -> Self {
+        Self { memory: bytes.into(), ..self }
+    }
+
     /// Seeds the local search.
     pub fn seed(self, seed: u64) -> Self {
         Self { seed, ..self }
@@ -97,36 +113,24 @@ impl<'g> Search<'g> {
 
     /// Runs only the local search. It goes on until it is stopped, or has as many flowers as the land allows.
     pub fn heuristic(self) -> Self {
-        Self { heuristic: true, ..self }
+        Self { objective: Objective { is_heuristic: true, ..self.objective }, ..self }
     }
 
     /// Where counting the optima is most of the work, the maximum is proved first. This limits the time for the count
     /// after that. By default there is no limit.
     pub fn count_for(self, time: impl Into<Option<Duration>>) -> Self {
-        Self { wish: Wish { count_for: time.into(), ..self.wish }, ..self }
+        Self { objective: Objective { count_for: time.into(), ..self.objective }, ..self }
     }
 
     /// Ends as soon as a placement grows so many `flowers`, or the upper bound shows that none does.
     pub fn target(self, flowers: impl Into<Option<u32>>) -> Self {
-        Self { wish: Wish { target: flowers.into(), ..self.wish }, ..self }
-    }
-
-    /// Ends as soon as the answer is known not to be `expected`.
-    #[doc(hidden)]
-    pub fn expecting(self, expected: Option<u64>) -> Self {
-        Self { wish: Wish { expected, ..self.wish }, ..self }
-    }
-
-    /// For the benchmark: lists the pieces of work in the findings' [`Effort`].
-    #[doc(hidden)]
-    pub fn timed(self) -> Self {
-        Self { is_timed: true, ..self }
+        Self { objective: Objective { target: flowers.into(), ..self.objective }, ..self }
     }
 
     /// Searches only `shard`. After [`resume`](Self::resume), the shard that was resumed goes on, and any other starts
     /// from the best placement that it had found. To divide what a search has left, see [`Saved::for_shard`].
     pub fn shard(self, shard: Shard) -> Self {
-        let unbegun = || Partial::start(self.garden, shard, Best { goal: self.wish.goal, ..Best::default() });
+        let unbegun = || Partial::start(self.garden, shard, Best { goal: self.objective.goal, ..Best::default() });
         let resumed = self.resumed.as_ref().map(|known| match shard == self.shard {
             true => known.clone(),
             false => Record::combined(self.garden, &unbegun().record(self.garden), &[known]).into(),
@@ -155,96 +159,88 @@ impl<'g> Search<'g> {
     }
 
     /// Like [`run`](Self::run), and calls `watch` on this thread about 20 times a second.
-    pub fn run_watched(mut self, mut watch: impl FnMut(&Findings<'g>)) -> Findings<'g> {
-        if self.heuristic {
-            self.settings.engine = Engine::Bits;
-        }
-        let started = Instant::now();
-        let findings = |ledger: &Ledger| {
-            // Not the time now: a thread that waits for its helpers may do other work first.
-            let elapsed = ledger.effort.finished.unwrap_or(started) - started;
-            self.findings(ledger.partial(), ledger.effort.after(elapsed))
-        };
-        let shape = LazyCell::new(|| ceiling(self.garden));
-        let watch = |mut so_far: Findings<'g>| {
-            // Worked out once here, and not at each look.
-            so_far.partial.ceiling.get_or_insert_with(|| *shape);
-            watch(&so_far);
-        };
-        findings(&self.work(!self.heuristic, findings, watch))
+    pub fn run_watched(self, mut watch: impl FnMut(&Findings<'g>)) -> Findings<'g> {
+        let (garden, threads, mut job) = (self.garden, Threads::new(self.threads), self.job());
+        // Only the watcher could fail it.
+        let _ = threads.run(&mut job, |so_far| {
+            so_far.into_iter().for_each(|so_far| watch(&so_far.findings(garden)));
+            Ok(())
+        });
+        job.snapshot().findings(garden)
     }
 
-    /// Does what comes before the exact search, and then that too if it `searches`.
-    pub(crate) fn work<T>(&self, searches: bool, look: impl Fn(&Ledger) -> T, watch: impl FnMut(T)) -> Ledger {
-        let (began, mut known) = (Instant::now(), Partial { engine: Some(self.settings.engine), ..self.known() });
-        if known.left.is_empty() && known.uncounted.is_none() && !known.scope.is_uncut() {
-            // Not even the tables are needed.
-            return Ledger::new(Sizes::of(self.garden), known);
+    /// Like [`run_watched`](Self::run_watched), on the workers of `cluster`. Even if that fails, the findings hold all
+    /// that was done.
+    pub fn run_on(
+        self,
+        cluster: &Cluster,
+        mut watch: impl FnMut(SearchEvent),
+    ) -> (Findings<'g>, Result<(), ClusterError>) {
+        let (garden, mut job) = (self.garden, self.job());
+        let outcome = drive(cluster, &mut job, |news| {
+            match news {
+                News::Report(Some(so_far), workers) => watch(SearchEvent::Progress(&so_far.findings(garden), workers)),
+                News::Report(None, _) => {}
+                News::Ready(threads) => watch(SearchEvent::Ready(threads)),
+                News::Trouble(words) => watch(SearchEvent::Trouble(words)),
+            }
+            Ok(())
+        });
+        (job.snapshot().findings(garden), outcome)
+    }
+
+    fn engine(&self) -> Engine {
+        if self.objective.is_heuristic { Engine::Bits } else { self.settings.engine }
+    }
+
+    fn plan(&self) -> Plan {
+        let needs_budget = self.objective.is_heuristic || self.likely_time() > NEEDS_NO_BUDGET;
+        let memory = self.memory.unwrap_or_else(|| if needs_budget { memory_budget() } else { Plan::AMPLE_MEMORY });
+        Plan::new(self.garden, &self.settings.clone().with_engine(self.engine()), memory)
+    }
+
+    /// Very roughly, the time that the whole search takes on one thread. It can be wrong by a factor of a hundred.
+    pub fn likely_time(&self) -> Duration {
+        likely_time(self.garden, self.engine())
+    }
+
+    /// The most bytes that it takes on one thread.
+    pub fn least_memory(&self) -> usize {
+        self.plan().least_bytes()
+    }
+
+    /// The same search, for the caller to run.
+    pub fn job(self) -> SearchJob {
+        let Self { garden, shard, objective: Objective { goal, is_heuristic, .. }, .. } = self;
+        let engine = self.engine();
+        let mut known = Partial { engine: Some(engine), ..self.known() };
+        let (plan, has_bounds) = (self.plan(), engine == Engine::Bits);
+        if is_heuristic || has_bounds && !plan.sizes.is_small() {
+            known.upper_bound.get_or_insert_with(|| plan.ceiling());
         }
-        let plan = Plan::new(self.garden, &self.settings);
-        if known.scope.is_uncut() {
-            self.cut(&plan, &mut known);
-        }
-        // A shard that was stopped before it knew its tasks has none to do.
-        let (searches, has_bounds) = (searches && !known.scope.is_uncut(), self.settings.engine == Engine::Bits);
-        // There must be a placement to show. A search that starts with the first needs nothing for that.
-        let is_plain = self.shard == Shard::WHOLE && self.resumed.is_none() && self.wish.target.is_none();
-        let starts_at_first = searches && is_plain && !plan.wants_tree();
-        let climbing = self.climbing(&known);
-        if known.best.flowers == 0
-            && (!starts_at_first || climbing.as_ref().is_some_and(|climbing| climbing.warm_up > 0))
-        {
-            plan.try_first(&mut known.best);
-        }
-        if self.heuristic || has_bounds && !plan.sizes.is_small() {
-            known.ceiling.get_or_insert_with(|| ceiling(self.garden));
-        }
-        let spreads = !self.heuristic && !known.scope.is_uncut();
-        let mut ledger = Ledger::new(plan.sizes, known);
-        (ledger.began, ledger.is_timed, ledger.climbing) = (began, self.is_timed, climbing);
+        // Each shard, and each run that resumes another, makes choices of its own.
+        let seed = self.seed ^ (shard.index as u64) << 44 ^ u64::from(known.best.flowers) << 24;
+        let annealing = match is_heuristic {
+            true => Some(Annealing::alone(Anneal { seed, work: usize::MAX })),
+            false => has_bounds.then(|| Annealing::beside(garden, seed, Duration::from_millis(known.history.millis))),
+        };
         // An engine without bounds counts for nothing, and the count of a shard is needed for the whole.
-        let may_pass_ties = has_bounds && (self.shard == Shard::WHOLE || self.wish.goal < Goal::default());
-        ledger.wish = Wish { may_pass_ties, ..self.wish };
-        let assignment = Assignment { spreads: spreads && !ledger.is_hopeless(), searches, threads: self.threads };
-        team::run(&plan, ledger, assignment, &self.settings.stop, look, watch)
-    }
-
-    /// Each shard, and each run that resumes another, makes choices of its own.
-    fn climbing(&self, known: &Partial) -> Option<Climbing> {
-        let seed = self.seed ^ (self.shard.index as u64) << 44 ^ u64::from(known.best.flowers) << 24;
-        match self.settings.engine {
-            _ if self.heuristic => Some(Climbing::alone(seed)),
-            Engine::Bits => Some(Climbing::beside(self.garden, seed)),
-            _ => None,
-        }
-    }
-
-    /// Finds the tasks of its shard. Whatever engine searches them, `bits` cuts them, so that all shards agree.
-    fn cut(&self, plan: &Plan<'g>, known: &mut Partial) {
-        let for_bits = || Plan::new(self.garden, &self.settings.clone().with_engine(Engine::Bits));
-        let other = (self.settings.engine != Engine::Bits).then(for_bits);
-        let tasks = known.scope.undivided(self.garden);
-        if let Some(split) = self.shard.split(other.as_ref().unwrap_or(plan), &tasks, &self.settings.stop) {
-            known.cut_by(self.garden, split).expect("a plan's split is of its garden");
-        }
+        let may_pass_ties = has_bounds && (shard == Shard::WHOLE || goal < Goal::default());
+        SearchJob::new(plan.into(), known, Objective { may_pass_ties, ..self.objective }, annealing)
     }
 
     /// What is known before this run.
     pub fn so_far(&self) -> Findings<'g> {
-        self.findings(self.known(), Effort::default())
+        Findings { garden: self.garden, partial: self.known(), effort: Effort::default() }
     }
 
     fn known(&self) -> Partial {
-        let Wish { goal, target, .. } = self.wish;
+        let Objective { goal, target, .. } = self.objective;
         let anew = if self.counts { goal.max(Goal::default()) } else { goal };
         let Some(record) = &self.resumed else {
             return Partial::start(self.garden, self.shard, Best { goal: anew, ..Best::default() });
         };
-        let survey = record.surveys.iter().find(|survey| target.is_none_or(|target| survey.aim < target)).cloned();
-        Partial { survey, ..Partial::resuming(self.garden, record, goal, anew) }
-    }
-
-    fn findings(&self, partial: Partial, effort: Effort) -> Findings<'g> {
-        Findings { garden: self.garden, partial, effort }
+        let probe = record.probes.iter().find(|probe| target.is_none_or(|target| probe.aim < target)).cloned();
+        Partial { probe, ..Partial::resuming(self.garden, record, goal, anew) }
     }
 }

@@ -5,9 +5,6 @@
 
 use std::fmt;
 
-use gridwave_core::Stop;
-use gridwave_prover::{Plan, Split, Task};
-
 /// One of N shares of a search, which take about equally long. It displays as `2/8`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Shard {
@@ -36,10 +33,9 @@ impl Shard {
         self.count
     }
 
-    /// The split of `tasks` that all shards of this count share, unless the work is stopped. `plan` must be new, and for
-    /// the `bits` engine.
-    pub(crate) fn split(self, plan: &Plan, tasks: &[Task], stop: &Stop) -> Option<Split> {
-        plan.splits(tasks, 256 + 64 * self.count.min(15_000), stop).collect()
+    /// About how many tasks all the shards of this count divide.
+    pub(crate) fn parts(self) -> usize {
+        256 + 64 * self.count.min(15_000)
     }
 }
 

@@ -190,8 +190,13 @@ fn the_local_search_reports_a_real_placement_and_proves_nothing() {
         let settings = Settings::default().with_stop(Stop::default().within(Some(Duration::from_millis(20))));
         let findings = Search::new(&garden).settings(settings).heuristic().run();
         assert_eq!(Bloom::new(&garden, &findings.placement()).flowers(), findings.flowers());
-        // Only a placement that reaches the bound is proved by it.
-        assert_eq!((findings.is_complete(), findings.optimal()), (findings.flowers() == findings.upper_bound(), None));
+        assert_eq!((findings.optimal(), findings.share_decided()), (None, 0.0));
+        if garden.placements() < 100 {
+            let most = by_the_rules(&garden).0;
+            assert!((findings.flowers()..=findings.upper_bound()).contains(&most), "{garden}");
+        } else {
+            assert!(!findings.is_complete(), "open land has no placement that reaches its ceiling:\n{garden}");
+        }
     }
 }
 

@@ -28,8 +28,8 @@ enum Method {
 }
 
 #[derive(Debug)]
-pub(crate) struct Growth<'g> {
-    pub(crate) garden: &'g Garden,
+pub(crate) struct Growth {
+    pub(crate) garden: Garden,
     method: Method,
     /// The site of each fluid, with the green ones first. It is empty until they are placed.
     pub(crate) sites: Vec<usize>,
@@ -39,17 +39,22 @@ pub(crate) struct Growth<'g> {
     changes: Vec<Change>,
 }
 
-impl<'g> Growth<'g> {
+impl Growth {
     /// `garden` without a fluid. Its frames may take so many `bytes`.
-    pub(crate) fn new(garden: &'g Garden, level: Level, bytes: usize) -> Self {
-        // Past this, most blocks are idle in most frames.
-        let useful = 2 * (garden.rows() + garden.cols()) + 100;
-        let method = match (bytes / Frames::bytes_per_second(garden)).min(useful) {
+    pub(crate) fn new(garden: &Garden, level: Level, bytes: usize) -> Self {
+        let method = match Self::frame_bytes(garden, bytes) / Frames::bytes_per_second(garden) {
             0 => Method::Cells(Cells::new(garden).into()),
             seconds => Method::Frames(Frames::new(garden, level, seconds).into()),
         };
         let fluids = vec![None; garden.sites().len()];
-        Self { garden, method, sites: Vec::new(), fluids, flowers: 0, changes: Vec::new() }
+        Self { garden: garden.clone(), method, sites: Vec::new(), fluids, flowers: 0, changes: Vec::new() }
+    }
+
+    /// How many of so many `bytes` its frames have a use for.
+    pub(crate) fn frame_bytes(garden: &Garden, bytes: usize) -> usize {
+        // Past this, most blocks are idle in most frames.
+        let useful_seconds = 2 * (garden.rows() + garden.cols()) + 100;
+        bytes.min(useful_seconds.saturating_mul(Frames::bytes_per_second(garden)))
     }
 
     pub(crate) fn fluid_on(&self, site: usize) -> Option<usize> {
@@ -69,7 +74,7 @@ impl<'g> Growth<'g> {
         let left = moved.iter().filter_map(|&(fluid, _)| self.sites.get(fluid));
         self.changes.clear();
         self.changes.extend(left.map(|&site| Change { cell: self.garden.sites()[site], fluid: NONE }));
-        self.changes.extend(moved.iter().map(|&(fluid, site)| put(self.garden, fluid, site)));
+        self.changes.extend(moved.iter().map(|&(fluid, site)| put(&self.garden, fluid, site)));
         let flowers = self.flowers.strict_add_signed(self.gain());
         match (&mut self.method, flowers >= enough) {
             (Method::Frames(frames), true) => frames.keep(),
@@ -90,8 +95,8 @@ impl<'g> Growth<'g> {
         match &mut self.method {
             Method::Cells(cells) => cells.change(&self.changes),
             Method::Frames(frames) => frames.change(&self.changes).unwrap_or_else(|| {
-                let (mut cells, placed) = (Cells::new(self.garden), self.sites.iter().enumerate());
-                cells.change(&placed.map(|(fluid, &site)| put(self.garden, fluid, site)).collect::<Vec<_>>());
+                let (mut cells, placed) = (Cells::new(&self.garden), self.sites.iter().enumerate());
+                cells.change(&placed.map(|(fluid, &site)| put(&self.garden, fluid, site)).collect::<Vec<_>>());
                 cells.keep();
                 self.method = Method::Cells(cells.into());
                 self.gain()

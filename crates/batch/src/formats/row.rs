@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use gridwave_core::{Cell, Kind, Placement};
-use gridwave_search::internal::Summary;
+use gridwave_search::Summary;
 use serde::{Deserialize, Serialize};
 use serde_json::Map;
 

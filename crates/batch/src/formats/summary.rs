@@ -1,6 +1,6 @@
 //! The lines of `saved --json`. Fields are only ever added.
 
-use gridwave_search::internal::Summary;
+use gridwave_search::Summary;
 use serde::Serialize;
 
 #[derive(Serialize)]

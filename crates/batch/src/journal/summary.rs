@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 use std::fs::File;
 use std::path::Path;
 
-use gridwave_search::internal::Summary;
+use gridwave_search::Summary;
 
 use super::error::{Damage, JournalError};
 use super::scan::scan;

@@ -9,8 +9,8 @@ use gridwave_host::{Heading, fingerprint, seal};
 use gridwave_search::Shard;
 use serde::{Deserialize, Serialize};
 
+use crate::done::Done;
 use crate::formats::Row;
-use crate::task::Done;
 pub use merge::Parts;
 
 const HEADING: Heading = Heading { kind: "batch part", version: 2 };
@@ -61,7 +61,7 @@ impl<W: Write> PartWriter<W> {
     }
 
     /// Takes every row of the suite, in order.
-    pub(crate) fn add(&mut self, Done { record, is_own, is_disputed }: &Done) -> io::Result<()> {
+    pub(crate) fn add(&mut self, Done { record, is_own, is_disputed, .. }: &Done) -> io::Result<()> {
         let (grid, mark) = (record.fingerprint.unwrap_or(0), if *is_disputed { "!" } else { "" });
         let expected = record.expected.map(|answer| answer.to_string()).unwrap_or_default();
         self.suite = fingerprint(format_args!("{:032x} {grid:032x} {expected}{mark} {}", self.suite, record.case));

@@ -4,7 +4,7 @@ use std::fs;
 use std::io::Write;
 use std::path::PathBuf;
 
-use gridwave_batch::internal::AnswerWriter;
+use gridwave_batch::AnswerWriter;
 use gridwave_batch::{Batch, Suite};
 use tempfile::TempDir;
 

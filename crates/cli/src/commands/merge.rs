@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, bail, ensure};
 use gridwave_base::{path_name, plural};
-use gridwave_batch::internal::{Account, Parts};
-use gridwave_search::internal::SearchFile;
+use gridwave_batch::{Account, Parts};
+use gridwave_search::SearchFile;
 use gridwave_search::{PartFault, Saved, Search, Unusable};
 
 use crate::destination::{Content, foreign, refusal};

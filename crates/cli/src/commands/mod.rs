@@ -133,7 +133,7 @@ impl Command {
                 console::print(String::from_utf8_lossy(&script)).map(|()| Exit::Success)
             }
             Self::Worker => {
-                gridwave_batch::internal::serve(&session.settings)?;
+                gridwave_batch::serve(&session.settings)?;
                 Ok(Exit::Success)
             }
         }

@@ -6,11 +6,11 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use gridwave_base::{listed, path_name, plural, printable};
 use gridwave_batch::JournalError;
-use gridwave_batch::internal::{Contents, summary_json};
+use gridwave_batch::{Contents, summary_json};
 use gridwave_cases::{Input, naturally};
 use gridwave_core::{Problem, Reader};
 use gridwave_host::{Heading, fingerprint};
-use gridwave_search::internal::{SearchFile, Summary};
+use gridwave_search::{SearchFile, Summary};
 use unicode_width::UnicodeWidthStr;
 
 use crate::exit::Exit;

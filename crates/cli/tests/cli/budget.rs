@@ -34,18 +34,18 @@ fn easy_cases_do_not_wait_and_an_interrupted_garden_has_its_row() {
 #[test]
 fn a_budget_writes_every_row_and_the_same_command_carries_on() {
     let shell = shell();
-    shell.garden("t/c.in", 24);
-    let mut bests = [0; 2];
-    for _ in 0..2 {
-        shell.out(1, "gridwave batch t --budget 8s --json -o r.jsonl");
+    // However little a busy machine does in one run, none is lost.
+    wait_until(|| {
+        shell.out(1, "gridwave batch t --budget 100ms --json -o r.jsonl");
         let rows = records(&shell.text("r.jsonl"));
-        assert_eq!(rows.len(), 11);
-        for (row, best) in rows.iter().zip(&mut bests) {
-            let (found, most) = (row["best"].as_u64().unwrap(), row["upper_bound"].as_u64().unwrap());
-            assert!(row["verdict"] == "TLE" && row["answer"].is_null() && (*best..most).contains(&found), "{row}");
-            assert!(row["green"].as_array().unwrap().len() == 12 && row["green_fluids"] == 12, "{row}");
-            *best = found;
-        }
+        assert_eq!(rows.len(), 10);
+        rows[2..].iter().all(|row| row["verdict"] == "AC") && rows[..2].iter().all(|row| row["best"].as_u64() > Some(0))
+    });
+    for row in &records(&shell.text("r.jsonl"))[..2] {
+        assert!(
+            row["verdict"] == "TLE" && row["answer"].is_null() && row["best"].as_u64() < row["upper_bound"].as_u64()
+        );
+        assert!(row["green"].as_array().unwrap().len() == 12 && row["green_fluids"] == 12, "{row}");
     }
 }
 

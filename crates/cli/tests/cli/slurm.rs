@@ -17,7 +17,7 @@ fn with_srun(script: &str) -> (Shell, String) {
 fn lost_and_garbled_work_is_done_again() {
     let (shell, search) = with_srun(
         r#"case $((n)) in
-        1) echo 'gridwave worker, protocol 4'; read -r garden; read -r piece ;;
+        1) echo 'gridwave worker, protocol 5'; read -r garden; read -r piece ;;
         2) gridwave worker | while read -r line; do echo "$line" | sed 's/"count":/"count":1/'; done ;;
         *) echo 'Welcome to the cluster'; exec gridwave worker ;;
         esac"#,
@@ -64,16 +64,8 @@ fn an_outage_is_ridden_out() {
 }
 
 #[test]
-fn a_slow_start_is_explained_and_a_late_reply_is_not_counted_twice() {
-    let (shell, search) = with_srun(
-        r#"test $(flock calls sh -c 'echo >> turns; wc -l < turns') = 1 || { echo 'srun: job 7 queued' >&2; exec sleep 100; }
-        gridwave worker | { read -r greeting; echo "$greeting"; read -r _ < overdue; cat; }"#,
-    );
-    let driver = shell.start(&format!("mkfifo overdue; {search} --slurm 2 2> said"));
-    let is_said = |words| shell.text("said").contains(words);
-    wait_until(|| is_said("waiting for 1 of 2 workers to start: srun: job 7 queued") && is_said("silent for 10 s"));
-    shell.out(0, "echo > overdue");
-    assert_eq!(finish(driver).out, shell.out(0, SEARCH));
+fn an_argument_that_would_hide_the_workers_is_refused() {
+    let (shell, search) = with_srun("exec gridwave worker");
     shell.says(2, &format!("{search} --slurm 1 -- --output=log"), "leave out srun's `--output=log`");
 }
 

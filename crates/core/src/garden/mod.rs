@@ -5,6 +5,7 @@ mod placement;
 mod queue;
 
 use std::fmt;
+use std::sync::Arc;
 
 use crate::{Cell, Invalid, Kind};
 pub use bloom::{Bloom, Growth};
@@ -23,15 +24,15 @@ pub enum Soil {
     Site = 2,
 }
 
-/// A garden with enough sites for its fluids.
+/// A garden with enough sites for its fluids. Clones share its grid.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Garden {
     rows: usize,
     cols: usize,
     green: usize,
     red: usize,
-    soil: Vec<Soil>,
-    sites: Vec<Cell>,
+    soil: Arc<[Soil]>,
+    sites: Arc<[Cell]>,
 }
 
 impl Garden {
@@ -59,7 +60,7 @@ impl Garden {
         if fluids > Self::MAX_FLUIDS {
             return Err(Invalid::TooManyFluids(fluids));
         }
-        Ok(Self { rows, cols, green, red, soil, sites })
+        Ok(Self { rows, cols, green, red, soil: soil.into(), sites: sites.into() })
     }
 
     /// The number of rows.

@@ -13,10 +13,10 @@
 mod claims;
 
 mod colourings;
-mod cut;
 mod land;
 mod lanes;
 mod late;
+mod max_cut;
 mod outcomes;
 mod patches;
 mod scorer;
@@ -29,8 +29,6 @@ mod trios;
 mod tuning;
 mod waves;
 
-use std::sync::OnceLock;
-
 use fearless_simd::Level;
 use gridwave_base::dispatch;
 use gridwave_core::{Garden, Settings, Stop};
@@ -38,11 +36,11 @@ use gridwave_core::{Garden, Settings, Stop};
 use crate::best::Best;
 use crate::combination::Combination;
 use crate::pace::Pace;
+use crate::prover::{Prover, Work};
 use crate::sizes::Sizes;
 use crate::split::Split;
 use crate::subset::colours_of;
 use crate::task::{Mark, Task};
-use crate::worker::{Work, Worker};
 use claims::{Allowance, Claims, Context, MOST_SITES, Precedence};
 
 use land::Land;
@@ -72,38 +70,82 @@ pub(crate) struct Tables {
     bounds: Bounds,
 }
 
-/// The tables are made on first use, since the local search has no need of them.
 enum Bounds {
     None,
-    Trios(OnceLock<Trios>),
-    Claims(Allowance, OnceLock<Option<(Claims, Precedence)>>),
+    Trios(Trios),
+    Claims(Allowance, Claims, Precedence),
 }
 
 impl Tables {
-    /// If `settings` stops it first, this goes without the tables that it has not made.
-    pub(crate) fn new(garden: &Garden, settings: &Settings, tuning: Tuning) -> Self {
+    /// The most that each thread takes for each cell while it makes them.
+    pub(crate) const BUILDING_BYTES: usize = 400;
+
+    /// Makes them on so many `threads`, unless `settings` stops that. `ceiling` gives that of the garden.
+    pub(crate) fn new(
+        garden: &Garden,
+        settings: &Settings,
+        tuning: Tuning,
+        ceiling: impl FnOnce() -> u32,
+        threads: usize,
+    ) -> Option<Self> {
         let (sizes, land, level) = (Sizes::of(garden), Land::of(garden), level_of(settings));
         let waves = Waves::of(garden);
         let few = if sizes.colourings <= FEW_COLOURINGS as u128 { sizes.colourings as usize } else { 0 };
         let waves_suffice = waves.is_some() && few > 0 && tuning.table_bytes == 0 && sizes.is_small();
         let wanted =
             !waves_suffice && sizes.fluids <= MOST_LOOKED_UP && Distances::bytes(&land) <= tuning.distance_bytes;
-        let distances = wanted.then(|| Distances::new(&land, &settings.stop)).flatten();
+        let distances = if wanted { Some(Distances::new(&land, threads, &settings.stop)?) } else { None };
         let bytes = tuning.table_bytes.saturating_sub(Distances::bytes(&land));
-        let bounds = if bytes == 0 || distances.is_none() {
-            Bounds::None
-        } else if sizes.fluids == 3 && tuning.has_trios && Trios::bytes(&land).is_some_and(|needed| needed <= bytes) {
-            Bounds::Trios(OnceLock::new())
-        } else if sizes.sites <= MOST_SITES {
-            Bounds::Claims(Allowance::new(&sizes, settings, bytes, tuning), OnceLock::new())
-        } else {
-            Bounds::None
+        let has_trios = sizes.fluids == 3 && tuning.has_trios && Trios::bytes(&land).is_some_and(|need| need <= bytes);
+        let bounds = match distances.as_ref().filter(|_| bytes > 0) {
+            Some(distances) if has_trios => Bounds::Trios(Trios::new(&land, distances, threads)),
+            Some(distances) if sizes.sites <= MOST_SITES => {
+                let allowance = Allowance::new(&sizes, settings, bytes, tuning);
+                match Claims::new(&land, distances, &allowance, threads) {
+                    Some((claims, precedence)) => Bounds::Claims(allowance, claims, precedence),
+                    None => settings.stop.check().ok().map(|()| Bounds::None)?,
+                }
+            }
+            _ => Bounds::None,
         };
-        let ceiling =
-            if tuning.has_ceiling && matches!(bounds, Bounds::Claims(..)) { crate::ceiling(garden) } else { u32::MAX };
+        let ceiling = if tuning.has_ceiling && matches!(bounds, Bounds::Claims(..)) { ceiling() } else { u32::MAX };
         let as_bits = |greens: Vec<usize>| greens.iter().map(|position| 1 << position).sum();
         let few_colourings = Combination::all(sizes.fluids, sizes.green).take(few).map(as_bits).collect();
-        Self { sizes, level, tuning, ceiling, land, waves, few_colourings, distances, bounds }
+        Some(Self { sizes, level, tuning, ceiling, land, waves, few_colourings, distances, bounds })
+    }
+
+    pub(crate) fn stop_at(&self, stop: &Stop) {
+        if let Bounds::Claims(allowance, ..) = &self.bounds {
+            *allowance.stop() = stop.clone();
+        }
+    }
+
+    /// What they take now.
+    pub(crate) fn bytes(&self) -> usize {
+        let of_bounds = match &self.bounds {
+            Bounds::None => 0,
+            Bounds::Trios(_) => Trios::bytes(&self.land).unwrap_or(0),
+            Bounds::Claims(allowance, ..) => allowance.taken(),
+        };
+        size_of_val(&*self.land.neighbours)
+            + self.distances.as_ref().map_or(0, |_| Distances::bytes(&self.land))
+            + of_bounds
+    }
+
+    /// The most that a thread takes for its bounds and its wide lanes.
+    pub(crate) fn thread_bytes(&self) -> usize {
+        self.wide_lane_bytes().unwrap_or(0)
+            + match &self.bounds {
+                Bounds::None => 0,
+                Bounds::Trios(_) => Trios::thread_bytes(&self.land),
+                Bounds::Claims(allowance, ..) => allowance.thread_bytes(),
+            }
+    }
+
+    /// Nothing, if narrow lanes are to be used.
+    fn wide_lane_bytes(&self) -> Option<usize> {
+        let bytes = ties::Simulation::<8>::bytes(&self.land);
+        (self.sizes.colourings > 256 && bytes <= self.tuning.thread_bytes).then_some(bytes)
     }
 
     /// Cuts `task` where the tree would branch, if there is one.
@@ -115,35 +157,26 @@ impl Tables {
     }
 
     pub(crate) fn has_bounds(&self) -> bool {
-        matches!(self.bounds, Bounds::Trios(_)) || self.tree().is_some()
+        !matches!(self.bounds, Bounds::None)
     }
 
-    pub(crate) fn wants_claims(&self) -> bool {
+    pub(crate) fn has_tree(&self) -> bool {
         matches!(self.bounds, Bounds::Claims(..))
     }
 
-    pub(crate) fn worker(&self) -> Box<dyn Worker + '_> {
-        if self.sizes.colourings > 256 && ties::Simulation::<8>::bytes(&self.land) <= self.tuning.thread_bytes {
-            Box::new(Bits::<8>::new(self))
-        } else {
-            Box::new(Bits::<2>::new(self))
-        }
+    pub(crate) fn prover(&self) -> Box<dyn Prover + '_> {
+        if self.wide_lane_bytes().is_some() { Box::new(Bits::<8>::new(self)) } else { Box::new(Bits::<2>::new(self)) }
     }
 
     fn tree(&self) -> Option<Tree<'_>> {
-        let (Bounds::Claims(allowance, claims), Some(distances)) = (&self.bounds, &self.distances) else { return None };
-        let (claims, precedence) = claims.get_or_init(|| Claims::new(&self.land, distances, allowance)).as_ref()?;
-        Some(Tree::new(
-            claims,
-            Context { land: &self.land, distances, precedence, allowance },
-            self.sizes,
-            self.ceiling,
-        ))
+        let Bounds::Claims(allowance, claims, precedence) = &self.bounds else { return None };
+        let context = Context { land: &self.land, distances: self.distances.as_ref()?, precedence, allowance };
+        Some(Tree::new(claims, context, self.sizes, self.ceiling))
     }
 
     fn counts(&self) -> Option<Counts<'_>> {
-        let (Bounds::Trios(trios), Some(distances)) = (&self.bounds, &self.distances) else { return None };
-        Some(Counts::new(trios.get_or_init(|| Trios::new(&self.land, distances)), &self.land, distances))
+        let Bounds::Trios(trios) = &self.bounds else { return None };
+        Some(Counts::new(trios, &self.land, self.distances.as_ref()?))
     }
 }
 
@@ -157,7 +190,7 @@ struct Bits<'t, const W: usize> {
 
 impl<'t, const W: usize> Bits<'t, W> {
     fn new(tables: &'t Tables) -> Self {
-        Self { tables, scorer: Scorer::new(tables), tree: None, counts: None }
+        Self { tables, scorer: Scorer::new(tables), tree: tables.tree(), counts: tables.counts() }
     }
 
     fn search_opening(&mut self, task: &Task, best: &mut Best, pace: &mut Pace) -> Vec<Task> {
@@ -170,14 +203,14 @@ impl<'t, const W: usize> Bits<'t, W> {
         let Some((counts, lone)) = self.counts.as_mut().zip(lone).filter(|_| task.wanted(sizes) > 0) else {
             return task.walk(sizes, |sites| scorer.decide(sites, &colours, None, best, pace));
         };
-        let hopeful = pace.after(|| dispatch!(*level, simd => counts.hopeful(simd, lone, best.floor())));
+        let hopeful = pace.after(|| dispatch!(*level, simd => counts.hopeful(simd, lone, best.cutoff())));
         pace.spend(100 * self.tables.land.cells());
         let (chosen, mut is_allowed) =
             (task.chosen().map(|(site, _)| site).collect::<Vec<_>>(), vec![false; sizes.sites]);
         task.sites(Mark::Candidate).chain(chosen.iter().copied()).for_each(|site| is_allowed[site] = true);
         for ([one, other], bound) in hopeful {
             let sites = [lone, one, other];
-            if bound >= best.floor()
+            if bound >= best.cutoff()
                 && is_allowed[one]
                 && is_allowed[other]
                 && chosen.iter().all(|site| sites.contains(site))
@@ -198,11 +231,8 @@ impl<'t, const W: usize> Bits<'t, W> {
     }
 }
 
-impl<const W: usize> Worker for Bits<'_, W> {
+impl<const W: usize> Prover for Bits<'_, W> {
     fn search(&mut self, task: &Task, best: &mut Best, pace: &mut Pace) -> Vec<Task> {
-        if self.tree.is_none() && self.counts.is_none() {
-            (self.tree, self.counts) = (self.tables.tree(), self.tables.counts());
-        }
         let sizes = &self.tables.sizes;
         let mut left = match (&self.counts, &self.tree) {
             (Some(_), _) if !task.has_colours() => task.by_rare_colour(sizes),

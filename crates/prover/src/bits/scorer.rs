@@ -8,8 +8,8 @@ use gridwave_base::dispatch;
 
 use super::Tables;
 use super::colourings::Colourings;
-use super::cut::Cut;
 use super::lanes::Lanes;
+use super::max_cut::MaxCut;
 use super::patches::Patches;
 use super::territory::Territory;
 use super::ties::Simulation;
@@ -17,9 +17,9 @@ use super::waves::Waves;
 use crate::best::{Best, Coloured};
 use crate::combination::has_more_ways;
 use crate::pace::Pace;
+use crate::prover::Work;
 use crate::subset::Subset;
 use crate::task::{Mark, Task};
-use crate::worker::Work;
 
 /// Up to this many colourings of a subset, waves are quicker than finding its ties.
 pub(super) const FEW_COLOURINGS: usize = 8;
@@ -55,7 +55,7 @@ impl<'t, const W: usize> Scorer<'t, W> {
         &mut self,
         sites: &[usize],
         colours: &[(usize, Mark)],
-        mut cut: Option<&mut Cut>,
+        mut cut: Option<&mut MaxCut>,
 
         best: &mut Best,
         pace: &mut Pace,
@@ -71,7 +71,7 @@ impl<'t, const W: usize> Scorer<'t, W> {
         subset.set(sizes, sites, colours);
         let order: Vec<usize> = sites.iter().map(|site| subset.sites.partition_point(|other| other < site)).collect();
         let is_vast = has_more_ways(subset.open().len(), subset.greens_left, tuning.most_without_patches);
-        let mut is_loaded = is_vast && sites.len() <= 64 && self.load(&subset.sites, best.floor(), pace);
+        let mut is_loaded = is_vast && sites.len() <= 64 && self.load(&subset.sites, best.cutoff(), pace);
         let run = |simulation: &mut Simulation<W>, green: &[_]| _ = most_flowers(*level, simulation, green, Lanes::ALL);
         let mut patches = is_loaded.then(|| pace.after(|| Patches::new(&mut self.simulation, &order, run)));
         let first_open = sites.len() - subset.open().len();
@@ -84,11 +84,11 @@ impl<'t, const W: usize> Scorer<'t, W> {
             let mut goes_on = places.into_iter().all(|place| {
                 let is_green = step.is_green(order[place]);
                 pace.spend(30);
-                patches.as_mut().is_none_or(|patches| patches.colour(place, is_green) >= best.floor())
-                    && cut.as_mut().is_none_or(|cut| dispatch!(*level, _ => cut.allows(place, is_green, best.floor())))
+                patches.as_mut().is_none_or(|patches| patches.colour(place, is_green) >= best.cutoff())
+                    && cut.as_mut().is_none_or(|cut| dispatch!(*level, _ => cut.allows(place, is_green, best.cutoff())))
             });
             if goes_on && !is_loaded && (is_group || cut.is_none()) {
-                is_loaded = self.load(&step.sites, best.floor(), pace);
+                is_loaded = self.load(&step.sites, best.cutoff(), pace);
                 goes_on = is_loaded;
             }
             if goes_on && is_group {
@@ -112,7 +112,7 @@ impl<'t, const W: usize> Scorer<'t, W> {
         open.zip(&colourings.green).for_each(|(position, &lanes)| self.green[position] = lanes);
         self.work.simulated += 1;
         let (flowers, winners) = most_flowers(self.tables.level, &mut self.simulation, &self.green, colourings.lanes);
-        if flowers >= best.floor() {
+        if flowers >= best.cutoff() {
             // The lanes are in order, and their mirrors in the opposite order.
             let (count, kept) = (winners.count() as usize, best.goal.kept());
             for (at, lane) in winners.each().enumerate() {
@@ -141,7 +141,7 @@ impl<'t, const W: usize> Scorer<'t, W> {
             *count = flowers;
         }
         for (flowers, greens) in counts.into_iter().zip(greens) {
-            if flowers >= best.floor() {
+            if flowers >= best.cutoff() {
                 let sites = self.coloured.split(sites, |position| greens >> position & 1 == 1);
                 sites.green.sort_unstable();
                 sites.red.sort_unstable();
@@ -152,15 +152,15 @@ impl<'t, const W: usize> Scorer<'t, W> {
         true
     }
 
-    /// Gets ready to simulate `subset`, if it has as many as `floor` tied cells.
-    fn load(&mut self, subset: &[usize], floor: u32, pace: &mut Pace) -> bool {
+    /// Gets ready to simulate `subset`, if it has as many as `cutoff` tied cells.
+    fn load(&mut self, subset: &[usize], cutoff: u32, pace: &mut Pace) -> bool {
         let Tables { land, distances, level, .. } = self.tables;
         match distances {
             Some(distances) => dispatch!(*level, simd => self.territory.look_up(simd, distances, subset)),
             None => self.territory.flood(land, subset),
         }
         pace.spend(land.cells() + 100);
-        if self.territory.tied.len() < floor as usize {
+        if self.territory.tied.len() < cutoff as usize {
             return false;
         }
         self.territory.sort(subset.len());

@@ -14,6 +14,7 @@ use fearless_simd::{prelude::*, u32x16};
 use gridwave_core::Stop;
 
 use super::land::Land;
+use crate::parallel;
 
 /// The distance to a cell that cannot be reached: more than any garden has cells.
 pub(super) const NEVER: u32 = 1 << 23;
@@ -33,16 +34,18 @@ impl Distances {
         land.sites.len().saturating_mul(land.table_len() * size_of::<u32>())
     }
 
-    pub(super) fn new(land: &Land, stop: &Stop) -> Option<Self> {
-        let (len, mut queue) = (land.table_len(), vec![0; land.cells() + 1]);
-        let mut seconds = Vec::with_capacity(land.sites.len() * len);
-        for &site in &land.sites {
+    /// Nothing, if the work is stopped.
+    pub(super) fn new(land: &Land, threads: usize, stop: &Stop) -> Option<Self> {
+        let len = land.table_len();
+        let mut seconds = vec![0; land.sites.len() * len];
+        let fill = |queue: &mut Vec<u32>, (seconds, &site): (&mut [u32], &u32)| {
             stop.check().ok()?;
-            let start = seconds.len();
-            seconds.resize(start + len, NEVER);
-            flood(land, std::iter::once(site), &mut seconds[start..], &mut queue, |_, _, _| ());
-        }
-        Some(Self { len, seconds })
+            seconds.fill(NEVER);
+            flood(land, std::iter::once(site), seconds, queue, |_, _, _| ());
+            Some(())
+        };
+        let rows = parallel::map(threads, seconds.chunks_mut(len).zip(&land.sites), || vec![0; land.cells() + 1], fill);
+        rows.into_iter().collect::<Option<()>>().map(|()| Self { len, seconds })
     }
 
     /// Makes `cells` those that `site` reaches, nearest first.

@@ -4,17 +4,18 @@ use std::time::Duration;
 
 use gridwave_base::Random;
 use gridwave_core::internal::QueueEngine;
-use gridwave_core::{Bloom, Cell, Engine, Garden, InstructionSet, Settings, Soil, Stop};
+use gridwave_core::{Bloom, Cell, Garden, InstructionSet, Settings, Soil, Stop};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::{Distances, Land, Tables, Tuning};
 use crate::best::{Best, Coloured, Goal};
 use crate::pace::Pace;
-use crate::plan::Plan;
+use crate::plain::Plain;
+use crate::prover::Prover;
 use crate::sizes::Sizes;
+use crate::split::Split;
 use crate::task::Task;
-use crate::worker::Worker;
 
 /// Uses every part of the tree, however small the garden.
 pub(super) const EVERY_TABLE: Tuning = Tuning {
@@ -30,8 +31,13 @@ pub(super) const EVERY_TABLE: Tuning = Tuning {
     least_pocket: 3,
     least_let_through: 0,
     least_tried: 2,
-    most_trials: [30, usize::MAX],
+    most_trials: [30, usize::MAX, usize::MAX],
 };
+
+/// Made on several threads.
+pub(super) fn tables(garden: &Garden, settings: &Settings, tuning: Tuning) -> Tables {
+    Tables::new(garden, settings, tuning, || crate::ceiling(garden), 3).unwrap()
+}
 
 pub(super) fn seeded(cases: u32) -> ProptestConfig {
     ProptestConfig { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() }
@@ -71,7 +77,7 @@ pub(super) fn all_sites(count: u64) -> impl Iterator<Item = (Garden, Land, Dista
         let soil = (0..11 * 11).map(|_| if random.chance(1, 4) { Soil::Lake } else { Soil::Site }).collect();
         let garden = Garden::new(11, 11, 1, 1, soil).unwrap();
         let land = Land::of(&garden);
-        let distances = Distances::new(&land, &Stop::default()).unwrap();
+        let distances = Distances::new(&land, 1, &Stop::default()).unwrap();
         (garden, land, distances, random)
     })
 }
@@ -92,11 +98,11 @@ pub(super) fn grown(garden: &Garden) -> impl Iterator<Item = (Coloured, u32)> {
     })
 }
 
-/// Searches `tasks` in pieces as short as their pace allows, with each of `workers` in turn.
-fn search(sizes: &Sizes, workers: &mut [&mut dyn Worker], goal: Goal, mut tasks: Vec<Task>) -> Best {
-    let (mut best, mut turns) = (Best { goal, ..Best::default() }, (0..workers.len()).cycle());
+/// Searches `tasks` in pieces as short as their pace allows, with each of `provers` in turn.
+fn search(sizes: &Sizes, provers: &mut [&mut dyn Prover], goal: Goal, mut tasks: Vec<Task>) -> Best {
+    let (mut best, mut turns) = (Best { goal, ..Best::default() }, (0..provers.len()).cycle());
     while let Some(task) = tasks.pop() {
-        let left = workers[turns.next().unwrap()].search(&task, &mut best, &mut Pace::lasting(Duration::ZERO));
+        let left = provers[turns.next().unwrap()].search(&task, &mut best, &mut Pace::lasting(Duration::ZERO));
         assert!(Task::count(sizes, &left) < Task::count(sizes, [&task]));
         tasks.extend(left);
     }
@@ -112,20 +118,21 @@ proptest! {
         let mut expected = Best { goal, ..Best::default() };
         grown(&garden).for_each(|(sites, flowers)| expected.offer(flowers, 1, &sites.green, &sites.red));
         let (whole, stop) = (Task::whole(&sizes), Stop::default());
-        let queue = Plan::new(&garden, &Settings::default().with_engine(Engine::Queue));
-        let in_order = queue.split(&whole, parts, &stop).unwrap().parts(&sizes, std::slice::from_ref(&whole)).unwrap();
-        let tunings = [EVERY_TABLE, Tuning { has_trios: true, ..EVERY_TABLE }, Tuning { table_bytes: 20_000, ..EVERY_TABLE }, Tuning { distance_bytes: 0, ..EVERY_TABLE }];
+                let mut engine = QueueEngine::new(&garden);
+        let mut queue = Plain::new(&garden, |sites: &Coloured| engine.flowers(&sites.green, &sites.red));
+        let in_order = Split::of(&sizes, &whole, parts, &stop, |_, _| None).unwrap().parts(&sizes, std::slice::from_ref(&whole)).unwrap();
+let tunings = [EVERY_TABLE, Tuning { has_trios: true, ..EVERY_TABLE }, Tuning { table_bytes: 20_000, ..EVERY_TABLE }, Tuning { distance_bytes: 0, ..EVERY_TABLE }];
         for (instructions, tuning) in InstructionSet::available().flat_map(|set| tunings.map(|tuning| (set, tuning))) {
-            let mut tables = Tables::new(&garden, &Settings::default().with_instructions(instructions), tuning);
+            let mut tables = tables(&garden, &Settings::default().with_instructions(instructions), tuning);
             tables.waves.take_if(|_| parts % 2 == 0);
             let by_the_tree = tables.split(&whole, parts, &stop).unwrap().parts(&sizes, std::slice::from_ref(&whole)).unwrap();
             prop_assert_eq!(Task::count(&sizes, &by_the_tree), garden.placements());
-            let worker = &mut *tables.worker();
-            prop_assert_eq!(&search(&sizes, &mut [worker], goal, vec![whole.clone()]), &expected, "{:?}", tuning);
-            prop_assert_eq!(&search(&sizes, &mut [worker], goal, in_order.clone()), &expected, "{:?} in order", tuning);
-            prop_assert_eq!(&search(&sizes, &mut [worker, &mut *queue.worker()], goal, by_the_tree), &expected, "{:?} in parts", tuning);
-            prop_assert_eq!(search(&sizes, &mut [worker], Goal::FirstPlacement, vec![whole.clone()]).firsts.pop(), expected.firsts.first().cloned());
-            prop_assert_eq!(search(&sizes, &mut [worker], Goal::Flowers, vec![whole.clone()]).flowers, expected.flowers);
+            let prover = &mut *tables.prover();
+            prop_assert_eq!(&search(&sizes, &mut [prover], goal, vec![whole.clone()]), &expected, "{:?}", tuning);
+            prop_assert_eq!(&search(&sizes, &mut [prover], goal, in_order.clone()), &expected, "{:?} in order", tuning);
+            prop_assert_eq!(&search(&sizes, &mut [prover, &mut queue], goal, by_the_tree), &expected, "{:?} in parts", tuning);
+            prop_assert_eq!(search(&sizes, &mut [prover], Goal::FirstPlacement, vec![whole.clone()]).firsts.pop(), expected.firsts.first().cloned());
+            prop_assert_eq!(search(&sizes, &mut [prover], Goal::Flowers, vec![whole.clone()]).flowers, expected.flowers);
         }
     }
 }

@@ -28,13 +28,16 @@ pub(crate) struct Tuning {
     pub(super) least_let_through: usize,
     /// The fewest claims that a site must wake to be put to a trial.
     pub(super) least_tried: usize,
-    /// The most trials for one pair, and for all the pairs of the garden or of one pocket.
-    pub(super) most_trials: [usize; 2],
+    /// The most trials for one pair, for all the pairs of one site, and for those of one pocket.
+    pub(super) most_trials: [usize; 3],
 }
 
 impl Tuning {
-    /// Makes only what will save more time than it takes.
-    pub(crate) fn of(sizes: &Sizes) -> Self {
+    pub(crate) const MOST_TABLE_BYTES: usize = 240 << 20;
+
+    /// Makes only what will save more time than it takes, and leaves half of the `memory` to the threads.
+    pub(crate) fn of(sizes: &Sizes, memory: usize) -> Self {
+        let bytes = Self::MOST_TABLE_BYTES.min(memory / 2);
         let Sizes { sites, fluids, subsets, colourings, .. } = *sizes;
         // Distances cost a flood a site, and save one a subset.
         let distances_pay = subsets.saturating_mul(colourings.div_ceil(4096)) > sites as u128;
@@ -43,9 +46,9 @@ impl Tuning {
         // A tree has some tens of nodes for each of these, and a trial costs as much as a few nodes.
         let size = subsets.isqrt().min(1 << 20) as usize;
         Self {
-            distance_bytes: if distances_pay { 128 << 20 } else { 0 },
-            table_bytes: if bounds_pay { 240 << 20 } else { 0 },
-            thread_bytes: 40 << 20,
+            distance_bytes: if distances_pay { bytes / 15 * 8 } else { 0 },
+            table_bytes: if bounds_pay { bytes } else { 0 },
+            thread_bytes: bytes / 6,
             has_trios: true,
             most_in_palette: if colourings > 20_000 { 8 } else { 256 },
             most_without_patches: 1 << 20,
@@ -55,7 +58,12 @@ impl Tuning {
             least_pocket: 24,
             least_let_through: 2 * sites.pow(2),
             least_tried: (256 * sites.pow(2) / size).isqrt().clamp(4, 32),
-            most_trials: [(size / 100).clamp(30, 3000), size.min(100_000)],
+            most_trials: [(size / 100).clamp(30, 3000), (4 * size.min(100_000) / sites), size.min(100_000)],
         }
+    }
+
+    /// The most that the tables take.
+    pub(crate) fn most_bytes(&self) -> usize {
+        self.table_bytes.max(self.distance_bytes)
     }
 }

@@ -1,20 +1,22 @@
 //! Handing out pieces, and taking back those of workers that fail.
 
 use std::io;
+use std::process::Command;
 use std::sync::mpsc::{self, Receiver, Sender};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use gridwave_base::plural;
-use gridwave_host::{seal, unseal};
+use gridwave_base::{plural, running_time};
 
 use super::error::ClusterError;
 use super::link::{Heard, Link, end_all};
 use super::patience::{self, ATTEMPTS, Troubles};
 use super::srun::Cluster;
-use super::wire::{Briefing, GREETING, HEARTBEAT, PROTOCOL, THREADS};
-use crate::job::{Job, Loan, News};
+use super::wire::{GREETING, HEARTBEAT, PROTOCOL, THREADS};
+use crate::briefing::Briefing;
+use crate::job::{Portable, Role, Worker, timed};
 
-const REPORT_EVERY: Duration = Duration::from_millis(50);
+/// How long the driver does its own pieces before it looks after the workers again.
+const OWN_WORK: Duration = Duration::from_millis(20);
 /// When a silent worker's piece goes to another. Slurm can take minutes to notice a dead node.
 const OVERDUE: Duration = Duration::from_secs(10);
 /// When a silent worker is replaced.
@@ -22,35 +24,44 @@ const LOST: Duration = Duration::from_secs(600);
 /// When the user is told why a worker has not started.
 const SLOW_TO_START: Duration = Duration::from_secs(5);
 
+/// What the thread that drives a job is told.
+#[derive(Debug)]
+pub enum News<'a, R> {
+    /// The job's report, and the number of workers that have started.
+    Report(R, usize),
+    /// Every worker has started, and they have so many threads together.
+    Ready(usize),
+    /// Something is amiss that the job can outlast, in words for the user.
+    Trouble(&'a str),
+}
+
 /// One of the N places for a worker.
-struct Seat<T> {
+struct Slot<P> {
     link: Option<Link>,
-    state: State<T>,
+    state: State<P>,
     briefing: Option<Briefing>,
     /// When its worker was last heard from, started or given work.
-    heard: Instant,
+    heard: Duration,
     failures: u32,
     /// Those of its worker, once that has said.
     threads: Option<usize>,
 }
 
-enum State<T> {
+enum State<P> {
     /// Until this time, or for good.
-    Empty(Option<Instant>),
+    Empty(Option<Duration>),
     Queued,
     Idle,
-    /// Without its ticket once that is overdue.
+    /// Without its piece once that is overdue.
     Busy {
-        since: Instant,
-        ticket: Option<T>,
+        since: Duration,
+        piece: Option<P>,
     },
 }
 
-impl<T> Seat<T> {
-    fn empty(failures: u32, pause: Option<Duration>) -> Self {
-        let now = Instant::now();
-        let state = State::Empty(pause.map(|pause| now + pause));
-        Self { link: None, state, briefing: None, heard: now, failures, threads: None }
+impl<P> Slot<P> {
+    fn empty(failures: u32, until: Option<Duration>) -> Self {
+        Self { link: None, state: State::Empty(until), briefing: None, heard: Duration::ZERO, failures, threads: None }
     }
 
     fn is_running(&self) -> bool {
@@ -58,123 +69,171 @@ impl<T> Seat<T> {
     }
 }
 
-struct Driver<'a, J> {
-    cluster: &'a Cluster,
+/// Runs `job` on `cluster` until it is over, and tells `watch` of it on this thread. An error from that ends the run. No
+/// worker is left behind, and the job has all its pieces back, even on failure.
+pub fn drive<J: Portable>(
+    cluster: &Cluster,
+    job: &mut J,
+    mut watch: impl FnMut(News<J::Report>) -> io::Result<()>,
+) -> Result<(), ClusterError> {
+    cluster.check()?;
+    drive_with(cluster.size(), &|| cluster.srun(), &running_time, job, &mut watch)
+}
+
+/// The same for so many `workers`, each of which `srun` starts, by the time of `clock`.
+pub(super) fn drive_with<J: Portable>(
+    workers: usize,
+    srun: &dyn Fn() -> Command,
+    clock: &dyn Fn() -> Duration,
+    job: &mut J,
+    watch: &mut dyn FnMut(News<J::Report>) -> io::Result<()>,
+) -> Result<(), ClusterError> {
+    let ((heard, hearing), (links_started, leaving, troubles)) = (mpsc::channel(), Default::default());
+    let mut driver = Driver { srun, clock, job, watch, heard, running: 0, links_started, leaving, troubles };
+    let mut slots: Vec<_> = (0..workers).map(|_| Slot::empty(0, Some(Duration::ZERO))).collect();
+    let outcome = driver.run(&mut slots, &hearing);
+    for Slot { mut link, mut state, .. } in slots {
+        // A worker that is left to end by itself shows as completed, not as cancelled.
+        link.iter_mut().filter(|_| matches!(state, State::Idle)).for_each(Link::hang_up);
+        driver.take_back(&mut state);
+        driver.leaving.extend(link);
+    }
+    end_all(driver.leaving, Duration::from_millis(300));
+    outcome
+}
+
+struct Driver<'a, J: Portable> {
+    srun: &'a dyn Fn() -> Command,
+    clock: &'a dyn Fn() -> Duration,
     job: &'a mut J,
+    watch: &'a mut dyn FnMut(News<J::Report>) -> io::Result<()>,
     heard: Sender<Heard>,
+    /// The workers that have started.
+    running: usize,
     links_started: u64,
     /// Links that have failed, and may still be withdrawing their jobs.
     leaving: Vec<Link>,
     troubles: Troubles,
 }
 
-/// Carries `job` on `cluster` until it is over. No worker is left behind, even on failure.
-pub fn drive<J: Job>(cluster: &Cluster, job: &mut J) -> Result<(), ClusterError> {
-    cluster.check()?;
-    let (heard, hearing) = mpsc::channel();
-    let mut driver =
-        Driver { cluster, job, heard, links_started: 0, leaving: Vec::new(), troubles: Troubles::default() };
-    let mut seats: Vec<_> = (0..cluster.workers.get()).map(|_| Seat::empty(0, Some(Duration::ZERO))).collect();
-    let outcome = driver.run(&mut seats, &hearing);
-    for Seat { link, state, .. } in seats {
-        // A worker that is left to end by itself shows as completed, not as cancelled.
-        driver.leaving.extend(link.map(|mut link| {
-            if matches!(state, State::Idle) {
-                link.hang_up();
-            }
-            link
-        }));
-    }
-    end_all(driver.leaving, Duration::from_millis(300));
-    outcome
-}
-
-impl<J: Job> Driver<'_, J> {
-    fn run(&mut self, seats: &mut [Seat<J::Ticket>], hearing: &Receiver<Heard>) -> Result<(), ClusterError> {
-        self.job.hear(News::Running(0))?;
-        let (mut reported, mut wait, mut told_threads) = (Instant::now(), Duration::ZERO, 0);
+impl<J: Portable> Driver<'_, J> {
+    fn run(&mut self, slots: &mut [Slot<J::Piece>], hearing: &Receiver<Heard>) -> Result<(), ClusterError> {
+        // No worker is started for a job that needs none.
+        while self.work() {
+            self.report()?;
+        }
+        let (mut reported, mut wait, mut told_threads) = ((self.clock)(), Duration::ZERO, 0);
         while !self.job.is_over() {
             let mut losses = Vec::new();
             // All that has come is heard first, so that a driver that was held up finds no worker overdue.
             for (number, line) in hearing.recv_timeout(wait).into_iter().chain(hearing.try_iter()) {
-                if let Some(seat) =
-                    seats.iter_mut().find(|seat| seat.link.as_ref().is_some_and(|link| link.number == number))
-                {
-                    losses.extend(self.hear(seat, line)?);
+                let is_sender = |slot: &&mut Slot<_>| slot.link.as_ref().is_some_and(|link| link.number == number);
+                if let Some(slot) = slots.iter_mut().find(is_sender) {
+                    losses.extend(self.hear(slot, line)?);
                 }
             }
-            for seat in seats.iter_mut() {
-                losses.extend(self.tend(seat)?);
+            let heard_until = (self.clock)();
+            self.running = slots.iter().filter(|slot| slot.is_running()).count();
+            let has_worked = self.work();
+            if has_worked || heard_until >= reported + J::REPORT_EVERY {
+                self.explain_waiting(slots)?;
+                self.report()?;
+                reported = heard_until;
             }
-            wait = REPORT_EVERY;
-            losses.iter().try_for_each(|loss| self.bear(seats, loss))?;
-            if let Some(threads) = seats.iter().map(|seat| seat.threads).sum::<Option<usize>>()
+            for slot in slots.iter_mut() {
+                losses.extend(self.tend(slot, heard_until)?);
+            }
+            wait = if has_worked { Duration::ZERO } else { J::REPORT_EVERY };
+            losses.iter().try_for_each(|loss| self.bear(slots, loss))?;
+            if let Some(threads) = slots.iter().map(|slot| slot.threads).sum::<Option<usize>>()
                 && std::mem::replace(&mut told_threads, threads) != threads
             {
-                self.job.hear(News::Ready(threads))?;
-            }
-            if reported.elapsed() >= REPORT_EVERY {
-                self.explain_waiting(seats)?;
-                self.job.hear(News::Running(seats.iter().filter(|seat| seat.is_running()).count()))?;
-                reported = Instant::now();
+                (self.watch)(News::Ready(threads))?;
             }
         }
         Ok(())
     }
 
-    /// Tells of a lost worker, or gives up if no seat is likely to have one again.
-    fn bear(&mut self, seats: &[Seat<J::Ticket>], loss: &str) -> Result<(), ClusterError> {
-        let too_long = self.troubles.note_loss(loss, Instant::now());
-        if seats.iter().all(|seat| matches!(seat.state, State::Empty(None))) {
+    /// Does pieces that cannot travel, for a moment. Says whether there were any.
+    fn work(&mut self) -> bool {
+        let (ends, mut has_worked) = (running_time() + OWN_WORK, false);
+        while running_time() < ends
+            && let Some(mut piece) = self.job.next(Worker { role: Role::Driver, crew: self.running.max(1) })
+        {
+            let time = timed(&mut piece);
+            self.job.finish(piece, time);
+            has_worked = true;
+        }
+        has_worked
+    }
+
+    fn report(&mut self) -> io::Result<()> {
+        (self.watch)(News::Report(self.job.report(), self.running))
+    }
+
+    /// Gives the job the piece that a worker in this `state` has, to be done again.
+    fn take_back(&mut self, state: &mut State<J::Piece>) {
+        if let State::Busy { since, piece } = state
+            && let Some(piece) = piece.take()
+        {
+            self.job.finish(piece, *since..*since);
+        }
+    }
+
+    /// Tells of a lost worker, or gives up if no slot is likely to have one again.
+    fn bear(&mut self, slots: &[Slot<J::Piece>], loss: &str) -> Result<(), ClusterError> {
+        let too_long = self.troubles.note_loss(loss, (self.clock)());
+        if slots.iter().all(|slot| matches!(slot.state, State::Empty(None))) {
             return Err(ClusterError::Refused { last_loss: loss.into() });
         }
-        if let Some(lasted) = too_long.filter(|_| seats.iter().all(|seat| seat.failures >= ATTEMPTS)) {
+        if let Some(lasted) = too_long.filter(|_| slots.iter().all(|slot| slot.failures >= ATTEMPTS)) {
             return Err(ClusterError::Outage { seconds: lasted.as_secs(), last_loss: loss.into() });
         }
         self.tell(&format!("a worker {loss}; its work will be done again"))
     }
 
-    fn explain_waiting(&mut self, seats: &[Seat<J::Ticket>]) -> Result<(), ClusterError> {
-        let is_late = |seat: &&Seat<_>| matches!(seat.state, State::Queued) && seat.heard.elapsed() > SLOW_TO_START;
-        let Some(late) = seats.iter().find(is_late) else { return Ok(()) };
+    fn explain_waiting(&mut self, slots: &[Slot<J::Piece>]) -> Result<(), ClusterError> {
+        let now = (self.clock)();
+        let is_late = |slot: &&Slot<_>| matches!(slot.state, State::Queued) && now > slot.heard + SLOW_TO_START;
+        let Some(late) = slots.iter().find(is_late) else { return Ok(()) };
         let why = Some(late.link.iter().flat_map(Link::complaints).collect::<Vec<_>>().join("; "))
             .filter(|why| !why.is_empty());
         let why = why.unwrap_or("srun has said nothing; see `squeue --name=gridwave`".into());
-        let waiting = seats.iter().filter(|seat| matches!(seat.state, State::Queued)).count();
-        self.tell(&format!("still waiting for {waiting} of {} to start: {why}", plural(seats.len(), "worker")))
+        let waiting = slots.iter().filter(|slot| matches!(slot.state, State::Queued)).count();
+        self.tell(&format!("still waiting for {waiting} of {} to start: {why}", plural(slots.len(), "worker")))
     }
 
     fn tell(&mut self, words: &str) -> Result<(), ClusterError> {
-        if self.troubles.are_news(words, Instant::now()) {
-            self.job.hear(News::Trouble(words))?;
+        if self.troubles.are_news(words, (self.clock)()) {
+            (self.watch)(News::Trouble(words))?;
         }
         Ok(())
     }
 
-    /// Starts a worker, gives it work, or gives up on it, as `seat` needs. Says why it was lost, if it was.
-    fn tend(&mut self, seat: &mut Seat<J::Ticket>) -> Result<Option<String>, ClusterError> {
-        let now = Instant::now();
-        match (&mut seat.state, &seat.link) {
-            (State::Empty(Some(until)), _) if now >= *until => {
-                (seat.link, seat.state, seat.heard) = (Some(self.start_link()?), State::Queued, now);
+    /// Starts a worker, gives it work, or gives up on it, as `slot` needs. Says why it was lost, if it was.
+    fn tend(&mut self, slot: &mut Slot<J::Piece>, heard_until: Duration) -> Result<Option<String>, ClusterError> {
+        let silence = heard_until.saturating_sub(slot.heard);
+        match (&slot.state, &slot.link) {
+            (&State::Empty(Some(until)), _) if heard_until >= until => {
+                (slot.link, slot.state, slot.heard) = (Some(self.start_link()?), State::Queued, heard_until);
             }
             (State::Idle, Some(link)) => {
-                if let Some(Loan { ticket, briefing, request }) = self.job.lend(seat.briefing.as_ref()) {
-                    if seat.briefing.as_ref() != Some(&briefing) {
+                let worker = Worker { role: Role::Remote(slot.briefing.as_ref()), crew: self.running };
+                if let Some(piece) = self.job.next(worker) {
+                    let (briefing, request) = self.job.request(&piece);
+                    if slot.briefing.as_ref() != Some(&briefing) {
                         link.send(briefing.0.clone());
                     }
-                    link.send(seal(&request).into());
-                    (seat.briefing, seat.heard) = (Some(briefing), Instant::now());
-                    seat.state = State::Busy { since: seat.heard, ticket: Some(ticket) };
+                    link.send(request.into());
+                    (slot.briefing, slot.heard) = (Some(briefing), (self.clock)());
+                    slot.state = State::Busy { since: slot.heard, piece: Some(piece) };
                 }
             }
-            (State::Busy { .. }, _) if now - seat.heard > LOST => return Ok(Some(self.dismiss(seat, "fell silent"))),
-            (State::Busy { ticket: ticket @ Some(_), .. }, _) if now - seat.heard > OVERDUE => {
-                ticket.take().into_iter().for_each(|ticket| self.job.recall(ticket));
-                self.tell(&format!(
-                    "a worker has been silent for {} s; its work will be done again",
-                    OVERDUE.as_secs()
-                ))?;
+            (State::Busy { .. }, _) if silence > LOST => return Ok(Some(self.dismiss(slot, "fell silent"))),
+            (State::Busy { piece: Some(_), .. }, _) if silence > OVERDUE => {
+                self.take_back(&mut slot.state);
+                let seconds = OVERDUE.as_secs();
+                self.tell(&format!("a worker has been silent for {seconds} s; its work will be done again"))?;
             }
             _ => {}
         }
@@ -183,61 +242,59 @@ impl<J: Job> Driver<'_, J> {
 
     fn start_link(&mut self) -> Result<Link, ClusterError> {
         self.links_started += 1;
-        Link::start(self.cluster.srun(), self.links_started, self.heard.clone()).map_err(|error| match error.kind() {
+        Link::start((self.srun)(), self.links_started, self.heard.clone()).map_err(|error| match error.kind() {
             io::ErrorKind::NotFound => ClusterError::NoSlurm,
             _ => ClusterError::CannotStart(error),
         })
     }
 
-    /// Takes in a line from the worker of `seat`. Says why it was lost, if it was.
-    fn hear(&mut self, seat: &mut Seat<J::Ticket>, line: Option<String>) -> Result<Option<String>, ClusterError> {
-        let Some(line) = line else { return Ok(Some(self.dismiss(seat, "ended without its result"))) };
-        if let State::Queued = seat.state {
+    /// Takes in a line from the worker of `slot`. Says why it was lost, if it was.
+    fn hear(&mut self, slot: &mut Slot<J::Piece>, line: Option<String>) -> Result<Option<String>, ClusterError> {
+        let Some(line) = line else { return Ok(Some(self.dismiss(slot, "ended without its result"))) };
+        if let State::Queued = slot.state {
             // A site's prologue may print anything before the worker starts.
             return match line.trim_end().strip_prefix(GREETING) {
                 Some(PROTOCOL) => {
-                    seat.state = State::Idle;
+                    slot.state = State::Idle;
                     Ok(None)
                 }
                 Some(other) => Err(ClusterError::Incompatible(other.into())),
                 None => Ok(None),
             };
         }
-        seat.heard = Instant::now();
+        slot.heard = (self.clock)();
         if line.trim_end() == HEARTBEAT {
             return Ok(None);
         }
         if let Some(threads) = line.trim_end().strip_prefix(THREADS).and_then(|threads| threads.parse::<u32>().ok()) {
-            seat.threads = Some(threads as usize);
+            slot.threads = Some(threads as usize);
             return Ok(None);
         }
-        let accepted = unseal(&line).is_some_and(|reply| self.accept(seat, reply));
-        Ok((!accepted).then(|| self.dismiss(seat, "sent a garbled result")))
+        Ok((!self.accept(slot, &line)).then(|| self.dismiss(slot, "sent a garbled result")))
     }
 
-    fn accept(&mut self, seat: &mut Seat<J::Ticket>, reply: J::Reply) -> bool {
-        let State::Busy { since, ticket } = &mut seat.state else { return false };
+    fn accept(&mut self, slot: &mut Slot<J::Piece>, reply: &str) -> bool {
+        let State::Busy { since, piece } = &mut slot.state else { return false };
+        if piece.as_mut().is_some_and(|piece| !J::accept(piece, reply)) {
+            return false;
+        }
         // An overdue piece has gone to another worker, and must not count twice.
-        if let Some(ticket) = ticket.take() {
-            if !self.job.hand_in(ticket, reply, since.elapsed()) {
-                return false;
-            }
-            seat.failures = 0;
+        if let Some(piece) = piece.take() {
+            self.job.finish(piece, *since..slot.heard.max(*since));
+            slot.failures = 0;
             self.troubles.note_result();
         }
-        seat.state = State::Idle;
+        slot.state = State::Idle;
         true
     }
 
-    /// Empties `seat`, takes back its work, and says what happened.
-    fn dismiss(&mut self, seat: &mut Seat<J::Ticket>, what: &str) -> String {
-        let mut link = seat.link.take().expect("only a started worker fails");
+    /// Empties `slot`, takes back its work, and says what happened.
+    fn dismiss(&mut self, slot: &mut Slot<J::Piece>, what: &str) -> String {
+        let mut link = slot.link.take().expect("only a started worker fails");
         link.hang_up();
-        let (words, failures) = (link.last_words(), seat.failures + 1);
-        let left = std::mem::replace(seat, Seat::empty(failures, patience::pause(failures, &words)));
-        if let State::Busy { ticket: Some(ticket), .. } = left.state {
-            self.job.recall(ticket);
-        }
+        let (words, failures) = (link.last_words(), slot.failures + 1);
+        self.take_back(&mut slot.state);
+        *slot = Slot::empty(failures, patience::pause(failures, &words).map(|pause| (self.clock)() + pause));
         link.cancel();
         self.leaving.retain_mut(|link| !link.has_ended());
         self.leaving.push(link);

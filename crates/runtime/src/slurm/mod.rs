@@ -6,11 +6,12 @@ mod error;
 mod link;
 mod patience;
 mod srun;
+#[cfg(all(test, unix))]
+mod tests;
 mod wire;
 mod worker;
 
-pub use driver::drive;
+pub use driver::{News, drive};
 pub use error::ClusterError;
 pub use srun::Cluster;
-pub use wire::Briefing;
 pub use worker::{Post, cpus};

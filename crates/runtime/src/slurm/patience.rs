@@ -1,12 +1,12 @@
 //! How long to bear with a cluster whose workers fail or do not start.
 
 use std::collections::HashMap;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-/// Workers that fail in a row in one seat, with no result between them, before it counts as failing.
+/// Workers that fail in a row in one slot, with no result between them, before it counts as failing.
 pub(crate) const ATTEMPTS: u32 = 3;
 const LONGEST_PAUSE: Duration = Duration::from_secs(15);
-/// How long every seat may be failing: on a cluster that has worked or says that it will, and on any other.
+/// How long every slot may be failing: on a cluster that has worked or says that it will, and on any other.
 const PATIENCE: [Duration; 2] = [Duration::from_secs(15 * 60), Duration::from_secs(30)];
 const REPEAT_AFTER: Duration = Duration::from_secs(60);
 
@@ -35,7 +35,7 @@ fn mentions(words: &str, any: &[&str]) -> bool {
     any.iter().any(|one| words.contains(one))
 }
 
-/// The wait before the next worker, in a seat where so many have failed in a row, the last with these `words`.
+/// The wait before the next worker, in a slot where so many have failed in a row, the last with these `words`.
 /// There is none if trying again is of no use.
 pub(crate) fn pause(failures: u32, words: &str) -> Option<Duration> {
     let is_hopeless = failures >= ATTEMPTS && mentions(words, &MISTAKES) && !mentions(words, &OUTAGES);
@@ -46,10 +46,10 @@ pub(crate) fn pause(failures: u32, words: &str) -> Option<Duration> {
 #[derive(Debug, Default)]
 pub(crate) struct Troubles {
     /// The first loss since the last result.
-    since: Option<Instant>,
+    since: Option<Duration>,
     may_recover: bool,
     /// When each kind of trouble was last told of.
-    told: HashMap<String, Instant>,
+    told: HashMap<String, Duration>,
 }
 
 impl Troubles {
@@ -58,13 +58,13 @@ impl Troubles {
     }
 
     /// Notes a lost worker, and says how long there has been no result, if that is too long.
-    pub(crate) fn note_loss(&mut self, words: &str, now: Instant) -> Option<Duration> {
+    pub(crate) fn note_loss(&mut self, words: &str, now: Duration) -> Option<Duration> {
         self.may_recover |= mentions(words, &OUTAGES);
         Some(now - *self.since.get_or_insert(now)).filter(|&lasted| lasted > PATIENCE[usize::from(!self.may_recover)])
     }
 
     /// Whether `words` are worth telling: a hundred workers fail alike, but for their numbers.
-    pub(crate) fn are_news(&mut self, words: &str, now: Instant) -> bool {
+    pub(crate) fn are_news(&mut self, words: &str, now: Duration) -> bool {
         self.told.retain(|_, &mut told| now - told < REPEAT_AFTER);
         let kind = words.replace(|char: char| char.is_ascii_digit(), "");
         !self.told.contains_key(&kind) && self.told.insert(kind, now).is_none()
@@ -79,14 +79,13 @@ mod tests {
 
     #[test]
     fn an_outage_is_borne_for_minutes_and_a_mistake_is_not() {
-        let start = Instant::now();
         let gives_up = |words, has_worked, seconds| {
             let mut troubles = Troubles::default();
             if has_worked {
                 troubles.note_result();
             }
-            troubles.note_loss(words, start);
-            troubles.note_loss(words, start + Duration::from_secs(seconds)).is_some()
+            troubles.note_loss(words, Duration::ZERO);
+            troubles.note_loss(words, Duration::from_secs(seconds)).is_some()
         };
         assert!(!gives_up(DRAINED, false, 600) && !gives_up("odd", true, 600) && !gives_up("odd", false, 20));
         assert!(gives_up(DRAINED, true, 1000) && gives_up("odd", false, 40));

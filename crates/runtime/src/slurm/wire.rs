@@ -1,32 +1,13 @@
 //! What the driver and a worker say to each other: a greeting, then one sealed line per message.
 
-use std::sync::Arc;
-
-use gridwave_host::seal;
-use serde::Serialize;
-
 /// A worker's first line is this, then [`PROTOCOL`]. Every release must keep it, to be refused clearly.
 pub(crate) const GREETING: &str = "gridwave worker, protocol ";
 /// It covers the jobs' messages too.
-pub(crate) const PROTOCOL: &str = "4";
+pub(crate) const PROTOCOL: &str = "5";
 /// A worker's second line is this, then the number of its threads.
 pub(crate) const THREADS: &str = "threads ";
-/// What starts a briefing's line. Any other line from the driver is a request.
-pub(crate) const BRIEFING: &str = "briefing ";
-
 /// What a busy worker says now and then, so that long work is not taken for a dead node.
 pub(crate) const HEARTBEAT: &str = "working";
 
 /// The variable by which a worker knows that no other is in its job. With this start, it outlasts `--export=NONE`.
 pub(crate) const OWNS_ITS_JOB: &str = "SLURM_GRIDWAVE_OWNS_ITS_JOB";
-
-/// What a worker needs to know for many requests. Clones share its line.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Briefing(pub(crate) Arc<str>);
-
-impl Briefing {
-    /// Seals `value`, once for all the workers.
-    pub fn new(value: &impl Serialize) -> Self {
-        Self(format!("{BRIEFING}{}", seal(value)).into())
-    }
-}

@@ -5,11 +5,11 @@ use std::num::NonZeroUsize;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
-use gridwave_host::{seal, unseal};
-use serde::Serialize;
+use gridwave_host::unseal;
 use serde::de::DeserializeOwned;
 
-use super::wire::{BRIEFING, GREETING, HEARTBEAT, OWNS_ITS_JOB, PROTOCOL, THREADS};
+use super::wire::{GREETING, HEARTBEAT, OWNS_ITS_JOB, PROTOCOL, THREADS};
+use crate::briefing::BRIEFING;
 
 const BEAT_EVERY: Duration = Duration::from_secs(2);
 
@@ -35,15 +35,15 @@ impl<R: BufRead> Post<R> {
         line.map(|line| line.strip_prefix(BRIEFING).and_then(unseal).ok_or_else(garbled)).transpose()
     }
 
-    /// Answers each request until the next briefing. `work` gives nothing for one that makes no sense.
-    pub fn serve<Q: DeserializeOwned, A: Serialize>(&mut self, mut work: impl FnMut(Q) -> Option<A>) -> io::Result<()> {
+    /// Gives each request's line to `work`, until the next briefing. That gives the line of its reply, or nothing if it makes
+    /// no sense.
+    pub fn serve(&mut self, mut work: impl FnMut(&str) -> Option<String>) -> io::Result<()> {
         while let Some(line) = self.lines.next().transpose()? {
             if line.starts_with(BRIEFING) {
                 self.held = Some(line);
                 break;
             }
-            let reply = with_heartbeat(|| unseal(&line).and_then(&mut work))?;
-            say(&seal(&reply.ok_or_else(garbled)?))?;
+            say(&with_heartbeat(|| work(&line))?.ok_or_else(garbled)?)?;
         }
         Ok(())
     }

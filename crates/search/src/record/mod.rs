@@ -25,8 +25,8 @@ use gridwave_prover::{Best, Goal, Sizes, Task};
 use serde::{Deserialize, Serialize};
 
 use crate::history::History;
+use crate::probe::Probe;
 use crate::scope::Scope;
-use crate::survey::Survey;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Record {
@@ -36,7 +36,7 @@ pub(crate) struct Record {
     /// No placement of the garden exceeds it.
     pub(crate) upper_bound: u32,
     /// The furthest first. Each later one has a lower aim.
-    pub(crate) surveys: Vec<Survey>,
+    pub(crate) probes: Vec<Probe>,
     pub(crate) history: History,
 }
 
@@ -69,12 +69,12 @@ impl Record {
             let left = scope.tasks(garden).unwrap_or_else(|| scope.undivided(garden));
             passes.push(Pass { best: Best { goal: first.best().goal, ..best.uncounted() }, left });
         }
-        let surveys = alike.clone().flat_map(|record| &record.surveys);
-        let surveys = surveys.filter(|survey| survey.aim.max(best.flowers) < upper_bound);
-        let surveys = furthest(&sizes, surveys.map(|survey| (&*survey.left, Reverse(survey.aim), survey)));
+        let probes = alike.clone().flat_map(|record| &record.probes);
+        let probes = probes.filter(|probe| probe.aim.max(best.flowers) < upper_bound);
+        let probes = furthest(&sizes, probes.map(|probe| (&*probe.left, Reverse(probe.aim), probe)));
 
         let history = History::combined(sound.filter(|record| is_same_shard(&&record.scope)).map(|one| &one.history));
-        let mut record = Self { surveys: surveys.cloned().collect(), scope, passes, upper_bound, history };
+        let mut record = Self { probes: probes.cloned().collect(), scope, passes, upper_bound, history };
         record.history.close(best.flowers, upper_bound, record.share_decided(&sizes));
         record
     }

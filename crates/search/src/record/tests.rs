@@ -1,14 +1,14 @@
 //! Records of searches that were stopped at any point, with any goal and engine, against one search by the rules.
 
 use std::cmp::Reverse;
-use std::time::Duration;
 
 use gridwave_core::{Engine, Garden, Kind, Placement, Problem, Recipe, Settings, Shape};
-use gridwave_prover::{Best, Goal, Pace, Plan, Sizes, Work};
+use gridwave_prover::{Best, Goal, Plan, Sizes};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use crate::ledger::{Ledger, Piece, Reply, Wish};
+use crate::job::Objective;
+use crate::job::tests::{job, work};
 use crate::{Findings, Saved, Search, Shard};
 
 const LISTING: Goal = Goal::Optima(std::num::NonZeroUsize::new(4).unwrap());
@@ -43,25 +43,19 @@ fn gardens() -> impl Strategy<Value = Garden> {
 impl Run {
     /// Its record, as it comes back from a file.
     fn on(self, garden: &Garden, from: Option<&Saved>) -> Saved {
-        let (plan, search) =
-            (Plan::new(garden, &Settings::default().with_engine(self.engine)), Search::with_goal(garden, self.goal));
+        let (plan, search) = (Plan::new(garden, &Settings::default(), 0), Search::with_goal(garden, self.goal));
         let mut partial = from.cloned().into_iter().try_fold(search, Search::resume).unwrap().so_far().partial;
-        let cut = |task| plan.split(task, 12, &Default::default())?.parts(&plan.sizes, std::slice::from_ref(task));
-        partial.left = partial.left.iter().flat_map(|task| cut(task).unwrap()).collect();
+        partial.left = plan.parts(&partial.left, 12, 1, &Default::default()).unwrap();
         let turn = self.order % partial.left.len().max(1);
         partial.left.rotate_left(turn);
 
-        let (mut ledger, mut worker) = (Ledger::new(plan.sizes, partial), plan.worker());
-        ledger.wish = Wish { goal: self.goal, may_pass_ties: self.order.is_multiple_of(2), ..Wish::default() };
-        if self.order.is_multiple_of(3) {
-            ledger.start_surveys();
-        }
-        for _ in 0..self.pieces {
-            let Some((ticket, Piece { tasks, mut best, .. })) = ledger.lend(usize::MAX) else { break };
-            let left = worker.search(&tasks[0], &mut best, &mut Pace::lasting(Duration::ZERO));
-            ledger.hand_in(ticket, Reply { left, best, work: Work::default(), climbed: 0 }, Duration::from_millis(200));
-        }
-        Findings { garden, partial: ledger.partial(), effort: Default::default() }.save().to_string().parse().unwrap()
+        // With a bound to lower, it makes probes.
+        partial.upper_bound = partial.upper_bound.or(self.order.is_multiple_of(3).then(|| plan.ceiling()));
+        let objective =
+            Objective { goal: self.goal, may_pass_ties: self.order.is_multiple_of(2), ..Default::default() };
+        let mut job = job(garden, self.engine, partial, objective);
+        work(&mut job, self.pieces, |_| ());
+        job.snapshot().findings(garden).save().to_string().parse().unwrap()
     }
 }
 

@@ -124,6 +124,6 @@ impl Pile {
         // An engine has proved only its shard.
         let history = History { proved_by: Default::default(), ..self.history };
         let passes = vec![Pass { best, left: self.left }];
-        Ok(Saved::new(self.garden, &Record { scope: scope.into(), passes, upper_bound, surveys: Vec::new(), history }))
+        Ok(Saved::new(self.garden, &Record { scope: scope.into(), passes, upper_bound, probes: Vec::new(), history }))
     }
 }

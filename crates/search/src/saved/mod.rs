@@ -57,7 +57,7 @@ impl Saved {
             (Best { goal: Goal::FirstPlacement, ..Best::default() }, sites.split_at(garden.green()));
         best.offer(flowers, 0, green, red);
         let (scope, passes) = (Scope::uncut(garden, Shard::WHOLE, None).into(), vec![Pass { best, left: Vec::new() }]);
-        let record = Record { scope, passes, upper_bound: flowers, surveys: Vec::new(), history: History::default() };
+        let record = Record { scope, passes, upper_bound: flowers, probes: Vec::new(), history: History::default() };
         Self { garden: garden.clone(), record: record.into() }
     }
 
@@ -108,7 +108,7 @@ impl Saved {
         let best = Best { goal, ..record.best().uncounted() };
         let (passes, history) = (vec![Pass { best, left: scope.undivided(garden) }], History::default());
         let record =
-            Record { scope: scope.into(), passes, upper_bound: record.upper_bound, surveys: Vec::new(), history };
+            Record { scope: scope.into(), passes, upper_bound: record.upper_bound, probes: Vec::new(), history };
         Self::new(self.garden, &record)
     }
 

@@ -11,10 +11,10 @@ use serde::{Deserialize, Serialize};
 
 use super::{Saved, Unusable, steps};
 use crate::history::History;
+use crate::probe::Probe;
 use crate::record::{Pass, Record};
 use crate::scope::{Cut, Scope, Start};
 use crate::shard::Shard;
-use crate::survey::Survey;
 
 pub(super) const HEADING: Heading = Heading { kind: "search", version: 4 };
 
@@ -27,7 +27,8 @@ struct Stored {
     upper_bound: Option<u32>,
     left: Vec<Task>,
     behind: Vec<Pass>,
-    surveys: Vec<Survey>,
+    #[serde(rename = "surveys")]
+    probes: Vec<Probe>,
     history: History,
     garden: String,
 }
@@ -39,15 +40,16 @@ struct Format3 {
     best: Best,
     upper_bound: Option<u32>,
     left: Vec<Task>,
-    survey: Option<Survey>,
+    #[serde(rename = "survey")]
+    probe: Option<Probe>,
     uncounted: Option<Pass>,
     garden: String,
 }
 
 impl From<Format3> for Stored {
-    fn from(Format3 { shard, cut, best, upper_bound, left, survey, uncounted, garden }: Format3) -> Self {
-        let (behind, surveys) = (uncounted.into_iter().collect(), survey.into_iter().collect());
-        Self { shard, cut, best, upper_bound, left, behind, surveys, garden, ..Self::default() }
+    fn from(Format3 { shard, cut, best, upper_bound, left, probe, uncounted, garden }: Format3) -> Self {
+        let (behind, probes) = (uncounted.into_iter().collect(), probe.into_iter().collect());
+        Self { shard, cut, best, upper_bound, left, behind, probes, garden, ..Self::default() }
     }
 }
 
@@ -67,7 +69,7 @@ impl Saved {
 
 impl fmt::Display for Saved {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Record { scope, mut passes, upper_bound, surveys, history } = (*self.record).clone();
+        let Record { scope, mut passes, upper_bound, probes, history } = (*self.record).clone();
         let Pass { best, left } = passes.remove(0);
         let stored = Stored {
             shard: [scope.shard.index, scope.shard.count],
@@ -77,7 +79,7 @@ impl fmt::Display for Saved {
             upper_bound: Some(upper_bound),
             left,
             behind: passes,
-            surveys,
+            probes,
             history,
             garden: self.garden.to_string(),
         };
@@ -108,7 +110,7 @@ impl FromStr for Saved {
 impl Stored {
     /// Nothing, if it contradicts itself.
     fn record(self, garden: &Garden) -> Option<Record> {
-        let Self { shard: [index, count], start, cut, best, upper_bound, left, behind, surveys, history, .. } = self;
+        let Self { shard: [index, count], start, cut, best, upper_bound, left, behind, probes, history, .. } = self;
         let (sizes, shard) = (Sizes::of(garden), Shard::new(index, count)?);
         let whole = Scope::uncut(garden, Shard::WHOLE, None);
         let is_start = |start: &Start| count > 1 && start.best.fits(&sizes) && whole.could_have(&sizes, &start.left);
@@ -126,9 +128,9 @@ impl Stored {
         };
         let is_sound = passes.iter().all(is_pass)
             && passes[1..].iter().all(|pass| !pass.left.is_empty())
-            && surveys.iter().all(|survey| scope.could_have(&sizes, &survey.left))
+            && probes.iter().all(|probe| scope.could_have(&sizes, &probe.left))
             && history.trace.iter().all(|moment| moment.best <= moment.upper_bound);
-        is_sound.then(|| Record { scope: scope.into(), passes, upper_bound, surveys, history })
+        is_sound.then(|| Record { scope: scope.into(), passes, upper_bound, probes, history })
     }
 }
 

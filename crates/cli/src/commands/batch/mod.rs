@@ -1,7 +1,7 @@
 //! `gridwave batch` and `gridwave verify`: the same run, for a program and for a person.
 
 mod journal;
-mod onlooker;
+mod reporter;
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
 use gridwave_base::path_name;
-use gridwave_batch::internal::{Account, AnswerWriter};
+use gridwave_batch::{Account, AnswerWriter};
 use gridwave_batch::{Batch, ExpectedAnswers, Journal, RunError, Suite, Verdict};
 use gridwave_search::Shard;
 
@@ -21,7 +21,7 @@ use crate::input;
 use crate::results::{Checked, Ending, ResultFlags};
 use crate::session::Session;
 use crate::slurm::{self, SlurmFlags};
-use onlooker::Onlooker;
+use reporter::Reporter;
 
 const TIME_LIMIT: Duration = Duration::from_secs(60);
 
@@ -44,7 +44,7 @@ pub(crate) struct Args {
     /// Time for each case, such as 500ms, 2s or 10m; 0 is none [default: 60s, or none with --budget]
     #[arg(long, value_name = "DURATION", value_parser = flags::limit)]
     time_limit: Option<TimeLimit>,
-    /// Time for the whole run, such as 10h. Hard gardens take turns, and those nearest to a proof go first
+    /// Time for the whole run, such as 10h. Hard gardens take turns, and the one that has had least time goes next
     #[arg(long, value_name = "DURATION", value_parser = flags::limit)]
     budget: Option<TimeLimit>,
     #[command(flatten)]
@@ -116,12 +116,12 @@ fn run(args: &Args, extras: &Extras, session: &Session, is_verifying: bool) -> R
     batch = batch.budget(budget.map(|budget| budget.saturating_sub(started.elapsed())));
     batch = batch.journal(journal.as_deref().map_or(Ok(None), |path| journal::open(args, session, path))?);
     let results = checked.unless_empty(!suite.is_empty()).open(session, formats, Account::new(is_verifying));
-    let mut onlooker = Onlooker::new(session, results, answers, is_verifying && !args.json, budget);
+    let mut reporter = Reporter::new(session, results, answers, is_verifying && !args.json, budget);
     let ran = match part {
-        Some((part, shard)) => run_shard(session, &batch, &suite, shard, &part, &mut onlooker),
-        None => batch.run_each(&suite, |event| onlooker.see(event)).map_err(advised),
+        Some((part, shard)) => run_shard(session, &batch, &suite, shard, &part, &mut reporter),
+        None => batch.run_each(&suite, |event| reporter.see(event)).map_err(advised),
     };
-    let ended = ran.map(|()| onlooker.finish(&batch, &suite, started.elapsed()));
+    let ended = ran.map(|()| reporter.finish(&batch, &suite, started.elapsed()));
     let is_whole = |Ending { account, is_saved, .. }: &Ending| {
         *is_saved
             && account.tally.of(Verdict::TimeLimit) + account.tally.of(Verdict::Unread) == 0
@@ -185,11 +185,11 @@ fn run_shard(
     suite: &Suite,
     shard: Shard,
     part: &Destination,
-    onlooker: &mut Onlooker,
+    reporter: &mut Reporter,
 ) -> Result<()> {
     let mut sink = part.open(session).with_context(|| format!("cannot write the part of shard {shard}"))?;
     batch
-        .run_shard(suite, shard, &mut sink, |event| onlooker.see(event))
+        .run_shard(suite, shard, &mut sink, |event| reporter.see(event))
         .map_err(advised)
         .with_context(|| format!("shard {shard} failed"))?;
     if session.is_interrupted() || suite.is_empty() { Ok(()) } else { part.outcome(part.commit(session, sink)) }

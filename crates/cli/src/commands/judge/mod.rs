@@ -10,7 +10,7 @@ use std::time::Instant;
 use anyhow::Result;
 use gridwave_base::printable;
 use gridwave_batch::Record;
-use gridwave_batch::internal::{Account, Format};
+use gridwave_batch::{Account, Format};
 use gridwave_diagnose::review;
 use gridwave_judge::{Grade, Judge, Judged, Standing, Unfit, write_grades};
 use gridwave_render::GradeRow;

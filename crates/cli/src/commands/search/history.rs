@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use gridwave_base::{listed, plural};
 use gridwave_render::{Medium, Moment, Scene, Trace};
-use gridwave_search::{Findings, internal};
+use gridwave_search::Findings;
 
 use crate::destination::{Content, Destination, Force, check_apart};
 use crate::session::Session;
@@ -48,7 +48,7 @@ impl HistoryFlags {
 }
 
 fn trace_of(findings: &Findings) -> Trace {
-    let drawn = |internal::Moment { millis, best, upper_bound, millionths }| Moment {
+    let drawn = |gridwave_search::Moment { millis, best, upper_bound, millionths }| Moment {
         seconds: millis as f64 / 1e3,
         best,
         upper_bound,

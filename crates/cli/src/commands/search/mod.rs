@@ -11,8 +11,8 @@ use std::time::Duration;
 use anyhow::{Result, anyhow, bail};
 use gridwave_base::path_name;
 use gridwave_core::{Count, Garden, Problem};
-use gridwave_search::internal::{Keeper, SearchFile};
 use gridwave_search::{Findings, Place, Saved, Search, Shard};
+use gridwave_search::{Keeper, SearchFile};
 
 use crate::destination::{Content, Destination, Force, foreign, refusal};
 use crate::exit::Exit;
@@ -71,7 +71,7 @@ pub(crate) struct Args {
     /// More arguments for srun, such as --partition=long
     #[arg(last = true, value_name = "SRUN_ARGS", requires = "slurm")]
     srun_args: Vec<OsString>,
-    /// For the benchmark: print the pieces' times on standard error
+    /// For the benchmark: print the counts of the work on standard error
     #[arg(long, hide = true)]
     stats: bool,
     #[command(flatten)]
@@ -89,12 +89,12 @@ pub(crate) fn run(args: &Args, session: &Session) -> Result<Exit> {
         bail!("{} is a lake, which needs no search: use `gridwave solve`", path_name(&args.file))
     };
     let time_limit = args.time_limit.map_or(args.heuristic.then_some(HEURISTIC_TIME), |limit| limit.0);
-    let settings = batch.settings.within(time_limit);
+    let settings = batch.settings.within_running(time_limit);
+    let bar = Bar::or_lines(session).until(&settings.stop);
     let mut search =
         Search::with_goal(&garden, args.listing.goal()).seed(args.seed).settings(settings).threads(batch.jobs);
     let counts_all = args.count_optima || args.listing.optima.is_some();
     search = search.count_for((!counts_all).then_some(COUNTING_TIME)).target(args.target);
-    search = if args.stats { search.timed() } else { search };
     search = args.shard.into_iter().fold(search, Search::shard);
     let uses: Vec<_> = [input::file_of(&args.file).0]
         .into_iter()
@@ -108,19 +108,18 @@ pub(crate) fn run(args: &Args, session: &Session) -> Result<Exit> {
     let before = search.so_far();
     announce(args, session, &before);
 
-    let (bar, target) = (Bar::or_lines(session).within(time_limit), args.target);
     let mut watcher = Watcher {
         session,
         bar,
         keeper: &mut keeper,
         history: &mut history,
         time_limit,
-        target,
+        target: args.target,
         has_shown_proof: false,
     };
     let (mut findings, outcome) = match args.slurm.cluster(&args.srun_args)? {
         Some(cluster) => search.run_on(&cluster, |event| watcher.hear(event)),
-        None if args.heuristic => (search.heuristic().run_watched(|so_far| watcher.see_climb(so_far)), Ok(())),
+        None if args.heuristic => (search.heuristic().run_watched(|so_far| watcher.see_annealing(so_far)), Ok(())),
         None => (search.run_watched(|so_far| watcher.see(so_far, "")), Ok(())),
     };
     drop(watcher);
@@ -204,9 +203,7 @@ fn account(args: &Args, session: &Session, findings: &Findings, decided: &Count)
         words::time(seconds)
     ));
     if args.stats {
-        let pieces: Vec<_> = effort.pieces.iter().map(|(took, left)| (took.as_secs_f64(), left)).collect();
-        let stats = serde_json::json!({ "simulated": effort.simulated, "nodes": effort.nodes, "pieces": pieces });
-        console::remark(stats);
+        console::remark(serde_json::json!({ "simulated": effort.simulated, "nodes": effort.nodes }));
     }
 }
 

@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use gridwave_base::{listed, plural};
 use gridwave_search::Findings;
+use gridwave_search::Keeper;
 use gridwave_search::SearchEvent;
-use gridwave_search::internal::Keeper;
 
 use super::history::History;
 use crate::progress::Bar;
@@ -41,7 +41,7 @@ impl Watcher<'_, '_> {
         self.session.tell_of_saved_work(|say| self.bar.aside(say));
     }
 
-    pub(super) fn see_climb(&mut self, so_far: &Findings) {
+    pub(super) fn see_annealing(&mut self, so_far: &Findings) {
         self.keep(so_far);
         self.bar.note_best("", so_far.flowers());
         let elapsed = self.bar.elapsed();

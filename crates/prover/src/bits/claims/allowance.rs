@@ -1,6 +1,7 @@
 //! How much memory and care the claims of one garden may take.
 
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use fearless_simd::Level;
 use gridwave_core::{Settings, Stop};
@@ -12,10 +13,12 @@ use crate::sizes::Sizes;
 #[derive(Debug)]
 pub(in crate::bits) struct Allowance {
     pub(super) level: Level,
-    pub(super) stop: Stop,
+    /// It changes with each turn of a search.
+    stop: Mutex<Stop>,
     pub(super) sites: usize,
     pub(super) fluids: usize,
     pub(in crate::bits) tuning: Tuning,
+    pub(super) bytes: usize,
     bytes_left: AtomicUsize,
     /// What one word is charged at least, for its copies in a thread's walk of the tree.
     least_word_bytes: usize,
@@ -25,15 +28,21 @@ impl Allowance {
     pub(in crate::bits) fn new(sizes: &Sizes, settings: &Settings, bytes: usize, tuning: Tuning) -> Self {
         Self {
             level: level_of(settings),
-            stop: settings.stop.clone(),
+            stop: settings.stop.clone().into(),
             sites: sizes.sites,
             fluids: sizes.fluids,
             tuning,
+            bytes,
             bytes_left: bytes.into(),
-            least_word_bytes: bytes / (tuning.thread_bytes / (size_of::<Word>() * sizes.fluids)),
+            least_word_bytes: bytes / (tuning.thread_bytes / (size_of::<Word>() * sizes.fluids)).max(1),
         }
     }
 
+    pub(in crate::bits) fn stop(&self) -> MutexGuard<'_, Stop> {
+        self.stop.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Nothing is given back, so whether all the claims fit does not depend on the order in which they are made.
     pub(super) fn take(&self, bytes: usize) -> Option<()> {
         self.bytes_left.try_update(Ordering::Relaxed, Ordering::Relaxed, |left| left.checked_sub(bytes)).ok().map(drop)
     }
@@ -43,7 +52,12 @@ impl Allowance {
         self.take((bytes + 3 * size_of::<Word>()).max(self.least_word_bytes))
     }
 
-    pub(super) fn give_back(&self, bytes: usize) {
-        self.bytes_left.fetch_add(bytes, Ordering::Relaxed);
+    pub(in crate::bits) fn taken(&self) -> usize {
+        self.bytes - self.bytes_left.load(Ordering::Relaxed)
+    }
+
+    /// The most that a thread's copies of the words take.
+    pub(in crate::bits) fn thread_bytes(&self) -> usize {
+        self.taken() / self.least_word_bytes.max(1) * size_of::<Word>() * self.fluids
     }
 }

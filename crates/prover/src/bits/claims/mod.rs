@@ -33,8 +33,6 @@ mod site_ties;
 mod trials;
 mod words;
 
-use gridwave_base::dispatch;
-
 use super::land::Land;
 use super::lanes::Lanes;
 use super::territory::Distances;
@@ -66,11 +64,13 @@ pub(super) struct Context<'t> {
 
 impl Claims {
     /// Nothing, if the allowance runs out or the work is stopped.
-    pub(super) fn new(land: &Land, distances: &Distances, allowance: &Allowance) -> Option<(Self, Precedence)> {
-        if land.sites.len() <= Lanes::<2>::COUNT {
-            dispatch!(allowance.level, simd => build::claims::<_, 2>(simd, land, distances, allowance))
-        } else {
-            dispatch!(allowance.level, simd => build::claims::<_, 8>(simd, land, distances, allowance))
-        }
+    pub(super) fn new(
+        land: &Land,
+        distances: &Distances,
+        allowance: &Allowance,
+        threads: usize,
+    ) -> Option<(Self, Precedence)> {
+        let build = if land.sites.len() <= Lanes::<2>::COUNT { build::claims::<2> } else { build::claims::<8> };
+        build(land, distances, allowance, threads)
     }
 }

@@ -17,7 +17,7 @@
 //! ```
 
 use std::sync::OnceLock;
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
 use fearless_simd::prelude::*;
 use gridwave_base::dispatch;
@@ -35,6 +35,7 @@ pub(in crate::bits) struct Pocket {
     /// Each cell, with the second by which those sites alone settle it.
     cells: Vec<(u32, u32)>,
     let_through: AtomicUsize,
+    is_being_opened: AtomicBool,
     own: OnceLock<Option<Claims>>,
 }
 
@@ -59,7 +60,8 @@ impl Claims {
             let mut coarse = Words::default();
             coarse.add(sleeping, [pair, rivals], allowance)?;
             let (pair, sites) = (pair.map(|site| site as u16), sites.into());
-            self.pockets.push(Pocket { pair, coarse, sites, cells, let_through: 0.into(), own: OnceLock::new() });
+            let (let_through, is_being_opened, own) = Default::default();
+            self.pockets.push(Pocket { pair, coarse, sites, cells, let_through, is_being_opened, own });
         } else {
             sure.extend(sleeping);
         }
@@ -88,13 +90,18 @@ impl Pocket {
         self.let_through.load(Ordering::Relaxed) >= allowance.tuning.least_let_through
     }
 
-    /// The claims that replace the coarse ones, unless the allowance runs out.
+    /// The claims that replace the coarse ones, unless the allowance runs out. One thread makes them, and until it has,
+    /// the others go on with the coarse ones.
     pub(in crate::bits) fn open(&self, context: Context) -> Option<&Claims> {
-        self.own.get_or_init(|| dispatch!(context.allowance.level, simd => self.take_apart(simd, context))).as_ref()
+        if self.own.get().is_none() && !self.is_being_opened.swap(true, Ordering::Relaxed) {
+            let _ = self.own.set(dispatch!(context.allowance.level, simd => self.take_apart(simd, context)));
+        }
+        self.own.get()?.as_ref()
     }
 
     fn take_apart<S: Simd>(&self, simd: S, context: Context) -> Option<Claims> {
         let (mut claims, mut trials, mut sites) = (Claims::default(), Trials::new(context), self.sites.clone());
+        let stop = context.allowance.stop().clone();
         let sleeper = |&(cell, settled)| Sleeper::new(simd, context, &self.sites, cell, settled);
         let sleepers: Vec<Sleeper> = self.cells.iter().map(sleeper).collect();
         for first in (0..context.allowance.sites).filter(|site| !self.sites.contains(site)) {
@@ -102,7 +109,7 @@ impl Pocket {
             let (sure, sleepers) = follow(simd, context, &mut trials, &sites, &sleepers);
             claims.words.add(&sure, [[first, sites[0]], [sites[0], sites[1]]], context.allowance)?;
             for second in (0..context.allowance.sites).filter(|site| !self.sites.contains(site) && *site != first) {
-                context.allowance.stop.check().ok()?;
+                stop.check().ok()?;
                 sites.push(second);
                 let (sure, mut sleepers) = follow(simd, context, &mut trials, &sites, &sleepers);
                 trials.thin_out(simd, &sites, &mut sleepers);

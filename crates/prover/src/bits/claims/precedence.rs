@@ -6,10 +6,10 @@ use super::Sites;
 use crate::bits::land::Land;
 use crate::bits::territory::{Distances, NEVER};
 
-/// The low bits of a key, which hold the wins.
-const WINS: u32 = 0xff;
+use crate::parallel;
 
-/// A key for each cell and site. The lower goes first, and of equal ones the lower site.
+/// A key for each cell and site: the distance, and in the lowest byte the wins that the site lacks. The lower goes first,
+/// and of equal ones the lower site.
 #[derive(Debug)]
 pub(in crate::bits) struct Precedence {
     vectors: usize,
@@ -21,20 +21,20 @@ impl Precedence {
         land.cells() * land.sites.len().next_multiple_of(16) * size_of::<u32>()
     }
 
-    pub(super) fn by_distance(land: &Land, distances: &Distances) -> Self {
+    /// `wins` has, for each site, the number of rivals that cannot keep it from each cell, or else nothing.
+    pub(super) fn new(land: &Land, distances: &Distances, wins: &[&[u8]], threads: usize) -> Self {
         let vectors = land.sites.len().div_ceil(16);
-        let mut keys = vec![[u32::MAX; 16]; land.cells() * vectors];
-        for site in 0..land.sites.len() {
-            for (keys, second) in keys.chunks_exact_mut(vectors).zip(distances.of(site).as_flattened()) {
-                keys[site / 16][site % 16] = second << 8 | WINS;
+        let mut keys = vec![[0; 16]; land.cells() * vectors];
+        parallel::fill_rows(threads, &mut keys, vectors, |rows, first| {
+            rows.fill([u32::MAX; 16]);
+            for (site, wins) in wins.iter().enumerate() {
+                let seconds = distances.of(site).as_flattened();
+                for (keys, cell) in rows.chunks_exact_mut(vectors).zip(first..) {
+                    keys[site / 16][site % 16] = seconds[cell] << 8 | u32::from(!wins.get(cell).unwrap_or(&0));
+                }
             }
-        }
+        });
         Self { vectors, keys }
-    }
-
-    #[inline(always)]
-    pub(super) fn credit(&mut self, cell: u32, site: usize, wins: u32) {
-        self.keys[cell as usize * self.vectors + site / 16][site % 16] -= wins.min(WINS);
     }
 
     #[inline(always)]

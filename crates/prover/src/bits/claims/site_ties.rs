@@ -30,11 +30,6 @@ pub(super) struct SiteTies<const W: usize> {
 impl<const W: usize> SiteTies<W> {
     const NO_TIE: Tie<W> = Tie { cell: 0, rivals: Lanes::NONE, direct: Lanes::NONE, outcomes: Outcomes::UNTIED };
 
-    /// The most that it takes beyond a thread's own allowance for each cell.
-    pub(super) fn bytes(land: &Land) -> usize {
-        land.cells() * (size_of::<Tie<W>>() - size_of::<Tie<2>>())
-    }
-
     pub(super) fn new(land: &Land) -> Self {
         Self { ties: vec![Self::NO_TIE], places: vec![0; land.table_len()], order: Vec::new() }
     }

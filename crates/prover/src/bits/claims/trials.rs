@@ -65,13 +65,19 @@ pub(super) struct Trials<'a> {
 }
 
 impl<'a> Trials<'a> {
+    /// For the pairs of a pocket.
     pub(super) fn new(context: Context<'a>) -> Self {
         Self {
             context,
             territory: Territory::new(context.land),
             simulation: Simulation::default(),
-            trials_left: context.allowance.tuning.most_trials,
+            trials_left: [0, context.allowance.tuning.most_trials[2]],
         }
+    }
+
+    /// Goes on to the pairs of one site. Each site has trials of its own, so it makes no difference which thread has it.
+    pub(super) fn start_site(&mut self) {
+        self.trials_left[1] = self.context.allowance.tuning.most_trials[1];
     }
 
     /// Leaves the `sleepers` of `sites` fewer sites that wake them.

@@ -119,6 +119,10 @@ impl Words {
         Some(())
     }
 
+    pub(super) fn append(&mut self, mut more: Self) {
+        self.0.append(&mut more.0);
+    }
+
     #[inline(always)]
     pub(in crate::bits) fn iter(&self) -> impl Iterator<Item = Word<'_>> {
         self.0.iter().map(|(word, effects)| Word { effects, ..*word })

@@ -60,11 +60,11 @@ pub(super) struct Bound {
 }
 
 impl Bound {
-    /// Starts on `node`, in a search for about `floor` flowers. Its borders are still to be weighed.
+    /// Starts on `node`, in a search for about `cutoff` flowers. Its borders are still to be weighed.
     #[inline(always)]
-    pub(super) fn measure<S: Simd>(&mut self, simd: S, node: &mut Node, sizes: &Sizes, floor: u32) {
+    pub(super) fn measure<S: Simd>(&mut self, simd: S, node: &mut Node, sizes: &Sizes, cutoff: u32) {
         let lanes = node.candidates.len();
-        self.weights.weigh(simd, node, sizes, floor);
+        self.weights.weigh(simd, node, sizes, cutoff);
         self.wanted = node.wanted;
         self.live.clear();
         self.live.extend(0..lanes);
@@ -78,16 +78,16 @@ impl Bound {
         }
     }
 
-    /// Drops the colourings and candidates that cannot reach the `floor`, and picks the favourite.
+    /// Drops the colourings and candidates that cannot reach the `cutoff`, and picks the favourite.
     /// Says whether anything is left.
-    pub(super) fn narrow<S: Simd>(&mut self, simd: S, floor: u32) -> bool {
+    pub(super) fn narrow<S: Simd>(&mut self, simd: S, cutoff: u32) -> bool {
         while self.live.len() >= self.wanted {
             simd.vectorize(
                 #[inline(always)]
                 || with_zeros!(simd, self.wanted - 1, highest => self.measure_reaches(simd, highest)),
             );
             let before = self.live.len();
-            if !self.narrow_once(simd, floor) {
+            if !self.narrow_once(simd, cutoff) {
                 break;
             }
             // One candidate less is not worth another round.
@@ -105,26 +105,26 @@ impl Bound {
         simd: S,
         node: &Node,
         (parent, its_bound): (&Node, &Self),
-        floor: u32,
+        cutoff: u32,
     ) -> bool {
         for (reach, &site) in self.reaches.iter_mut().zip(&node.candidates) {
             *reach = its_bound.reaches[parent.lane(site as u16)];
         }
         // In other units, they are of no use.
-        self.weights.unit != its_bound.weights.unit || self.narrow_once(simd, floor)
+        self.weights.unit != its_bound.weights.unit || self.narrow_once(simd, cutoff)
     }
 
-    fn narrow_once<S: Simd>(&mut self, simd: S, floor: u32) -> bool {
+    fn narrow_once<S: Simd>(&mut self, simd: S, cutoff: u32) -> bool {
         simd.vectorize(
             #[inline(always)]
-            || self.narrow_once_inline(simd, floor),
+            || self.narrow_once_inline(simd, cutoff),
         )
     }
 
     #[inline(always)]
-    fn narrow_once_inline<S: Simd>(&mut self, simd: S, floor: u32) -> bool {
+    fn narrow_once_inline<S: Simd>(&mut self, simd: S, cutoff: u32) -> bool {
         self.clear_margins();
-        let (needed, mut any) = (u16x16::splat(simd, self.weights.unit.down(floor)), 0);
+        let (needed, mut any) = (u16x16::splat(simd, self.weights.unit.down(cutoff)), 0);
         for at in 0..self.running.len() {
             let (running, left) = (self.running[at], load_both(simd, &self.weights.left[at]));
             let question = Question { group: at, running, left, needed, with: None };
@@ -150,14 +150,14 @@ impl Bound {
     }
 
     /// Gives the `child` that chooses `lane`, which is no longer live, the colourings and candidates with which it may
-    /// reach the `floor`, and says whether there are any. This spares building most children, and makes the others smaller.
+    /// reach the `cutoff`, and says whether there are any. This spares building most children, and makes the others smaller.
     #[inline(always)]
     pub(super) fn start_child<S: Simd>(
         &mut self,
         simd: S,
         (node, sizes): (&Node, &Sizes),
         lane: usize,
-        floor: u32,
+        cutoff: u32,
         child: &mut Node,
     ) -> bool {
         let (depth, lanes) = (node.chosen.len(), node.candidates.len());
@@ -173,7 +173,7 @@ impl Bound {
                 let mut left = load_both(simd, &self.weights.left[at]);
                 let running = self.running[at] & left[colour].simd_gt(0).to_bitmask() as u16;
                 left[colour] = left[colour].saturating_sub(1);
-                let needed = u16x16::splat(simd, self.weights.unit.down(floor))
+                let needed = u16x16::splat(simd, self.weights.unit.down(cutoff))
                     .saturating_sub(load(simd, &self.weights.own[at * lanes + lane][colour]));
                 let question = Question { group: at, running, left, needed, with: Some((lane, colour)) };
                 survivors[colour] = self.keep_running(simd, &question, self.wanted - 1);

@@ -18,7 +18,7 @@ mod weights;
 use fearless_simd::prelude::*;
 
 use super::claims::{Claims, Context, Sites};
-use super::cut::Cut;
+use super::max_cut::MaxCut;
 use crate::sizes::Sizes;
 use crate::subset::colours_of;
 use crate::task::{Mark, Task};
@@ -42,7 +42,7 @@ pub(super) struct Tree<'t> {
     path: Vec<Level<'t>>,
     /// Those that the task gives. Their sites are the first that are chosen.
     colours: Vec<(usize, Mark)>,
-    cut: Cut,
+    cut: MaxCut,
     subset: Vec<usize>,
 }
 
@@ -54,8 +54,8 @@ impl<'t> Tree<'t> {
         Self { claims, context, sizes, ceiling, path, colours, cut, subset }
     }
 
-    /// Builds the node of `task`, in a search for about `floor` flowers, and returns its depth.
-    fn start<S: Simd>(&mut self, simd: S, task: &Task, floor: u32) -> usize {
+    /// Builds the node of `task`, in a search for about `cutoff` flowers, and returns its depth.
+    fn start<S: Simd>(&mut self, simd: S, task: &Task, cutoff: u32) -> usize {
         self.colours = colours_of(task);
         let chosen: Vec<usize> = self.colours.iter().map(|&(site, _)| site).chain(task.sites(Mark::Chosen)).collect();
         let depth = chosen.len();
@@ -71,7 +71,7 @@ impl<'t> Tree<'t> {
             simd.vectorize(
                 #[inline(always)]
                 || {
-                    bound.measure(simd, node, &self.sizes, floor);
+                    bound.measure(simd, node, &self.sizes, cutoff);
                     bound.weights.weigh_borders(node);
                 },
             );
@@ -94,23 +94,23 @@ impl<'t> Tree<'t> {
         bound.live.remove(bound.favourite)
     }
 
-    /// Builds the child that chooses `lane`, in a search for about `best` flowers, and says whether it may reach the `floor`.
-    fn choose<S: Simd>(&mut self, simd: S, depth: usize, lane: usize, best: u32, floor: u32) -> bool {
+    /// Builds the child that chooses `lane`, in a search for about `best` flowers, and says whether it may reach the `cutoff`.
+    fn choose<S: Simd>(&mut self, simd: S, depth: usize, lane: usize, best: u32, cutoff: u32) -> bool {
         simd.vectorize(
             #[inline(always)]
-            || self.build_child(simd, depth, lane, best, floor),
+            || self.build_child(simd, depth, lane, best, cutoff),
         )
     }
 
     #[inline(always)]
-    fn build_child<S: Simd>(&mut self, simd: S, depth: usize, lane: usize, best: u32, floor: u32) -> bool {
+    fn build_child<S: Simd>(&mut self, simd: S, depth: usize, lane: usize, best: u32, cutoff: u32) -> bool {
         let [Level { node, bound }, child, ..] = &mut self.path[depth..] else {
             unreachable!("a leaf chooses nothing")
         };
-        if !bound.start_child(simd, (node, &self.sizes), lane, floor, &mut child.node) {
+        if !bound.start_child(simd, (node, &self.sizes), lane, cutoff, &mut child.node) {
             return false;
         }
-        if floor >= self.ceiling {
+        if cutoff >= self.ceiling {
             // Only sites that can all tie with each other reach the ceiling.
             let square = self.context.land.on_dark_square[node.candidates[lane]];
             child.node.candidates.retain(|&site| self.context.land.on_dark_square[site] == square);
@@ -129,7 +129,7 @@ impl<'t> Tree<'t> {
         child.bound.measure(simd, &mut child.node, &self.sizes, best);
         // A pocket brings claims that the parent never had.
         if !opened_a_pocket {
-            if !child.bound.narrow_as_child(simd, &child.node, (node, bound), floor) {
+            if !child.bound.narrow_as_child(simd, &child.node, (node, bound), cutoff) {
                 return false;
             }
             child.node.follow_open(node, &child.bound.live);

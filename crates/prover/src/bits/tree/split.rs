@@ -7,7 +7,7 @@ use super::Tree;
 use crate::split::Split;
 use crate::task::Task;
 
-/// Every placement reaches this floor.
+/// Every placement reaches this cutoff.
 const KEEP_ALL: u32 = 0;
 
 impl Tree<'_> {

@@ -7,8 +7,8 @@ use proptest::prelude::*;
 
 use super::{Level, Mark, Simd, Task, Tree};
 use crate::best::Coloured;
-use crate::bits::tests::{EVERY_TABLE, gardens, grown, seeded};
-use crate::bits::{Tables, Tuning};
+use crate::bits::Tuning;
+use crate::bits::tests::{EVERY_TABLE, gardens, grown, seeded, tables};
 
 /// Starts at a random node above `placement`, and follows it down. No step may lose it.
 fn follow<S: Simd>(simd: S, tree: &mut Tree, placement: &Coloured, flowers: u32, random: &mut Random) {
@@ -39,7 +39,7 @@ fn follow<S: Simd>(simd: S, tree: &mut Tree, placement: &Coloured, flowers: u32,
 
 /// For every placement, the claims that it holds awake under `tuning`. Each is checked against its flowers.
 pub(in crate::bits) fn claimed(garden: &Garden, tuning: Tuning) -> Vec<u32> {
-    let tables = Tables::new(garden, &Settings::default(), tuning);
+    let tables = tables(garden, &Settings::default(), tuning);
     let (Tree { claims, context, sizes, .. }, mut node) = (tables.tree().unwrap(), super::Node::default());
     let count = |(Coloured { green, red }, flowers)| {
         node.chosen = [&*green, &red].concat();
@@ -77,7 +77,7 @@ proptest! {
 
     #[test]
     fn no_node_falls_below_a_completion(garden in gardens((1..=3usize, 1..=3usize)), seed: u64) {
-        let (tables, mut random) = (Tables::new(&garden, &Settings::default(), EVERY_TABLE), Random::new(seed));
+        let (tables, mut random) = (tables(&garden, &Settings::default(), EVERY_TABLE), Random::new(seed));
         let mut tree = tables.tree().unwrap();
         for (placement, flowers) in grown(&garden) {
             dispatch!(tables.level, simd => follow(simd, &mut tree, &placement, flowers, &mut random));
@@ -90,7 +90,7 @@ proptest! {
 
     #[test]
     fn nor_does_one_with_many_fluids_or_sites(garden in prop_oneof![gardens((5..=12usize, 6..=12usize)), crowded()], seed: u64) {
-        let (tables, mut random) = (Tables::new(&garden, &Settings::default(), EVERY_TABLE), Random::new(seed));
+        let (tables, mut random) = (tables(&garden, &Settings::default(), EVERY_TABLE), Random::new(seed));
         let (mut tree, mut queue) = (tables.tree().unwrap(), gridwave_core::internal::QueueEngine::new(&garden));
         let mut sites: Vec<usize> = (0..tables.sizes.sites).collect();
         for _ in 0..100 {

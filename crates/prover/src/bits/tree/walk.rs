@@ -21,7 +21,7 @@ impl Tree<'_> {
         best: &mut Best,
         pace: &mut Pace,
     ) -> Vec<Task> {
-        let depth = pace.after(|| self.start(simd, task, best.floor()));
+        let depth = pace.after(|| self.start(simd, task, best.cutoff()));
         let mut walk = Walk { simd, tree: self, scorer, best, pace, left: Vec::new() };
         let _ = walk.visit(depth);
         walk.left.reverse();
@@ -48,14 +48,14 @@ impl<S: Simd, const W: usize> Walk<'_, '_, '_, S, W> {
     }
 
     fn visit_children(&mut self, depth: usize) -> Flow {
-        while let Some(floor) = self.narrow(depth) {
-            if self.best.goal == Goal::FirstPlacement && floor >= self.tree.ceiling {
+        while let Some(cutoff) = self.narrow(depth) {
+            if self.best.goal == Goal::FirstPlacement && cutoff >= self.tree.ceiling {
                 // Only an earlier placement is still of use.
                 self.tree.path[depth].bound.favourite = 0;
             }
             let (lane, node) = (self.tree.take_favourite(depth), &self.tree.path[depth].node);
             self.pace.spend(1000 + 30 * (node.offered.len() + node.open.len()));
-            let is_built = self.tree.choose(self.simd, depth, lane, self.best.floor(), floor);
+            let is_built = self.tree.choose(self.simd, depth, lane, self.best.cutoff(), cutoff);
             self.scorer.work.nodes += u64::from(is_built);
             if is_built && self.visit(depth + 1).is_break() || self.pace.is_over() {
                 self.left.extend(self.tree.rest(depth));
@@ -68,18 +68,18 @@ impl<S: Simd, const W: usize> Walk<'_, '_, '_, S, W> {
     /// Scores the node at `depth` and drops the candidates that it can. Returns the flowers that matter
     /// there, if it can grow as many.
     fn narrow(&mut self, depth: usize) -> Option<u32> {
-        let floor = self.floor(depth);
-        (floor <= self.tree.ceiling).then_some(())?;
+        let cutoff = self.cutoff(depth);
+        (cutoff <= self.tree.ceiling).then_some(())?;
         let Level { node, bound } = &mut self.tree.path[depth];
-        bound.narrow(self.simd, floor).then_some(())?;
+        bound.narrow(self.simd, cutoff).then_some(())?;
         node.tidy(&bound.live);
-        Some(floor)
+        Some(cutoff)
     }
 
     /// Where only the first best placement is wanted, a node whose placements all come later must beat it.
-    fn floor(&self, depth: usize) -> u32 {
+    fn cutoff(&self, depth: usize) -> u32 {
         let Some(first) = self.best.firsts.first().filter(|_| self.best.goal == Goal::FirstPlacement) else {
-            return self.best.floor();
+            return self.best.cutoff();
         };
         let (Level { node, bound }, sizes) = (&self.tree.path[depth], &self.tree.sizes);
         let bits = |colour: u16| (0..node.palette.coloured).filter(move |position| colour >> position & 1 == 1);
@@ -104,12 +104,12 @@ impl<S: Simd, const W: usize> Walk<'_, '_, '_, S, W> {
             .greens
             .iter()
             .any(|&greens| may_be_earlier(greens) || sizes.is_mirrored() && may_be_earlier(!greens));
-        self.best.floor() + u32::from(!is_possible)
+        self.best.cutoff() + u32::from(!is_possible)
     }
 
     fn visit_subset(&mut self) -> Flow {
         let Tree { claims, context, path, sizes, colours, cut, subset, .. } = self.tree;
-        let (leaf, floor) = (&path[sizes.fluids].node, self.best.floor());
+        let (leaf, cutoff) = (&path[sizes.fluids].node, self.best.cutoff());
         let is_listed = leaf.palette.coloured == sizes.fluids;
         subset.clone_from(&leaf.chosen);
         let has_cut = context.allowance.tuning.has_cut;
@@ -118,7 +118,7 @@ impl<S: Simd, const W: usize> Walk<'_, '_, '_, S, W> {
                 leaf.held.iter().map(|word| (word.rivals.map(|site| leaf.position(site)), word.awake().count_ones()));
             let may_grow = self.simd.vectorize(
                 #[inline(always)]
-                || cut.start(&leaf.chosen, colours.len(), borders, floor),
+                || cut.start(&leaf.chosen, colours.len(), borders, cutoff),
             );
             self.pace.spend(20 * std::mem::take(&mut cut.work));
             if !may_grow {

@@ -28,10 +28,10 @@ pub(super) struct Weights {
 }
 
 impl Weights {
-    /// Weighs all but the borders, in units that suit a search for about `floor` flowers.
+    /// Weighs all but the borders, in units that suit a search for about `cutoff` flowers.
     #[inline(always)]
-    pub(super) fn weigh<S: Simd>(&mut self, simd: S, node: &mut Node, sizes: &Sizes, floor: u32) {
-        (self.lanes, self.unit) = (node.candidates.len(), Unit::for_floor(floor));
+    pub(super) fn weigh<S: Simd>(&mut self, simd: S, node: &mut Node, sizes: &Sizes, cutoff: u32) {
+        (self.lanes, self.unit) = (node.candidates.len(), Unit::for_cutoff(cutoff));
         self.is_in_pocket = node.is_in_pocket;
         self.weigh_claims(node);
         self.left.clear();
@@ -132,10 +132,10 @@ fn differ<S: Simd>(simd: S, may_be: &[[Block; 2]], node: &Node, [first, second]:
 pub(super) struct Unit(u32);
 
 impl Unit {
-    /// As fine as leaves room for twice `floor`.
+    /// As fine as leaves room for twice `cutoff`.
     #[inline(always)]
-    fn for_floor(floor: u32) -> Self {
-        Self((1 << 31) / floor.max(256))
+    fn for_cutoff(cutoff: u32) -> Self {
+        Self((1 << 31) / cutoff.max(256))
     }
 
     #[inline(always)]

@@ -53,9 +53,9 @@ impl<'t> Counts<'t> {
         Self { trios, land, distances, races, late: Late::new(land), order, cells, sleepers, rows, has_row }
     }
 
-    /// Every two sites that may grow `floor` flowers against the `lone` one, each with its bound. The lower is first.
+    /// Every two sites that may grow `cutoff` flowers against the `lone` one, each with its bound. The lower is first.
     #[inline(always)]
-    pub(in crate::bits) fn hopeful<S: Simd>(&mut self, simd: S, lone: usize, floor: u32) -> Vec<([usize; 2], u32)> {
+    pub(in crate::bits) fn hopeful<S: Simd>(&mut self, simd: S, lone: usize, cutoff: u32) -> Vec<([usize; 2], u32)> {
         let (trios, mut hopeful) = (self.trios, Vec::new());
         let [kind, others] =
             [true, false].map(|is_own| &trios.kinds[usize::from(self.land.on_dark_square[lone] == is_own)]);
@@ -63,23 +63,23 @@ impl<'t> Counts<'t> {
         let most = |cells: &Cells| (cells.flowers.len() + cells.late.len() + cells.unsure.len()) as u32;
         // One of the two has at least half.
         for rival in (0..kind.len()).filter(|&rival| kind[rival] != lone) {
-            if 2 * most(&self.cells[rival]) < floor {
+            if 2 * most(&self.cells[rival]) < cutoff {
                 continue;
             }
             self.fill_row(simd, lone, kind, rival);
             for (third, &site) in kind.iter().enumerate().filter(|&(third, &site)| third != rival && site != lone) {
                 let own = self.count(rival, site);
-                if 2 * own >= floor && own + most(&self.cells[third]) >= floor {
+                if 2 * own >= cutoff && own + most(&self.cells[third]) >= cutoff {
                     self.fill_row(simd, lone, kind, third);
                     let theirs = self.count(third, kind[rival]);
-                    if own + theirs >= floor && (own, rival) > (theirs, third) {
+                    if own + theirs >= cutoff && (own, rival) > (theirs, third) {
                         hopeful.push(([kind[rival], site], own + theirs));
                     }
                 }
             }
-            if most(&self.cells[rival]) >= floor {
+            if most(&self.cells[rival]) >= cutoff {
                 let counted = others.iter().map(|&site| ([kind[rival], site], self.count(rival, site)));
-                hopeful.extend(counted.filter(|&(_, count)| count >= floor));
+                hopeful.extend(counted.filter(|&(_, count)| count >= cutoff));
             }
         }
         hopeful.iter_mut().for_each(|(pair, _)| pair.sort_unstable());

@@ -21,6 +21,7 @@ use fearless_simd::prelude::*;
 use super::land::Land;
 use super::lanes::Lanes;
 use super::territory::Distances;
+use crate::parallel;
 pub(super) use counts::Counts;
 
 /// The sites in each row of distances or counts.
@@ -49,7 +50,12 @@ impl Trios {
         fits.then(|| land.cells() * (sites + 64) * size_of::<u16>())
     }
 
-    pub(super) fn new(land: &Land, distances: &Distances) -> Self {
+    /// About what the [`Counts`] of one thread take: some lanes for each cell, and a count for each two sites.
+    pub(super) fn thread_bytes(land: &Land) -> usize {
+        2 * land.sites.len() * (land.cells() + land.sites.len())
+    }
+
+    pub(super) fn new(land: &Land, distances: &Distances, threads: usize) -> Self {
         let sites = 0..land.sites.len();
         let kinds = [false, true]
             .map(|dark| sites.clone().filter(|&site| land.on_dark_square[site] == dark).collect::<Vec<_>>());
@@ -59,13 +65,17 @@ impl Trios {
             vectors += kind.len().div_ceil(32);
         }
         // With room to read all the lanes from the last column.
-        let mut from_cell = vec![[u16::MAX; 32]; land.cells() * vectors + 2 * Self::WIDEST];
-        for (site, column) in columns.iter().enumerate() {
-            let seconds = &distances.of(site).as_flattened()[..land.cells()];
-            for (row, &second) in from_cell.chunks_exact_mut(vectors).zip(seconds) {
-                row[column / 32][column % 32] = second.min(u16::MAX.into()) as u16;
+        let mut from_cell = vec![[0; 32]; land.cells() * vectors + 2 * Self::WIDEST];
+        let (of_cells, room) = from_cell.split_at_mut(land.cells() * vectors);
+        room.fill([u16::MAX; 32]);
+        parallel::fill_rows(threads, of_cells, vectors, |rows, first| {
+            rows.fill([u16::MAX; 32]);
+            for (site, column) in columns.iter().enumerate() {
+                for (row, &second) in rows.chunks_exact_mut(vectors).zip(&distances.of(site).as_flattened()[first..]) {
+                    row[column / 32][column % 32] = second.min(u16::MAX.into()) as u16;
+                }
             }
-        }
+        });
         Self { kinds, columns, vectors, from_cell }
     }
 

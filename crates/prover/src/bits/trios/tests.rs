@@ -8,11 +8,11 @@ use gridwave_core::{Garden, Settings, Soil};
 use proptest::prelude::*;
 
 use crate::best::Coloured;
-use crate::bits::tests::{EVERY_TABLE, gardens, grown, seeded};
-use crate::bits::{Tables, Tuning};
+use crate::bits::Tuning;
+use crate::bits::tests::{EVERY_TABLE, gardens, grown, seeded, tables};
 
 fn check_trios(garden: &Garden, placements: impl Iterator<Item = (Coloured, u32)>) {
-    let tables = Tables::new(garden, &Settings::default(), Tuning { has_trios: true, ..EVERY_TABLE });
+    let tables = tables(garden, &Settings::default(), Tuning { has_trios: true, ..EVERY_TABLE });
     let (mut counts, mut hopeful) = (tables.counts().unwrap(), BTreeMap::new());
     for (Coloured { green, red }, flowers) in placements.filter(|&(_, flowers)| flowers > 0) {
         let (lone, pair) = if green.len() == 1 { (green[0], &red) } else { (red[0], &green) };

@@ -1,64 +1,61 @@
 //! One case on its way to a record, whoever solves it: a thread here, or a cluster.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use gridwave_core::{Garden, Problem};
-use gridwave_search::internal::Keeper;
-use gridwave_search::{Findings, Goal, Place, Saved, Store};
+use gridwave_core::{Garden, Problem, Settings};
+use gridwave_search::{Findings, Goal, Keeper, Place, Saved, Search, Store};
 
 use crate::attempt::Attempt;
-use crate::backlog::Hard;
 use crate::batch::Batch;
+use crate::done::Done;
 use crate::journal::Journal;
-use crate::record::{Record, Verdict};
+use crate::record::Verdict;
 use crate::solver::{Solver, keeper_of};
 
-/// How often a search is written to the journal.
-const SAVE_EVERY: Duration = Duration::from_millis(900);
-
-/// A case that has its row.
-pub(crate) struct Done {
-    pub(crate) record: Record,
-    /// Whether it is of this run's shard.
-    pub(crate) is_own: bool,
-    /// Whether a table made it `WA` before it was solved.
-    pub(crate) is_disputed: bool,
-}
+/// A garden gets this long to find its answer, even when its bounds already show that the expected one is wrong.
+const TIME_FOR_A_WRONG_ANSWER: Duration = Duration::from_millis(500);
 
 /// What a case needs at first.
 pub(crate) enum Need<'j> {
     Nothing(Done),
     /// With all that is known of its search.
-    Solving(Task<'j>, Problem, Option<Box<Saved>>),
-}
-
-/// What a turn came to.
-#[allow(clippy::large_enum_variant, reason = "nearly every case is over after one turn")]
-pub(crate) enum Turn<'j> {
-    Over(Done),
-    Again(Box<Hard<'j>>),
+    Solving(Unsolved<'j>, Problem, Option<Box<Saved>>),
 }
 
 /// A case that is to be solved.
-pub(crate) struct Task<'j> {
+pub(crate) struct Unsolved<'j> {
     pub(crate) done: Done,
     batch: &'j Batch,
-    keeper: Option<Box<Keeper<'j>>>,
-    /// Its share of its input.
-    pub(crate) share: f64,
-    pub(crate) reading_time: Duration,
-    /// The time that all finished turns have taken, and how much of that was in earlier runs.
+    /// A garden has one, except while that is saving.
+    pub(crate) saver: Option<Box<Saver<'j>>>,
+    reading_time: Duration,
+    /// The time that it has had, and how much of that was in earlier runs.
     pub(crate) spent: Duration,
-    pub(crate) earlier: Duration,
-    /// The share of its search that was decided after its last turn.
-    pub(crate) decided: f64,
-    noted: Option<Instant>,
+    earlier: Duration,
 }
 
-impl<'j> Task<'j> {
-    pub(crate) fn new(done: Done, batch: &'j Batch, share: f64, reading_time: Duration) -> Self {
-        let (spent, earlier) = Default::default();
-        Self { done, batch, keeper: None, share, reading_time, spent, earlier, decided: 0.0, noted: None }
+/// Saves the search of one garden.
+pub(crate) struct Saver<'j> {
+    keeper: Keeper<'j>,
+    /// With the garden's fingerprint.
+    journal: Option<(&'j Journal, u128)>,
+}
+
+impl Saver<'_> {
+    /// Writes the findings `so_far` to the journal, and to the store if that is due. They have taken this `time` in all.
+    pub(crate) fn save(&mut self, so_far: &Findings, time: Duration) {
+        if !so_far.is_finished() {
+            self.keeper.save_now_and_then(so_far);
+        }
+        if let Some((journal, case)) = self.journal {
+            journal.note(case, &Attempt::of_search(so_far, time, Some(self.keeper.name())));
+        }
+    }
+}
+
+impl<'j> Unsolved<'j> {
+    pub(crate) fn new(done: Done, batch: &'j Batch, reading_time: Duration) -> Self {
+        Self { done, batch, saver: None, reading_time, spent: Duration::ZERO, earlier: Duration::ZERO }
     }
 
     /// Takes what the journal and the store have of its `problem`.
@@ -77,7 +74,7 @@ impl<'j> Task<'j> {
         let saved = if let Problem::Garden(garden) = &problem { self.recall(garden) } else { None };
         match saved {
             _ if settings.stop.check().is_ok() => Need::Solving(self, problem, saved.map(Box::new)),
-            Some(saved) => Need::Nothing(self.give_up(saved.findings())),
+            Some(saved) => Need::Nothing(self.conclude_search(saved.findings())),
             None => Need::Nothing(self.done),
         }
     }
@@ -91,67 +88,50 @@ impl<'j> Task<'j> {
         self.batch.time_limit.map(|limit| limit.saturating_sub(self.spent - self.earlier))
     }
 
+    /// Those of its batch, which stop it when it has had that.
+    pub(crate) fn settings(&self) -> Settings {
+        self.batch.settings.within_running(self.time_left())
+    }
+
+    /// The search of its `garden`, from all that is `saved` of it. Only the end of the run stops that.
+    pub(crate) fn search<'g>(&self, garden: &'g Garden, saved: Option<Saved>) -> Search<'g> {
+        Solver::new(self.batch.settings.clone()).search(garden, saved).memory(self.batch.memory)
+    }
+
     /// All that its own file, the journal and the store know of its `garden`.
     fn recall(&mut self, garden: &Garden) -> Option<Saved> {
-        let in_journal = self.batch.journal.as_ref().and_then(|journal| journal.search(self.fingerprint(), garden));
+        let journal = self.batch.journal.as_deref().map(|journal| (journal, self.fingerprint()));
         let record = &mut self.done.record;
         let mut keeper = keeper_of(self.batch.store.as_deref(), &record.case, record.checkpoint.take());
-        if let Some(saved) = in_journal {
+        if let Some(saved) = journal.and_then(|(journal, case)| journal.search(case, garden)) {
             keeper.add_record(Place::Journal, saved);
         }
-        let saved = self.keeper.insert(keeper.into()).recall(garden, Goal::FirstPlacement)?;
+        let saved = self.saver.insert(Saver { keeper, journal }.into()).keeper.recall(garden, Goal::FirstPlacement)?;
         (self.spent, self.earlier) = (saved.time(), saved.time());
         Some(saved)
     }
 
-    /// Saves the findings `so_far`, if that is due. This turn has `taken` so long.
-    pub(crate) fn save_now_and_then(&mut self, taken: Duration, so_far: &Findings) {
-        self.keeper.iter_mut().for_each(|keeper| keeper.save_now_and_then(so_far));
-        if self.noted.map_or(taken, |noted| noted.elapsed()) >= SAVE_EVERY {
-            self.note(so_far, self.spent + taken);
-            self.noted = Some(Instant::now());
-        }
+    /// Saves the findings of its garden `so_far`.
+    pub(crate) fn note(&mut self, so_far: &Findings) {
+        self.saver.iter_mut().for_each(|saver| saver.save(so_far, self.spent));
     }
 
-    /// Ends a garden's turn, which has `taken` so long.
-    pub(crate) fn end_turn(mut self, taken: Duration, findings: Findings) -> Turn<'j> {
-        (self.spent, self.noted) = (self.spent + taken, None);
-        self.note(&findings, self.spent);
-        if findings.is_finished()
-            || self.is_refuted(&findings)
-            || self.time_left() == Some(Duration::ZERO)
-            || self.batch.settings.stop.check().is_err()
-        {
-            return Turn::Over(self.give_up(findings));
-        }
-        self.decided = findings.share_decided();
-        Turn::Again(Hard { saved: findings.save().having_taken(self.spent), task: self }.into())
+    /// Whether a garden whose answer lies within these `bounds` is to get no more time.
+    pub(crate) fn has_had_enough(&self, bounds: [u32; 2]) -> bool {
+        self.time_left() == Some(Duration::ZERO) || self.is_refuted(bounds) && self.spent >= TIME_FOR_A_WRONG_ANSWER
     }
 
-    /// Goes without a turn, and with only what was `saved` before.
-    pub(crate) fn skip_turn(self, saved: Saved) -> Turn<'j> {
-        let garden = saved.garden().clone();
-        let so_far = Solver::new(self.batch.settings.clone()).search(&garden, Some(saved)).so_far();
-        self.end_turn(Duration::ZERO, so_far)
-    }
-
-    fn note(&self, findings: &Findings, spent: Duration) {
-        if let Some(journal) = &self.batch.journal {
-            journal.note(self.fingerprint(), &Attempt::of_search(findings, spent, Some(&self.done.record.case)));
-        }
-    }
-
-    /// Whether the expected answer is known to be wrong.
-    fn is_refuted(&self, findings: &Findings) -> bool {
-        let possible = || u64::from(findings.flowers())..=findings.upper_bound().into();
-        self.done.record.expected.is_some_and(|expected| !possible().contains(&expected))
+    /// Whether the expected answer lies outside the bounds.
+    fn is_refuted(&self, [least, most]: [u32; 2]) -> bool {
+        self.done.record.expected.is_some_and(|expected| !(least.into()..=most.into()).contains(&expected))
     }
 
     /// The row of a garden that gets no further turn.
-    pub(crate) fn give_up(mut self, mut findings: Findings) -> Done {
+    pub(crate) fn conclude_search(mut self, mut findings: Findings) -> Done {
         // Only a named file can fail it.
-        let _ = self.keeper.take().map(|keeper| keeper.finish(&mut findings));
-        let (best, most, is_refuted) = (findings.flowers(), findings.upper_bound(), self.is_refuted(&findings));
+        let _ = self.saver.take().map(|saver| saver.keeper.finish(&mut findings));
+        let (best, most) = (findings.flowers(), findings.upper_bound());
+        let is_refuted = self.is_refuted([best, most]);
         (self.done.record.bounds, self.done.record.placement) = (Some([best, most]), Some(findings.placement()));
         let gap = || format!("at least {best}, at most {most} flowers");
         if best == most && !findings.is_first() {

@@ -9,7 +9,7 @@ use crate::pace::Pace;
 use crate::task::Task;
 
 /// One thread's engine, with its buffers.
-pub trait Worker {
+pub(crate) trait Prover: Send {
     /// Searches `task` until `pace` is over, and returns what is left of it, with the next last. It always makes
     /// headway.
     fn search(&mut self, task: &Task, best: &mut Best, pace: &mut Pace) -> Vec<Task>;

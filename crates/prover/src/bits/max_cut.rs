@@ -32,7 +32,7 @@ struct Step {
 }
 
 #[derive(Debug, Default)]
-pub(super) struct Cut {
+pub(super) struct MaxCut {
     /// The sites, in the order in which they get their colours.
     pub(super) order: Vec<usize>,
     total: u32,
@@ -47,16 +47,16 @@ pub(super) struct Cut {
     pub(super) work: usize,
 }
 
-impl Cut {
+impl MaxCut {
     /// Starts on `sites`, of which the first `fixed` must stay first. Each border is between two positions in `sites`.
-    /// Says whether any colouring may grow `floor` flowers.
+    /// Says whether any colouring may grow `cutoff` flowers.
     #[inline(always)]
     pub(super) fn start(
         &mut self,
         sites: &[usize],
         fixed: usize,
         borders: impl Iterator<Item = ([usize; 2], u32)>,
-        floor: u32,
+        cutoff: u32,
     ) -> bool {
         self.given.clear();
         self.given.resize(sites.len(), [0; MOST_LOOKED_UP]);
@@ -65,7 +65,7 @@ impl Cut {
             let border = self.given[one][other].saturating_add(claims as u16);
             (self.given[one][other], self.given[other][one], self.total) = (border, border, self.total + claims);
         }
-        let Some(spare) = self.total.checked_sub(floor) else { return false };
+        let Some(spare) = self.total.checked_sub(cutoff) else { return false };
         self.arrange(sites, fixed);
         self.steps.resize(sites.len() + 1, Step { lost: 0, borders: [[0; MOST_LOOKED_UP]; 2] });
         self.least_lost.clear();
@@ -161,10 +161,10 @@ impl Cut {
         after.lost + u32::from((0..MOST_LOOKED_UP).map(smaller).fold(0, u16::wrapping_add)) + self.least_lost[place + 1]
     }
 
-    /// The same, and says whether `floor` flowers may still grow.
+    /// The same, and says whether `cutoff` flowers may still grow.
     #[inline(always)]
-    pub(super) fn allows(&mut self, place: usize, is_green: bool, floor: u32) -> bool {
-        self.colour(place, is_green) + floor <= self.total
+    pub(super) fn allows(&mut self, place: usize, is_green: bool, cutoff: u32) -> bool {
+        self.colour(place, is_green) + cutoff <= self.total
     }
 }
 
@@ -177,7 +177,7 @@ mod tests {
     #[test]
     fn a_colouring_is_allowed_exactly_if_it_keeps_enough() {
         for seed in 0..200 {
-            let (mut random, mut cut) = (Random::new(seed), Cut::default());
+            let (mut random, mut cut) = (Random::new(seed), MaxCut::default());
             let (sites, fixed): (Vec<usize>, _) = ((0..random.between(2, 9)).collect(), random.below(3));
             let pairs = sites.iter().flat_map(|&one| (0..one).map(move |other| [one, other]));
             let borders: Vec<_> = pairs.map(|pair| (pair, random.below(12).saturating_sub(4) as u32)).collect();
@@ -190,13 +190,13 @@ mod tests {
             };
             let most = (0..1 << sites.len()).map(kept).max().unwrap();
             assert!(!cut.start(&sites, 0, borders.iter().copied(), most + 1));
-            let floor = most.saturating_sub(random.below(5) as u32);
-            assert!(cut.start(&sites, fixed, borders.iter().copied(), floor));
+            let cutoff = most.saturating_sub(random.below(5) as u32);
+            assert!(cut.start(&sites, fixed, borders.iter().copied(), cutoff));
             assert_eq!(cut.order[..fixed], sites[..fixed]);
             for greens in 0..1 << sites.len() {
                 let is_allowed =
-                    (0..sites.len()).all(|place| cut.allows(place, greens >> cut.order[place] & 1 == 1, floor));
-                assert_eq!(is_allowed, kept(greens) >= floor, "seed {seed}");
+                    (0..sites.len()).all(|place| cut.allows(place, greens >> cut.order[place] & 1 == 1, cutoff));
+                assert_eq!(is_allowed, kept(greens) >= cutoff, "seed {seed}");
             }
         }
     }

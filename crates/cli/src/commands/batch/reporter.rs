@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 use gridwave_base::plural;
-use gridwave_batch::internal::{AnswerWriter, Change};
+use gridwave_batch::{AnswerWriter, Change};
 use gridwave_batch::{Batch, Event, Record, Suite, Verdict};
 
 use crate::progress::Bar;
@@ -17,7 +17,7 @@ use crate::{console, words};
 /// A folder that was moved has every case renamed, and that must not hide the other changes.
 const MOST_RENAMED_SHOWN: usize = 20;
 
-pub(super) struct Onlooker<'a> {
+pub(super) struct Reporter<'a> {
     session: &'a Session,
     bar: Bar,
     results: Results,
@@ -32,7 +32,7 @@ pub(super) struct Onlooker<'a> {
     has_failed_to_write: bool,
 }
 
-impl<'a> Onlooker<'a> {
+impl<'a> Reporter<'a> {
     pub(super) fn new(
         session: &'a Session,
         results: Results,
@@ -41,7 +41,8 @@ impl<'a> Onlooker<'a> {
         budget: Option<Duration>,
     ) -> Self {
         let (renamed, records, answers_written) = Default::default();
-        let (bar, findings) = (Bar::or_lines(session).within(budget), is_for_person.then(String::new));
+        let (bar, findings) =
+            (Bar::or_lines(session).until(&session.settings.stop.within(budget)), is_for_person.then(String::new));
         Self {
             session,
             bar,

@@ -1,0 +1,41 @@
+//! What the annealers of one garden share, so that none repeats another's work.
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use fearless_simd::Level;
+use gridwave_core::Garden;
+
+use crate::lattice::Lattice;
+use crate::map::Maps;
+
+/// The annealers of one garden.
+#[derive(Debug)]
+pub struct Team {
+    pub(crate) garden: Garden,
+    pub(crate) level: Level,
+    pub(crate) maps: Maps,
+    notes: Mutex<Notes>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Notes {
+    /// The lattices that no annealer has grown yet. Each one's first episode waits until there are none.
+    pub(crate) untried: Vec<Lattice>,
+    /// The start that has led to the most flowers, with those.
+    pub(crate) best_start: (Lattice, u32),
+    /// The moves of all the episodes that have ended.
+    pub(crate) moves: usize,
+}
+
+impl Team {
+    /// One that has tried nothing yet.
+    pub fn new(garden: &Garden, level: Level) -> Self {
+        let untried = Lattice::all(garden.green() + garden.red());
+        let notes = Notes { best_start: (untried[0], 0), untried, moves: 0 }.into();
+        Self { garden: garden.clone(), level, maps: Maps::of(garden), notes }
+    }
+
+    pub(crate) fn notes(&self) -> MutexGuard<'_, Notes> {
+        self.notes.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}

@@ -1,0 +1,59 @@
+//! What is done with each case as it is read. Only a cheap one is solved then, so that none waits for a hard garden.
+
+use std::io;
+use std::time::Duration;
+
+use gridwave_core::Problem;
+
+use super::waiting::{Fate, WaitingRoom};
+use crate::attempt::Attempt;
+use crate::intake::{Indexed, Intake};
+use crate::solver::Solver;
+use crate::unsolved::{Need, Unsolved};
+
+pub(super) struct FirstPass<'j> {
+    pub(super) intake: &'j Intake<'j>,
+    pub(super) room: &'j WaitingRoom,
+    /// The time that a cheap garden gets. It is one that is likely to take half of that.
+    pub(super) time: Duration,
+    /// Whether cheap cases are left to a cluster.
+    pub(super) is_remote: bool,
+}
+
+/// What the first pass has made of a case.
+#[allow(clippy::large_enum_variant, reason = "nearly every case is done at once")]
+pub(super) enum Passed<'j> {
+    Here(Fate<'j>),
+    ForBundle(Box<(Unsolved<'j>, Problem)>),
+}
+
+impl<'j> FirstPass<'j> {
+    pub(super) fn take(&self, case: Indexed) -> io::Result<Passed<'j>> {
+        let (mut case, problem, saved) = match self.intake.begin(case) {
+            Need::Nothing(done) => return Ok(Passed::Here(Fate::Done(done))),
+            Need::Solving(case, problem, saved) => (case, problem, saved),
+        };
+        let fate = match (&problem, saved) {
+            // One that an earlier run has begun has had its first turn.
+            (Problem::Garden(garden), Some(saved)) => {
+                let so_far = case.search(garden, Some(*saved)).so_far();
+                self.room.after(case, so_far)?
+            }
+            (Problem::Garden(garden), None) if case.search(garden, None).likely_time() > self.time / 2 => {
+                self.room.admit(case, garden, None)?
+            }
+            _ if self.is_remote => return Ok(Passed::ForBundle((case, problem).into())),
+            (Problem::Garden(garden), None) => {
+                let settings = case.settings().within_running(Some(self.time));
+                let findings = case.search(garden, None).settings(settings).run();
+                case.spent += findings.effort().elapsed;
+                self.room.after(case, findings)?
+            }
+            (Problem::Lake(_), _) => {
+                let attempt = Attempt::of(&Solver::new(case.settings()).solve(&problem));
+                Fate::Done(case.finish(&problem, attempt))
+            }
+        };
+        Ok(Passed::Here(fate))
+    }
+}
