@@ -1,6 +1,9 @@
 #!/bin/bash
-# Runs a command beside a two-node Slurm on loopback, for the tests. It needs root, and Debian's
+# Runs a command beside a small Slurm on loopback, for the tests. It needs root, and Debian's
 # slurmctld, slurmd, slurm-client, munge and iproute2.
+#
+# The default partition has two nodes of one CPU. The partition `wide` has two nodes of two cores and
+# two dummy GPUs, which bind each task to its cores. sinfo and squeue show it only with `-p wide`.
 #
 # The cluster has a network and process numbers of its own, so it reaches nothing else, and all of it
 # ends with the command.
@@ -22,7 +25,8 @@ ip link set lo up
 # With only one address, Slurm cannot resolve 127.0.0.1.
 ip addr add 127.0.0.2/8 dev lo
 
-export SLURM_CONF=$cluster/slurm.conf
+export SLURM_CONF=$cluster/slurm.conf SINFO_PARTITION=p SQUEUE_PARTITION=p
+machine="NodeHostname=$host NodeAddr=127.0.0.1 RealMemory=1000"
 cat > "$SLURM_CONF" <<CONF
 ClusterName=test
 SlurmctldHost=$host(127.0.0.1)
@@ -38,31 +42,38 @@ SlurmdPidFile=$cluster/%n.pid
 SlurmctldLogFile=$cluster/controller.log
 SlurmdLogFile=$cluster/%n.log
 ProctrackType=proctrack/linuxproc
-TaskPlugin=task/none
+TaskPlugin=task/affinity
 MpiDefault=none
 MailProg=/bin/true
 SelectType=select/cons_tres
-SelectTypeParameters=CR_CPU
+SelectTypeParameters=CR_Core_Memory
+DefMemPerCPU=100
+GresTypes=gpu
 SlurmdParameters=config_overrides
 ReturnToService=2
 SlurmdTimeout=10
 KillWait=2
-NodeName=n1 NodeHostname=$host NodeAddr=127.0.0.1 Port=16821 CPUs=1
-NodeName=n2 NodeHostname=$host NodeAddr=127.0.0.1 Port=16822 CPUs=1
-PartitionName=p Nodes=n1,n2 Default=YES State=UP
+NodeName=n1 $machine Port=16821 CPUs=1
+NodeName=n2 $machine Port=16822 CPUs=1
+NodeName=w1 $machine Port=16823 Sockets=1 CoresPerSocket=2 Gres=gpu:2
+NodeName=w2 $machine Port=16824 Sockets=1 CoresPerSocket=2 Gres=gpu:2
+PartitionName=p Nodes=n[1-2] Default=YES CpuBind=none State=UP
+PartitionName=wide Nodes=w[1-2] State=UP
 CONF
+touch "$cluster"/gpu{0,1}
+echo "NodeName=w[1-2] Name=gpu File=$cluster/gpu[0-1]" > "$cluster/gres.conf"
 
 mungekey --create --keyfile="$cluster/munge.key"
 munged --key-file="$cluster/munge.key" --socket="$cluster/munge.sock" --pid-file="$cluster/munge.pid" \
     --log-file="$cluster/munge.log" --seed-file="$cluster/munge.seed"
 slurmctld
-for node in n1 n2; do
+for node in n1 n2 w1 w2; do
     # Each node has a scratch folder that no one else sees.
     unshare --mount sh -c "mount -t tmpfs none '$cluster/scratch' && slurmd -N $node"
 done
 
 for _ in {1..100}; do
-    if [[ $(timeout 2 sinfo --noheader --states=idle --format=%D) == 2 ]]; then
+    if [[ $(timeout 2 sinfo --noheader --partition=p,wide --states=idle --format=%D) == 4 ]]; then
         "$@"
         exit
     fi
