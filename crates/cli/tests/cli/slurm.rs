@@ -43,18 +43,6 @@ fn lasting_failures_end_with_slurms_message() {
     );
 }
 
-#[cfg(target_os = "linux")]
-#[test]
-fn a_worker_uses_every_cpu_of_a_job_of_its_own() {
-    let (shell, _) = with_srun("echo $$ > pid; SLURM_CPUS_ON_NODE=1 SLURM_JOB_CPUS_PER_NODE=6 exec gridwave worker");
-    shell.garden("g.in", 22);
-    let search = shell.start(
-        "chmod +x bin/srun; PATH=$PWD/bin:$PATH exec env -u SLURM_JOB_ID gridwave search g.in --engine queue --slurm 1",
-    );
-    wait_until(|| shell.run("ls /proc/$(cat pid)/task").out.lines().count() >= 6);
-    assert_eq!(interrupt(search).code, 130);
-}
-
 #[test]
 fn an_outage_is_ridden_out() {
     let (shell, search) = with_srun(

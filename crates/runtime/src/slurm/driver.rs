@@ -77,13 +77,13 @@ pub fn drive<J: Portable>(
     mut watch: impl FnMut(News<J::Report>) -> io::Result<()>,
 ) -> Result<(), ClusterError> {
     cluster.check()?;
-    drive_with(cluster.size(), &|| cluster.srun(), &running_time, job, &mut watch)
+    drive_with(cluster.size(), &|worker| cluster.srun(worker), &running_time, job, &mut watch)
 }
 
-/// The same for so many `workers`, each of which `srun` starts, by the time of `clock`.
+/// The same for so many `workers`, which `srun` starts by their numbers, by the time of `clock`.
 pub(super) fn drive_with<J: Portable>(
     workers: usize,
-    srun: &dyn Fn() -> Command,
+    srun: &dyn Fn(usize) -> Command,
     clock: &dyn Fn() -> Duration,
     job: &mut J,
     watch: &mut dyn FnMut(News<J::Report>) -> io::Result<()>,
@@ -103,7 +103,7 @@ pub(super) fn drive_with<J: Portable>(
 }
 
 struct Driver<'a, J: Portable> {
-    srun: &'a dyn Fn() -> Command,
+    srun: &'a dyn Fn(usize) -> Command,
     clock: &'a dyn Fn() -> Duration,
     job: &'a mut J,
     watch: &'a mut dyn FnMut(News<J::Report>) -> io::Result<()>,
@@ -140,8 +140,8 @@ impl<J: Portable> Driver<'_, J> {
                 self.report()?;
                 reported = heard_until;
             }
-            for slot in slots.iter_mut() {
-                losses.extend(self.tend(slot, heard_until)?);
+            for (number, slot) in slots.iter_mut().enumerate() {
+                losses.extend(self.tend(number, slot, heard_until)?);
             }
             wait = if has_worked { Duration::ZERO } else { J::REPORT_EVERY };
             losses.iter().try_for_each(|loss| self.bear(slots, loss))?;
@@ -211,11 +211,16 @@ impl<J: Portable> Driver<'_, J> {
     }
 
     /// Starts a worker, gives it work, or gives up on it, as `slot` needs. Says why it was lost, if it was.
-    fn tend(&mut self, slot: &mut Slot<J::Piece>, heard_until: Duration) -> Result<Option<String>, ClusterError> {
+    fn tend(
+        &mut self,
+        number: usize,
+        slot: &mut Slot<J::Piece>,
+        heard_until: Duration,
+    ) -> Result<Option<String>, ClusterError> {
         let silence = heard_until.saturating_sub(slot.heard);
         match (&slot.state, &slot.link) {
             (&State::Empty(Some(until)), _) if heard_until >= until => {
-                (slot.link, slot.state, slot.heard) = (Some(self.start_link()?), State::Queued, heard_until);
+                (slot.link, slot.state, slot.heard) = (Some(self.start_link(number)?), State::Queued, heard_until);
             }
             (State::Idle, Some(link)) => {
                 let worker = Worker { role: Role::Remote(slot.briefing.as_ref()), crew: self.running };
@@ -240,9 +245,9 @@ impl<J: Portable> Driver<'_, J> {
         Ok(None)
     }
 
-    fn start_link(&mut self) -> Result<Link, ClusterError> {
+    fn start_link(&mut self, worker: usize) -> Result<Link, ClusterError> {
         self.links_started += 1;
-        Link::start((self.srun)(), self.links_started, self.heard.clone()).map_err(|error| match error.kind() {
+        Link::start((self.srun)(worker), self.links_started, self.heard.clone()).map_err(|error| match error.kind() {
             io::ErrorKind::NotFound => ClusterError::NoSlurm,
             _ => ClusterError::CannotStart(error),
         })

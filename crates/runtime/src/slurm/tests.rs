@@ -62,14 +62,14 @@ impl Portable for Sum {
 
 #[test]
 fn a_slow_start_is_explained_and_a_late_reply_is_not_counted() {
-    let (folder, started, now) = (tempfile::tempdir().unwrap(), Cell::new(0), Cell::new(Duration::ZERO));
+    let (folder, now) = (tempfile::tempdir().unwrap(), Cell::new(Duration::ZERO));
     let late = format!(
         "echo '{GREETING}{PROTOCOL}'; read -r briefing; read -r piece; until [ -e overdue ]; do sleep 0.01; done
         echo 100; while read -r piece; do echo 1; done"
     );
-    let srun = || {
+    let srun = |worker| {
         let mut shell = Command::new("sh");
-        let script = if started.replace(1) == 0 { &late } else { "echo 'srun: job 7 queued' >&2; exec cat" };
+        let script = if worker == 0 { &late } else { "echo 'srun: job 7 queued' >&2; exec cat" };
         shell.args(["-c", script]).current_dir(folder.path());
         shell
     };

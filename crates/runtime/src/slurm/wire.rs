@@ -9,5 +9,5 @@ pub(crate) const THREADS: &str = "threads ";
 /// What a busy worker says now and then, so that long work is not taken for a dead node.
 pub(crate) const HEARTBEAT: &str = "working";
 
-/// The variable by which a worker knows that no other is in its job. With this start, it outlasts `--export=NONE`.
-pub(crate) const OWNS_ITS_JOB: &str = "SLURM_GRIDWAVE_OWNS_ITS_JOB";
+/// The variable that gives a worker its threads, where it shares its CPUs. With this start, it outlasts `--export=NONE`.
+pub(crate) const SHARE_OF_CPUS: &str = "SLURM_GRIDWAVE_SHARE_OF_CPUS";

@@ -8,7 +8,7 @@ use std::time::Duration;
 use gridwave_host::unseal;
 use serde::de::DeserializeOwned;
 
-use super::wire::{GREETING, HEARTBEAT, OWNS_ITS_JOB, PROTOCOL, THREADS};
+use super::wire::{GREETING, HEARTBEAT, PROTOCOL, SHARE_OF_CPUS, THREADS};
 use crate::briefing::BRIEFING;
 
 const BEAT_EVERY: Duration = Duration::from_secs(2);
@@ -71,15 +71,11 @@ fn garbled() -> io::Error {
     io::Error::new(io::ErrorKind::InvalidData, "the worker got a garbled message")
 }
 
-/// The CPUs that Slurm gave this worker. It may not pin it to them, so the machine cannot be asked.
+/// The CPUs that this worker may keep busy. It may share them or not be pinned to them, so the machine cannot be asked.
 pub fn cpus() -> NonZeroUsize {
-    let named = |name| std::env::var(name).ok()?.parse().ok();
-    // With `--exclusive` a job holds a whole node, though its step counts one CPU.
-    let of_job = std::env::var_os(OWNS_ITS_JOB).and_then(|_| named("SLURM_JOB_CPUS_PER_NODE"));
-    // The second may be left over from the job that started `srun`; the first is set for each step.
-    of_job
-        .or_else(|| ["SLURM_CPUS_ON_NODE", "SLURM_CPUS_PER_TASK"].into_iter().find_map(named))
-        .unwrap_or(NonZeroUsize::MIN)
+    // The last may be left over from the job that started `srun`; the one before is set for each step.
+    let names = [SHARE_OF_CPUS, "SLURM_CPUS_ON_NODE", "SLURM_CPUS_PER_TASK"];
+    names.into_iter().find_map(|name| std::env::var(name).ok()?.parse().ok()).unwrap_or(NonZeroUsize::MIN)
 }
 
 /// Slurm leaves the copy that `--bcast` makes, and a running program does not need its file.
