@@ -2,6 +2,7 @@
 #![cfg(unix)]
 
 mod account;
+mod allocation;
 mod audit;
 mod budget;
 mod classes;
