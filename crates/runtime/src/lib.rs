@@ -16,5 +16,5 @@ pub use in_order::{InOrder, Item, Items, Results};
 pub use job::{Job, Piece, Portable, Role, Worker};
 pub use machine::{cores, memory_budget, pool};
 pub use signals::{say_on_stop_signals, stop_signals};
-pub use slurm::{Cluster, ClusterError, News, Post, cpus, drive};
+pub use slurm::{Cluster, ClusterError, News, Post, cpus, drive, worker_memory};
 pub use threads::Threads;

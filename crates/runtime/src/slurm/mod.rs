@@ -14,4 +14,4 @@ mod worker;
 pub use driver::{News, drive};
 pub use error::ClusterError;
 pub use srun::Cluster;
-pub use worker::{Post, cpus};
+pub use worker::{Post, cpus, worker_memory};

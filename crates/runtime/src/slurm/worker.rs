@@ -10,6 +10,7 @@ use serde::de::DeserializeOwned;
 
 use super::wire::{GREETING, HEARTBEAT, PROTOCOL, SHARE_OF_CPUS, THREADS};
 use crate::briefing::BRIEFING;
+use crate::machine::memory_budget;
 
 const BEAT_EVERY: Duration = Duration::from_secs(2);
 
@@ -76,6 +77,12 @@ pub fn cpus() -> NonZeroUsize {
     // The last may be left over from the job that started `srun`; the one before is set for each step.
     let names = [SHARE_OF_CPUS, "SLURM_CPUS_ON_NODE", "SLURM_CPUS_PER_TASK"];
     names.into_iter().find_map(|name| std::env::var(name).ok()?.parse().ok()).unwrap_or(NonZeroUsize::MIN)
+}
+
+/// This worker's share of the [`memory_budget`]. The workers of a node share their job's memory as they do its CPUs.
+pub fn worker_memory() -> usize {
+    let on_node = std::env::var("SLURM_CPUS_ON_NODE").ok().and_then(|cpus| cpus.parse().ok()).unwrap_or(1);
+    memory_budget() / cpus().get().max(on_node) * cpus().get()
 }
 
 /// Slurm leaves the copy that `--bcast` makes, and a running program does not need its file.

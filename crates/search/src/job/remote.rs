@@ -7,7 +7,7 @@ use std::time::Duration;
 use gridwave_core::{Count, Engine, Garden, Settings};
 use gridwave_host::{seal, unseal};
 use gridwave_prover::{Anneal, Plan, Sizes, Task, Work};
-use gridwave_runtime::{Briefing, Piece, Portable, Threads, memory_budget};
+use gridwave_runtime::{Briefing, Piece, Portable, Threads, worker_memory};
 use serde::{Deserialize, Serialize};
 
 use super::annealing::Annealing;
@@ -36,7 +36,7 @@ impl Brief {
     pub fn open(self, own: &Settings) -> Option<(Settings, Option<RemoteSearch>)> {
         let settings = own.clone().with_engine(Engine::named(&self.engine)?);
         let garden = self.garden.map(|text| text.parse::<Garden>()).transpose().ok()?;
-        let search = garden.map(|garden| RemoteSearch(Plan::new(&garden, &settings, memory_budget()).into()));
+        let search = garden.map(|garden| RemoteSearch(Plan::new(&garden, &settings, worker_memory()).into()));
         Some((settings, search))
     }
 }

@@ -176,7 +176,8 @@ fn sixteen_threads_all_search_and_find_what_one_does() {
     ];
     for garden in gardens.map(|(shape, amounts)| garden(shape, amounts)) {
         let search = Search::with_goal(&garden, crate::Goal::Optima(5.try_into().unwrap()));
-        assert!(on_16_threads(search, 16).threads.len() >= 16, "{garden}");
+        let threads = on_16_threads(search, 16).threads.len();
+        assert!(threads >= 16, "only {threads} threads searched {} sites", garden.sites().len());
     }
 }
 
