@@ -7,8 +7,8 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use gridwave_base::Random;
-use gridwave_core::Garden;
 use gridwave_core::internal::QueueEngine;
+use gridwave_core::{Garden, Stop};
 
 use crate::chance::log_uniform;
 use crate::episode::{Episode, Found, Losses};
@@ -81,19 +81,20 @@ impl Annealer {
         }
     }
 
-    /// Tries about one placement, and returns the work of that in very rough nanoseconds.
-    pub fn step(&mut self) -> usize {
+    /// Tries about one placement, and returns the work of that in very rough nanoseconds. Nothing, if the work is
+    /// stopped: its [best](Self::best) still holds then, but it can take no further step.
+    pub fn step(&mut self, stop: &Stop) -> Option<usize> {
         if self.episode.is_none() && self.try_a_lattice() {
-            return 8 * self.team.garden.rows() * self.team.garden.cols();
+            return Some(8 * self.team.garden.rows() * self.team.garden.cols());
         }
         match self.episode.as_mut().zip(self.growth.as_mut()) {
-            None => self.episode = Some(self.start_episode()),
+            None => self.episode = Some(self.start_episode(stop)?),
             Some(((episode, _), growth)) if episode.moves_left > 0 => {
-                episode.step(growth, &self.team.maps, &mut self.losses, &mut self.random)
+                episode.step(growth, &self.team.maps, &mut self.losses, &mut self.random, stop)?
             }
-            Some(_) => self.end_episode(),
+            Some(_) => self.end_episode(stop)?,
         }
-        100 + self.growth.as_mut().map_or(0, Growth::take_work)
+        Some(100 + self.growth.as_mut().map_or(0, Growth::take_work))
     }
 
     /// Says whether one was left.
@@ -121,7 +122,7 @@ impl Annealer {
         }
     }
 
-    fn start_episode(&mut self) -> (Episode, Option<Lattice>) {
+    fn start_episode(&mut self, stop: &Stop) -> Option<(Episode, Option<Lattice>)> {
         let Self { team, random, growth, best, .. } = self;
         let Team { garden, level, maps, .. } = &**team;
         let growth = growth.get_or_insert_with(|| Growth::new(garden, *level, FRAME_BYTES));
@@ -137,13 +138,13 @@ impl Annealer {
         let is_fresh = (self.fresh_moves as f64) < FRESH_SHARE * self.moves as f64 || best.sites.is_empty();
         let lattice = is_fresh.then(|| best_start.similar(fluids, random));
         if let Some(lattice) = lattice {
-            growth.place(&lattice.sites(garden, maps, random));
+            growth.place(&lattice.sites(garden, maps, random), stop)?;
             // Many quick looks find a rare shape, and a few long ones make the most of a common one.
             if random.chance(4, 5) {
                 moves_each = moves_each.min(log_uniform(random, 30.0, 300.0));
             }
         } else {
-            growth.place(&best.sites);
+            growth.place(&best.sites, stop)?;
             let cell = |fluid: usize| garden.sites()[best.sites[fluid]];
             let middle = cell(random.below(fluids));
             movers.sort_by_key(|&fluid| apart(cell(fluid), middle));
@@ -158,21 +159,22 @@ impl Annealer {
         // With few fluids, or few sites for each, every move is a large one, and takes more heat.
         let coarseness = 1.0 + 3.0 / fluids as f64 + 2.0 * fluids as f64 / garden.sites().len() as f64;
         let warmth = coarseness * log_uniform(random, 0.09, 0.22) * (moves_each / 1000.0).min(1.0).powf(0.1);
-        (Episode::new(growth, movers, moves, per_fluid * warmth), lattice)
+        Some((Episode::new(growth, movers, moves, per_fluid * warmth), lattice))
     }
 
-    fn end_episode(&mut self) {
-        let Some((Episode { start, peak, moves, .. }, lattice)) = self.episode.take() else { return };
+    fn end_episode(&mut self, stop: &Stop) -> Option<()> {
+        let (Episode { start, peak, moves, .. }, lattice) = self.episode.take()?;
         self.team.notes().moves += moves;
         let both_gained = lattice.is_none() && peak.flowers > start.flowers && self.best.flowers > start.flowers;
         let graft =
             both_gained.then(|| grafted(&self.best.sites, [&start.sites, &peak.sites], self.team.garden.green()));
         self.keep_if_best(peak, lattice);
         if let Some((sites, growth)) = graft.flatten().zip(self.growth.as_mut()) {
-            growth.place(&sites);
+            growth.place(&sites, stop)?;
             let flowers = growth.flowers;
             self.keep_if_best(Found { flowers, sites }, None);
         }
+        Some(())
     }
 }
 

@@ -1,6 +1,7 @@
 //! One *episode* of annealing: some fluids move at random, and are less and less ready to lose flowers.
 
 use gridwave_base::Random;
+use gridwave_core::Stop;
 
 use crate::chance::{fraction, log_uniform};
 use crate::map::{Maps, square};
@@ -51,8 +52,15 @@ impl Episode {
         }
     }
 
-    /// Thinks of a move, and tries it unless it is known to lose too much.
-    pub(crate) fn step(&mut self, growth: &mut Growth, maps: &Maps, losses: &mut Losses, random: &mut Random) {
+    /// Thinks of a move, and tries it unless it is known to lose too much. Nothing, if the work is stopped.
+    pub(crate) fn step(
+        &mut self,
+        growth: &mut Growth,
+        maps: &Maps,
+        losses: &mut Losses,
+        random: &mut Random,
+        stop: &Stop,
+    ) -> Option<()> {
         self.propose(growth, maps, random);
         let (before, bearable) = (growth.flowers, (self.temperature * -fraction(random).ln()) as u32);
         let loss = losses.of(growth, &self.proposal);
@@ -60,14 +68,15 @@ impl Episode {
         // and it is tried again now and then.
         let doubt = 2 + 20 / growth.sites.len() as u32;
         if self.proposal.is_empty() || *loss / doubt > bearable && !random.chance(1, 32) {
-            return;
+            return Some(());
         }
-        *loss = before.saturating_sub(growth.try_move(&self.proposal, before.saturating_sub(bearable)));
+        *loss = before.saturating_sub(growth.try_move(&self.proposal, before.saturating_sub(bearable), stop)?);
         (self.moves_left, self.temperature) = (self.moves_left - 1, self.temperature * self.cooling);
         if growth.flowers > self.peak.flowers {
             self.peak.flowers = growth.flowers;
             self.peak.sites.clone_from(&growth.sites);
         }
+        Some(())
     }
 
     /// Mostly a fluid goes to a site nearby, on the same colour of square. It changes places with any that is there.

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use gridwave_base::{Random, simd_level};
-use gridwave_core::{Bloom, Garden, InstructionSet, Placement, Soil};
+use gridwave_core::{Bloom, Garden, InstructionSet, Placement, Soil, Stop};
 
 use crate::annealer::grafted;
 use crate::regrow::Growth;
@@ -33,7 +33,7 @@ fn every_move_regrows_what_the_rules_grow() {
     // On both sides of the edges of a block, a strip and a word of blocks.
     let sizes = [[1, 40], [7, 9], [8, 8], [17, 63], [9, 64], [5, 130], [520, 2]];
     for (seed, size) in (0..).zip(sizes.repeat(3)) {
-        let mut random = Random::new(seed);
+        let (mut random, stop) = (Random::new(seed), Stop::default());
         let (amounts, count) = ([0; 2].map(|_| random.between(1, 6)), random.between(14, size[0] * size[1]));
         let garden = garden(&mut random, size, count, amounts);
         // Frames throughout, frames that soon give way to cells, and only cells.
@@ -42,7 +42,7 @@ fn every_move_regrows_what_the_rules_grow() {
             ways.map(|(set, bytes)| Growth::new(&garden, simd_level(set.name()).unwrap(), bytes)).collect();
         let (mut sites, fluids) = ((0..count).collect::<Vec<_>>(), amounts[0] + amounts[1]);
         random.draw(&mut sites, fluids);
-        growths.iter_mut().for_each(|growth| growth.place(&sites[..fluids]));
+        growths.iter_mut().for_each(|growth| growth.place(&sites[..fluids], &stop).unwrap());
         for _ in 0..40 {
             let mut next = sites.clone();
             (0..random.between(1, 2)).for_each(|_| next.swap(random.below(fluids), random.below(count)));
@@ -50,7 +50,7 @@ fn every_move_regrows_what_the_rules_grow() {
                 (0..fluids).filter(|&fluid| next[fluid] != sites[fluid]).map(|fluid| (fluid, next[fluid])).collect();
             let (flowers, is_kept) = (by_the_rules(&garden, &next[..fluids]), random.chance(1, 2));
             for growth in &mut growths {
-                assert_eq!(growth.try_move(&moved, flowers + u32::from(!is_kept)), flowers, "seed {seed}");
+                assert_eq!(growth.try_move(&moved, flowers + u32::from(!is_kept), &stop), Some(flowers), "seed {seed}");
             }
             sites = if is_kept { next } else { sites };
             assert!(growths.iter().all(|growth| growth.sites == sites[..fluids]));
@@ -67,7 +67,7 @@ fn it_finds_the_optimum_of_small_gardens() {
         let all = (0..sites.pow(3)).map(|at| [at % sites, at / sites % sites, at / sites / sites]);
         let optimum = all.filter(|&[a, b, c]| b < c && a != b && a != c).map(|all| by_the_rules(&garden, &all)).max();
         let mut annealer = Annealer::new(team(&garden), seed);
-        (0..20_000).for_each(|_| _ = annealer.step());
+        (0..20_000).for_each(|_| _ = annealer.step(&Stop::default()));
         assert_eq!(Some(annealer.best().flowers), optimum, "seed {seed}");
     }
 }
@@ -81,7 +81,7 @@ fn annealers_that_share_their_best_only_gain_and_report_what_grows() {
     for turn in 0..120 {
         let annealer = &mut annealers[turn % 2];
         annealer.offer(best.clone());
-        (0..200).for_each(|_| _ = annealer.step());
+        (0..200).for_each(|_| _ = annealer.step(&Stop::default()));
         assert!(annealer.best().flowers >= best.flowers);
         gains += usize::from(annealer.best().flowers > best.flowers);
         best = annealer.best().clone();
@@ -95,8 +95,8 @@ fn a_lattice_is_tried_by_one_annealer_of_a_team() {
     let team = team(&garden(&mut Random::new(1), [30, 70], 400, [30, 45]));
     let [mut first, mut second] = [1, 2].map(|seed| Annealer::new(team.clone(), seed));
     let lattices = team.notes().untried.len();
-    (0..lattices).for_each(|_| _ = first.step());
-    (0..lattices).for_each(|_| _ = second.step());
+    (0..lattices).for_each(|_| _ = first.step(&Stop::default()));
+    (0..lattices).for_each(|_| _ = second.step(&Stop::default()));
     assert!(first.tried() == 0 && second.tried() > 0);
 }
 
@@ -106,4 +106,14 @@ fn changes_to_different_fluids_are_grafted_together() {
     assert_eq!(grafted(&[7, 2, 3, 4], [&[1, 2, 3, 4], &[1, 3, 2, 4]], 2), Some(vec![3, 7, 2, 4]));
     assert_eq!(grafted(&[7, 2, 3, 4], [&[1, 2, 3, 4], &[8, 2, 3, 4]], 2), None);
     assert_eq!(grafted(&[7, 2, 3, 4], [&[1, 2, 3, 4], &[1, 2, 3, 7]], 2), None);
+}
+
+#[test]
+fn a_long_move_can_be_stopped() {
+    let (garden, stop) = (garden(&mut Random::new(2), [300, 300], 2000, [9, 9]), Stop::default());
+    let place =
+        |bytes| Growth::new(&garden, simd_level("baseline").unwrap(), bytes).place(&Vec::from_iter(0..18), &stop);
+    assert_eq!([0, 1 << 26].map(place), [Some(()); 2]);
+    stop.cancel();
+    assert_eq!([0, 1 << 26].map(place), [None; 2]);
 }

@@ -40,9 +40,11 @@ impl Clock {
         if now.saturating_sub(checked) < CHECK_EVERY {
             return now.saturating_sub(stopped);
         }
+        // Outside the lock, since the system often takes the core from a thread that asks for this.
+        let used_now = processor();
         let mut used = self.used.lock().unwrap_or_else(PoisonError::into_inner);
-        let ([checked, mut stopped], now, used_now) = (last_check(), wall(), processor());
-        let gap = now.saturating_sub(checked);
+        let [checked, mut stopped] = last_check();
+        let Some(gap) = now.checked_sub(checked) else { return checked - stopped };
         if gap > LONG_GAP {
             stopped += gap.saturating_sub(used_now.saturating_sub(*used) + CHECK_EVERY);
         }

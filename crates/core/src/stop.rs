@@ -12,12 +12,16 @@ use gridwave_base::running_time;
 /// use gridwave_core::{Stop, Stopped};
 ///
 /// let stop = Stop::default();
+/// stop.child().cancel();
+/// assert_eq!(stop.check(), Ok(()));
 /// stop.clone().cancel();
-/// assert_eq!(stop.check(), Err(Stopped::Cancelled));
+/// assert_eq!(stop.child().check(), Err(Stopped::Cancelled));
 /// ```
 #[derive(Clone, Debug, Default)]
 pub struct Stop {
     cancelled: Arc<AtomicBool>,
+    /// What it is the child of.
+    parent: Option<Arc<Self>>,
     deadline: Option<Instant>,
     /// By the clock that stands still while the process is stopped.
     running_deadline: Option<Duration>,
@@ -50,6 +54,12 @@ impl Stop {
         Self { running_deadline: deadline.into_iter().chain(self.running_deadline).min(), ..self.clone() }
     }
 
+    /// One that stops whenever this does, and can also be cancelled by itself.
+    #[must_use]
+    pub fn child(&self) -> Self {
+        Self { cancelled: Arc::default(), parent: Some(self.clone().into()), ..*self }
+    }
+
     /// The time until its nearest deadline, if it has one.
     pub fn time_left(&self) -> Option<Duration> {
         let by_the_clock = self.deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()));
@@ -64,7 +74,7 @@ impl Stop {
 
     /// Whether [`cancel`](Self::cancel) was called.
     pub fn is_cancelled(&self) -> bool {
-        self.cancelled.load(Ordering::Relaxed)
+        self.cancelled.load(Ordering::Relaxed) || self.parent.as_ref().is_some_and(|parent| parent.is_cancelled())
     }
 
     /// Fails once work should stop.
@@ -88,6 +98,6 @@ impl Stop {
 impl From<Arc<AtomicBool>> for Stop {
     /// A stop that is cancelled once `flag` is set, as a signal handler can do.
     fn from(flag: Arc<AtomicBool>) -> Self {
-        Self { cancelled: flag, deadline: None, running_deadline: None }
+        Self { cancelled: flag, parent: None, deadline: None, running_deadline: None }
     }
 }

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use fearless_simd::Level;
 use gridwave_annealer::{Annealer, Found, Team};
 use gridwave_base::Random;
-use gridwave_core::Garden;
+use gridwave_core::{Garden, Stop};
 use serde::{Deserialize, Serialize};
 
 use crate::best::Best;
@@ -40,15 +40,19 @@ impl Annealers {
         anneal: &mut Anneal,
         best: &mut Best,
         pace: &mut Pace,
+        stop: &Stop,
     ) -> Work {
         let (team, idle) = (self.team.get_or_init(|| Team::new(garden, level).into()), self.idle().pop());
         let mut annealer = idle.unwrap_or_else(|| Annealer::new(team.clone(), Random::new(anneal.seed).seed()));
         if let Some(known) = best.firsts.first() {
             annealer.offer(Found { flowers: best.flowers, sites: [&*known.green, &known.red].concat() });
         }
-        let tried = annealer.tried();
+        let (tried, mut is_stopped) = (annealer.tried(), false);
         while anneal.work > 0 && !pace.is_over() {
-            let work = annealer.step();
+            let Some(work) = annealer.step(stop) else {
+                is_stopped = true;
+                break;
+            };
             pace.spend(work);
             anneal.work = anneal.work.saturating_sub(work);
         }
@@ -61,7 +65,7 @@ impl Annealers {
             best.offer(*flowers, 0, green, red);
         }
         let work = Work { nodes: 0, simulated: annealer.tried() - tried };
-        self.idle().push(annealer);
+        self.idle().extend((!is_stopped).then_some(annealer));
         work
     }
 }

@@ -123,8 +123,8 @@ impl Plan {
     }
 
     /// Tries to improve on `best` by local search, until `pace` is over. The work that it does is taken from `anneal`.
-    pub fn anneal(&self, anneal: &mut Anneal, best: &mut Best, pace: &mut Pace) -> Work {
-        self.annealers.run(&self.garden, level_of(&self.settings), anneal, best, pace)
+    pub fn anneal(&self, anneal: &mut Anneal, best: &mut Best, pace: &mut Pace, stop: &Stop) -> Work {
+        self.annealers.run(&self.garden, level_of(&self.settings), anneal, best, pace, stop)
     }
 
     /// Frees the buffers of the threads, and gives the bytes of what stays: the garden and its tables.

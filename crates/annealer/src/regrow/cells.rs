@@ -3,7 +3,7 @@
 //! Cells are looked at in order of time, so all that came earlier is final. A cell that changes has its neighbours
 //! looked at in the next second.
 
-use gridwave_core::{Cell, Garden, Soil};
+use gridwave_core::{Cell, Garden, Soil, Stop};
 
 use super::{Change, NONE};
 
@@ -11,6 +11,8 @@ use super::{Change, NONE};
 const BOTH: u32 = 3;
 const LAKE: u32 = BOTH;
 const DRY: u32 = u32::MAX;
+/// One move can take a second in the largest gardens, so it looks whether to stop about every millisecond.
+const LOOKS_PER_CHECK: usize = 1 << 15;
 
 #[derive(Debug)]
 pub(super) struct Cells {
@@ -51,8 +53,8 @@ impl Cells {
         }
     }
 
-    /// The flowers gained by `changes`.
-    pub(super) fn change(&mut self, changes: &[Change]) -> i32 {
+    /// The flowers gained by `changes`. Nothing, if the work is stopped: it is then of no further use.
+    pub(super) fn change(&mut self, changes: &[Change], stop: &Stop) -> Option<i32> {
         let mut gain = 0;
         for &Change { cell, fluid } in changes {
             let at = (cell.row + 1) * self.stride + cell.col;
@@ -71,11 +73,14 @@ impl Cells {
                 now.push(at);
                 (link, self.waiting) = (rest, self.waiting - 1);
             }
+            if self.work % LOOKS_PER_CHECK + now.len() + 1 >= LOOKS_PER_CHECK {
+                stop.check().ok()?;
+            }
             self.work += now.len() + 1;
             gain += now.iter().map(|&at| self.look_at(at as usize, second)).sum::<i32>();
         }
         self.links.clear();
-        gain
+        Some(gain)
     }
 
     pub(super) fn keep(&mut self) {

@@ -5,7 +5,7 @@
 
 use fearless_simd::{Level, prelude::*, u64x8};
 use gridwave_base::dispatch;
-use gridwave_core::{Cell, Garden, Soil};
+use gridwave_core::{Cell, Garden, Soil, Stop};
 
 use super::{Change, GREEN, NONE, RED};
 
@@ -76,8 +76,9 @@ impl Frames {
         frames
     }
 
-    /// The flowers gained by `changes`. Nothing, and no change, if the growth then takes more seconds than fit.
-    pub(super) fn change(&mut self, changes: &[Change]) -> Option<i32> {
+    /// The flowers gained by `changes`. Nothing, and no change, if the growth then takes more seconds than fit, or
+    /// the work is stopped.
+    pub(super) fn change(&mut self, changes: &[Change], stop: &Stop) -> Option<i32> {
         loop {
             self.stale[0].fill(0);
             changes.iter().for_each(|change| self.place(change));
@@ -85,7 +86,7 @@ impl Frames {
                 return Some(gain);
             }
             self.undo();
-            self.lengthen()?;
+            stop.check().ok().and_then(|()| self.lengthen())?;
         }
     }
 

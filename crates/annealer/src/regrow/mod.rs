@@ -1,10 +1,12 @@
 //! A grown garden in which fluids can be moved. Only what a move changes is grown again.
+//!
+//! A move that is stopped gives nothing, and leaves the growth of no further use.
 
 mod cells;
 mod frames;
 
 use fearless_simd::Level;
-use gridwave_core::{Cell, Garden};
+use gridwave_core::{Cell, Garden, Stop};
 
 use cells::Cells;
 use frames::Frames;
@@ -62,20 +64,21 @@ impl Growth {
     }
 
     /// Puts the fluids on these `sites`.
-    pub(crate) fn place(&mut self, sites: &[usize]) {
-        self.try_move(&sites.iter().copied().enumerate().collect::<Vec<_>>(), 0);
+    pub(crate) fn place(&mut self, sites: &[usize], stop: &Stop) -> Option<()> {
+        self.try_move(&sites.iter().copied().enumerate().collect::<Vec<_>>(), 0, stop)?;
         if let Method::Frames(frames) = &mut self.method {
             frames.shorten();
         }
+        Some(())
     }
 
     /// The flowers with some fluids `moved`, each to a site. The move is kept if they are `enough`.
-    pub(crate) fn try_move(&mut self, moved: &[(usize, usize)], enough: u32) -> u32 {
+    pub(crate) fn try_move(&mut self, moved: &[(usize, usize)], enough: u32, stop: &Stop) -> Option<u32> {
         let left = moved.iter().filter_map(|&(fluid, _)| self.sites.get(fluid));
         self.changes.clear();
         self.changes.extend(left.map(|&site| Change { cell: self.garden.sites()[site], fluid: NONE }));
         self.changes.extend(moved.iter().map(|&(fluid, site)| put(&self.garden, fluid, site)));
-        let flowers = self.flowers.strict_add_signed(self.gain());
+        let flowers = self.flowers.strict_add_signed(self.gain(stop)?);
         match (&mut self.method, flowers >= enough) {
             (Method::Frames(frames), true) => frames.keep(),
             (Method::Frames(frames), false) => frames.undo(),
@@ -88,18 +91,19 @@ impl Growth {
             self.sites.resize(self.garden.green() + self.garden.red(), 0);
             moved.iter().for_each(|&(fluid, site)| (self.sites[fluid], self.fluids[site]) = (site, Some(fluid as u16)));
         }
-        flowers
+        Some(flowers)
     }
 
-    fn gain(&mut self) -> i32 {
+    fn gain(&mut self, stop: &Stop) -> Option<i32> {
         match &mut self.method {
-            Method::Cells(cells) => cells.change(&self.changes),
-            Method::Frames(frames) => frames.change(&self.changes).unwrap_or_else(|| {
+            Method::Cells(cells) => cells.change(&self.changes, stop),
+            Method::Frames(frames) => frames.change(&self.changes, stop).or_else(|| {
+                stop.check().ok()?;
                 let (mut cells, placed) = (Cells::new(&self.garden), self.sites.iter().enumerate());
-                cells.change(&placed.map(|(fluid, &site)| put(&self.garden, fluid, site)).collect::<Vec<_>>());
+                cells.change(&placed.map(|(fluid, &site)| put(&self.garden, fluid, site)).collect::<Vec<_>>(), stop)?;
                 cells.keep();
                 self.method = Method::Cells(cells.into());
-                self.gain()
+                self.gain(stop)
             }),
         }
     }

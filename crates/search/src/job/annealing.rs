@@ -16,9 +16,6 @@ const HOPELESS_SHARE: f64 = 0.05;
 const MOST_SHARE: f64 = 0.05;
 /// It gets this share of the time even when it has long found nothing.
 const LEAST_SHARE: f64 = 0.01;
-/// The least of the warm-up that is worth a thread's buffers, in very rough nanoseconds.
-const LEAST_WARM_UP: usize = 3_000_000;
-
 #[derive(Debug)]
 pub(crate) struct Annealing {
     seed: u64,
@@ -63,10 +60,11 @@ impl Annealing {
         }
     }
 
-    /// A piece for one of a `crew`. They share the warm-up, so that more threads do no more of it.
-    pub(super) fn next(&mut self, crew: usize) -> Anneal {
+    /// A piece for one of a `crew`. They share the warm-up, so that more threads do no more of it. A share of less than a
+    /// `slice` would not be worth a thread's buffers.
+    pub(super) fn next(&mut self, crew: usize, slice: Duration) -> Anneal {
         self.seed = self.seed.wrapping_add(1 << 20);
-        let share = (self.warm_up / crew).max(LEAST_WARM_UP).min(self.warm_up);
+        let share = (self.warm_up / crew).max(slice.as_nanos() as usize).min(self.warm_up);
         self.warm_up -= share;
         Anneal { seed: self.seed, work: if share > 0 { share } else { usize::MAX } }
     }

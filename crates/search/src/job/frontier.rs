@@ -58,8 +58,8 @@ impl Frontier {
         !self.has_waiting(list) && self.pieces_out(list) == 0
     }
 
-    /// Takes one in `shares` of the tasks that wait in `list`, with what they have to match or beat.
-    pub(super) fn take(&mut self, list: List, shares: usize) -> (InFlight, Vec<Task>, Best) {
+    /// Takes the next tasks of `list`, with what they have to match or beat. `count` says how many of those that wait.
+    pub(super) fn take(&mut self, list: List, count: impl Fn(usize) -> usize) -> (InFlight, Vec<Task>, Best) {
         let Partial { best, probe, uncounted, .. } = &mut self.partial;
         let best = match (list, probe, uncounted) {
             (List::Probe, Some(probe), _) => Best::to_beat(probe.aim.max(best.flowers)),
@@ -69,7 +69,7 @@ impl Frontier {
             }
             _ => best.uncounted(),
         };
-        let last = |left: &mut Vec<Task>| left.split_off(left.len() - left.len().div_ceil(shares));
+        let last = |left: &mut Vec<Task>| left.split_off(left.len() - count(left.len()));
         let tasks = waiting(&mut self.partial, list).map(last).unwrap_or_default();
         self.taken += 1;
         self.out[list as usize].insert(self.taken, tasks.clone());

@@ -81,7 +81,7 @@ impl Piece for SearchPiece {
                     *tasks = parts;
                 }
             }
-            Step::WarmUp(anneal) | Step::Anneal(anneal) => *work = plan.anneal(anneal, best, &mut pace),
+            Step::WarmUp(anneal) | Step::Anneal(anneal) => *work = plan.anneal(anneal, best, &mut pace, stop),
             Step::Search => {
                 let before = Task::count(&plan.sizes, &*tasks);
                 *work = plan.prove(tasks, best, &mut pace);

@@ -114,8 +114,8 @@ impl RemoteSearch {
         let objective = Objective { is_heuristic: anneal.is_some(), ..Objective::default() };
         let mut job = SearchJob::new(self.0.clone(), known, objective, annealing);
         job.tables = Tables::Made { has_probes: false };
-        // The plan keeps its own stop, so that a pocket which is being opened is finished.
-        job.stop = self.0.settings.stop.within(Some(time));
+        // The tables keep their own stop, so that a pocket which is being opened is finished.
+        job.stop = job.stop.within(Some(time));
         threads.run(&mut job, |_| Ok(())).ok()?;
 
         let Partial { left, best, .. } = job.frontier.partial;

@@ -20,6 +20,8 @@ use crate::shard::Shard;
 
 /// A search that is likely to end sooner is begun on the calling thread.
 const QUICK: Duration = Duration::from_millis(10);
+/// The most tasks in a thread's piece. Each is counted twice, which would show with many more.
+const MOST_TASKS: usize = 8;
 /// A search that ends sooner counts its optima as it goes, whatever that costs.
 const ALWAYS_COUNTED: Duration = Duration::from_millis(300);
 
@@ -31,6 +33,7 @@ pub struct SearchJob {
     pub(super) tables: Tables,
     pub(super) briefing: Option<Briefing>,
     objective: Objective,
+    /// It is cancelled when the job is over, which ends the long pieces that are still out.
     pub(super) stop: Stop,
     is_quick: bool,
     /// The share that was decided before this run.
@@ -54,7 +57,7 @@ pub(super) enum Tables {
 }
 
 /// The time that some pieces take together.
-#[derive(Debug, Default)]
+#[derive(Clone, Copy, Debug)]
 struct Spending {
     finished: Duration,
     last: Duration,
@@ -74,10 +77,10 @@ impl Spending {
 
 impl SearchJob {
     pub(crate) fn new(plan: Arc<Plan>, known: Partial, objective: Objective, annealing: Option<Annealing>) -> Self {
-        let (briefing, effort, last_end, counting_since, set_up_time, busy, on_annealing, on_probes) =
-            Default::default();
+        let (briefing, effort, last_end, counting_since, set_up_time) = Default::default();
+        let [busy, on_annealing, on_probes] = [Spending { finished: Duration::ZERO, last: plan.slice(), out: 0 }; 3];
         Self {
-            stop: plan.settings.stop.clone(),
+            stop: plan.settings.stop.child(),
             is_quick: likely_time(&plan.garden, plan.settings.engine) < QUICK,
             share_before: known.share_decided(),
             frontier: Frontier::new(known),
@@ -129,8 +132,8 @@ impl SearchJob {
 
     /// Sets what stops it from now on.
     pub fn stop_at(&mut self, stop: Stop) {
-        self.plan.stop_at(&stop);
-        self.stop = stop;
+        self.stop = stop.child();
+        self.plan.stop_at(&self.stop);
     }
 
     /// About the most bytes that each of its threads takes.
@@ -202,9 +205,11 @@ impl SearchJob {
         let (can_gain, done, times) =
             (self.can_gain(), self.share_done(), [self.busy.time(), self.on_annealing.time()]);
         match (&mut self.annealing, self.tables) {
-            (Some(annealing), _) if is_warming_up => Some((Step::WarmUp(annealing.next(crew)), None)),
+            (Some(annealing), _) if is_warming_up => {
+                Some((Step::WarmUp(annealing.next(crew, self.plan.slice())), None))
+            }
             (Some(annealing), _) if can_gain && annealing.is_due(times, done) => {
-                Some((Step::Anneal(annealing.next(crew)), None))
+                Some((Step::Anneal(annealing.next(crew, self.plan.slice())), None))
             }
             (_, Tables::Missing) => Some(prepare),
             (_, Tables::BeingMade) => None,
@@ -277,13 +282,13 @@ impl Job for SearchJob {
             true => (self.busy.out == 0).then_some((Step::Cut(scope.shard, None), None))?,
             false => self.choose(crew)?,
         };
-        let shares = match (&step, role) {
-            (Step::Prepare { .. }, _) => 1,
-            // The way there and back is long, so a worker takes a fair share.
-            (_, Role::Remote(_)) => 2 * crew,
-            _ => usize::MAX,
+        // A worker takes a fair share. A thread takes only what fills a slice, if most of those tasks end at once.
+        let count = |waiting: usize| match (&step, role) {
+            (Step::Prepare { .. }, _) => waiting,
+            (_, Role::Remote(_)) => waiting.div_ceil(2 * crew),
+            _ => waiting.div_ceil(2 * crew).min(MOST_TASKS),
         };
-        let (in_flight, tasks, best) = match list.map(|list| self.frontier.take(list, shares)) {
+        let (in_flight, tasks, best) = match list.map(|list| self.frontier.take(list, count)) {
             Some((in_flight, tasks, best)) => (Some(in_flight), tasks, best),
             None if matches!(step, Step::Cut(..)) => {
                 (None, self.frontier.partial.scope.undivided(self.garden()), Default::default())
@@ -336,6 +341,9 @@ impl Job for SearchJob {
             None => self.frontier.offer(&best),
         }
         self.frontier.partial.note_time(self.effort.elapsed);
+        if self.busy.out > 0 && self.is_over() {
+            self.stop.cancel();
+        }
     }
 
     fn report(&mut self) -> Option<Snapshot> {
