@@ -203,11 +203,12 @@ impl<'t, const W: usize> Bits<'t, W> {
         let Some((counts, lone)) = self.counts.as_mut().zip(lone).filter(|_| task.wanted(sizes) > 0) else {
             return task.walk(sizes, |sites| scorer.decide(sites, &colours, None, best, pace));
         };
-        let hopeful = pace.after(|| dispatch!(*level, simd => counts.hopeful(simd, lone, best.cutoff())));
+        let hopeful = dispatch!(*level, simd => counts.hopeful(simd, lone, best.cutoff()));
         pace.spend(100 * self.tables.land.cells());
         let (chosen, mut is_allowed) =
             (task.chosen().map(|(site, _)| site).collect::<Vec<_>>(), vec![false; sizes.sites]);
         task.sites(Mark::Candidate).chain(chosen.iter().copied()).for_each(|site| is_allowed[site] = true);
+        let mut tried = 0;
         for ([one, other], bound) in hopeful {
             let sites = [lone, one, other];
             if bound >= best.cutoff()
@@ -219,7 +220,8 @@ impl<'t, const W: usize> Bits<'t, W> {
                     // It has one colouring, so nothing is left of it.
                     let _ = scorer.decide(&sites, &colours, None, best, pace);
                 }
-                if pace.is_over() {
+                tried += 1;
+                if tried > self.tables.tuning.least_trios && pace.is_over() {
                     return task.after(
                         sizes,
                         &[one, other].into_iter().filter(|site| !chosen.contains(site)).collect::<Vec<_>>(),

@@ -23,6 +23,7 @@ pub(super) const EVERY_TABLE: Tuning = Tuning {
     table_bytes: 1 << 30,
     thread_bytes: 1 << 30,
     has_trios: false,
+    least_trios: 0,
     most_in_palette: 256,
     most_without_patches: 2,
     has_cut: true,

@@ -11,6 +11,8 @@ pub(crate) struct Tuning {
     pub(super) thread_bytes: usize,
     /// Whether three fluids get a table of their own.
     pub(super) has_trios: bool,
+    /// The fewest of their placements that are tried before a task is left. To take it up again costs about as much.
+    pub(super) least_trios: usize,
     /// Whether the colourings of a subset are bounded before they are simulated.
     pub(super) has_cut: bool,
     /// The most colourings that a node doubles to give its next site a colour.
@@ -50,6 +52,7 @@ impl Tuning {
             table_bytes: if bounds_pay { bytes } else { 0 },
             thread_bytes: bytes / 6,
             has_trios: true,
+            least_trios: 500,
             most_in_palette: if colourings > 20_000 { 8 } else { 256 },
             most_without_patches: 1 << 20,
             has_cut: colourings > 512,
