@@ -3,17 +3,17 @@
 use gridwave_base::{is_filler, plural, whole_number};
 
 use crate::error::LoadError;
-use crate::source::Source;
+use crate::input::Input;
 
-/// The answers to so many `cases` in the file `name`.
-pub(crate) fn read(name: &str, source: &Source, cases: usize) -> Result<Vec<u64>, LoadError> {
-    let text = source.text().map_err(|error| error.to_string());
+/// The answers to so many `cases` in `file`.
+pub(crate) fn read(file: &Input, cases: usize) -> Result<Vec<u64>, LoadError> {
+    let text = file.source().text().map_err(|error| error.to_string());
     let answers = text.and_then(|text| parse(&text)).and_then(|answers| match answers.len() {
         count if count == cases => Ok(answers),
         0 => Err("it is empty".into()),
         count => Err(format!("it has {} for {}", plural(count, "number"), plural(cases, "case"))),
     });
-    answers.map_err(|cause| LoadError::NoAnswer(format!("answer file {name}: {cause}")))
+    answers.map_err(|cause| LoadError::NoAnswer(format!("answer file {}: {cause}", file.name)))
 }
 
 pub(crate) fn parse(text: &str) -> Result<Vec<u64>, String> {

@@ -1,5 +1,6 @@
 //! A file of one or more cases.
 
+use std::borrow::Cow;
 use std::path::Path;
 
 use gridwave_base::path_name;
@@ -8,20 +9,22 @@ use gridwave_core::Problem;
 use crate::archive::{self, Packing};
 use crate::source::Source;
 
-/// A file of one or more cases.
-#[derive(Debug)]
+/// A file of one or more cases. A run may hold millions, so it is kept small.
+#[derive(Debug, Default)]
 pub struct Input {
     /// Its path as reached from the argument.
     pub name: String,
-    pub(crate) source: Source,
-    pub(crate) answer: Option<(String, Source)>,
+    /// Absent if it is just the file that its name leads to.
+    source: Option<Box<Source>>,
+    pub(crate) answer: Option<Box<Self>>,
     /// The folders between the argument and it.
     pub(crate) depth: usize,
 }
 
 impl Input {
     pub(crate) fn new(name: String, source: Source) -> Self {
-        Self { name, source, answer: None, depth: 0 }
+        let is_at_its_name = matches!(&source, Source::Disk(path) if path == Path::new(&name));
+        Self { name, source: (!is_at_its_name).then(|| source.into()), answer: None, depth: 0 }
     }
 
     /// The file at `path`, or for `-` standard input, with no answer file.
@@ -46,11 +49,24 @@ impl Input {
 
     /// The name of the file that answers it, if one was found.
     pub fn answer_file(&self) -> Option<&str> {
-        self.answer.as_ref().map(|(name, _)| &**name)
+        self.answer.as_ref().map(|answer| &*answer.name)
     }
 
     /// The files that hold it and its answer.
     pub fn files(&self) -> impl Iterator<Item = &Path> {
-        self.answer.iter().map(|(_, source)| source).chain([&self.source]).filter_map(Source::path)
+        self.answer.as_deref().into_iter().chain([self]).filter_map(|file| file.path_by(Source::path))
+    }
+
+    /// The file that it is, compressed or not, without the ending of that.
+    pub(crate) fn own_path(&self) -> Option<&Path> {
+        self.path_by(Source::own_path)
+    }
+
+    fn path_by(&self, path: fn(&Source) -> Option<&Path>) -> Option<&Path> {
+        self.source.as_deref().map_or(Some(Path::new(&self.name)), path)
+    }
+
+    pub(crate) fn source(&self) -> Cow<'_, Source> {
+        self.source.as_deref().map_or_else(|| Cow::Owned(Source::Disk(self.name.clone().into())), Cow::Borrowed)
     }
 }

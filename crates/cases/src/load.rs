@@ -82,7 +82,7 @@ impl Input {
     /// Opens it. Its text is kept, and each case is read when it is asked for.
     pub fn cases(&self, reader: &Reader) -> Cases<'_> {
         let started = Instant::now();
-        let (mut first, mut rest) = match self.source.read(reader) {
+        let (mut first, mut rest) = match self.source().read(reader) {
             Ok(Content::Whole(problem, expected)) => (Some(Case::new(Ok(problem), expected)), None),
             Ok(Content::Text(text)) if Saved::is_start_of(&text) => (Some(Case::of_checkpoint(&text, reader)), None),
             Ok(Content::Text(text)) => {
@@ -95,9 +95,9 @@ impl Input {
         let second = rest.as_mut().and_then(Case::next_in);
         rest = rest.filter(|_| second.is_some());
         let count = || rest.clone().map_or(1, |rest| 2 + rest.count());
-        let answers = self.answer.as_ref().and_then(|(name, source)| {
+        let answers = self.answer.as_ref().and_then(|file| {
             // A compiler's `a.out` is named like the answer to `a.in`.
-            Some(answers::read(name, source, count())).filter(|answers| answers.is_ok() || !source.is_executable())
+            Some(answers::read(file, count())).filter(|answers| answers.is_ok() || !file.source().is_executable())
         });
         Cases { name: &self.name, ahead: [first, second], rest, given: 0, answers }
     }

@@ -19,13 +19,10 @@ impl<'s> AnswerNamer<'s> {
     /// Learns from those of `inputs` that have an answer file.
     pub fn learn_from(inputs: &'s [Input]) -> Self {
         let mut examples = HashMap::new();
-        for input in inputs {
-            if let Some((path, answer)) =
-                input.source.own_path().zip(input.answer.as_ref().and_then(|(_, answer)| answer.own_path()))
-            {
-                path.ancestors()
-                    .skip(1)
-                    .for_each(|folder| _ = examples.entry((folder, form(path))).or_insert((path, answer)));
+        let paths = |input: &'s Input| input.own_path().zip(input.answer.as_ref()?.own_path());
+        for (path, answer) in inputs.iter().filter_map(paths) {
+            for folder in path.ancestors().skip(1) {
+                examples.entry((folder, form(path))).or_insert((path, answer));
             }
         }
         Self { examples }
@@ -33,10 +30,14 @@ impl<'s> AnswerNamer<'s> {
 
     /// The path for the answer of `input`, if that is a file in a folder.
     pub fn name_for(&self, input: &Input) -> Option<PathBuf> {
-        let path = input.source.own_path()?;
+        input.own_path().map(|path| self.name_at(path, input.depth))
+    }
+
+    /// The same for an input at `path`, which is `depth` folders below the argument.
+    pub(crate) fn name_at(&self, path: &Path, depth: usize) -> PathBuf {
         let example = path.ancestors().skip(1).find_map(|folder| self.examples.get(&(folder, form(path))));
         let learnt = example.and_then(|&(other, answer)| like_example(path, other, answer));
-        Some(learnt.or_else(|| by_usual_swaps(path, input.depth)).unwrap_or_else(|| with_extension(path, "ans")))
+        learnt.or_else(|| by_usual_swaps(path, depth)).unwrap_or_else(|| with_extension(path, "ans"))
     }
 }
 

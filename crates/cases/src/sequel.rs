@@ -10,18 +10,15 @@ use crate::words::words_of;
 /// Paths for the inputs and answers of new tests, without end. They go on from the last of `neighbours` in the
 /// folder that has the most, and none exists. There are none if no neighbour is a file in a folder.
 pub fn sequel<'a>(all: &'a [Input], neighbours: &[&'a Input]) -> Option<impl Iterator<Item = [PathBuf; 2]> + use<'a>> {
-    let files = || neighbours.iter().filter_map(|input| Some((*input, input.source.own_path()?)));
+    let files = || neighbours.iter().filter_map(|input| Some((*input, input.own_path()?)));
     let mut counts = HashMap::<_, usize>::new();
     files().for_each(|(_, path)| *counts.entry(path.parent()).or_default() += 1);
     // A sample is for the statement.
     let (last, path) =
         files().max_by_key(|(input, path)| (!input.name.to_lowercase().contains("sample/"), counts[&path.parent()]))?;
     let (numbered, namer) = (Numbered::like(path, last.depth), AnswerNamer::learn_from(all));
-    let pairs = (numbered.number + 1..).filter_map(move |number| {
-        let path = numbered.with(number);
-        let answer = namer.name_for(&Input { depth: last.depth, ..Input::at(&path) })?;
-        Some([path, answer])
-    });
+    let paths = (numbered.number + 1..).map(move |number| numbered.with(number));
+    let pairs = paths.map(move |path| [path.clone(), namer.name_at(&path, last.depth)]);
     Some(pairs.filter(|pair| pair.iter().all(|path| path.symlink_metadata().is_err())))
 }
 

@@ -52,7 +52,7 @@ impl Source {
         }
     }
 
-    /// The file that it is, compressed or not, without the ending of that.
+    /// The same without its ending as a compressed file, unless it lies in an archive.
     pub(crate) fn own_path(&self) -> Option<&Path> {
         match self {
             Self::Disk(path) => Some(path.as_path()),

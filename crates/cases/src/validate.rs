@@ -9,7 +9,7 @@ use crate::text::{decode, encoding_of};
 impl Input {
     /// Each way in which it departs from what the contest allows.
     pub fn departures(&self, reader: &Reader) -> Vec<String> {
-        match self.source.bytes().and_then(|bytes| Ok((encoding_of(&bytes), decode(bytes)?))) {
+        match self.source().bytes().and_then(|bytes| Ok((encoding_of(&bytes), decode(bytes)?))) {
             Ok((encoding, text)) => {
                 let form = match encoding.name() {
                     _ if encoding == UTF_8 => text.starts_with('\u{feff}').then_some("UTF-8 with a byte-order mark"),

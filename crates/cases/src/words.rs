@@ -74,22 +74,40 @@ pub(crate) struct Word {
     pub(crate) is_mere_name: bool,
     /// Where it is in its part of the path.
     pub(crate) span: Range<usize>,
-    /// Where it was taken out of the key.
-    pub(crate) gap: usize,
+    /// The key up to where it was taken out.
+    pub(crate) gap: Digest,
+}
+
+/// Stands for a text that is only added to and compared: its 64-bit FNV-1a hash.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Digest(u64);
+
+impl Default for Digest {
+    fn default() -> Self {
+        Self(0xcbf2_9ce4_8422_2325)
+    }
+}
+
+impl Digest {
+    fn add(&mut self, text: &str) {
+        self.0 = text.bytes().fold(self.0, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3));
+    }
 }
 
 /// A path, taken apart into its key and its words.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Spelling {
     /// Without letter case, punctuation or leading zeros.
-    pub(crate) key: String,
+    pub(crate) key: Digest,
+    /// Whether that ends in a digit.
+    pub(crate) is_numbered: bool,
     /// What the key was made from, to tell `1-2.in` from `1_2.in`.
-    pub(crate) rest: String,
+    pub(crate) rest: Digest,
     /// The path with each word replaced by its style, to tell `1.in` from `input1.txt`.
-    pub(crate) style: String,
+    pub(crate) style: Digest,
     pub(crate) words: Vec<Word>,
-    /// How many of the words are in the last part, and in the one before it.
-    in_last_parts: [usize; 2],
+    /// Whether its last part has a word, and whether the one before it has.
+    has_words: [bool; 2],
 }
 
 impl Spelling {
@@ -97,48 +115,49 @@ impl Spelling {
     pub(crate) fn join(&self, name: &str) -> Self {
         // macOS stores Korean names decomposed.
         let composed: Cow<str> = if name.is_ascii() { name.into() } else { name.nfc().collect() };
-        let (name, mut joined) = (&*composed, self.clone());
-        let extension = &name[without_neutral_extension(name).len()..];
-        let (name, mut words) = (without_neutral_extension(name), all_words_of(name).into_iter().peekable());
-        let (key_len, mut at) = (joined.key.len(), 0);
+        let (name, extension) = composed.split_at(without_neutral_extension(&composed).len());
+        let (mut joined, mut words, mut at) = (self.clone(), all_words_of(&composed).into_iter().peekable(), 0);
         loop {
             let plain = &name[at..words.peek().map_or(name.len(), |word| word.span.start)];
-            joined.rest.push_str(plain.trim_matches(|char: char| !char.is_alphanumeric()));
-            joined.style.push_str(plain);
+            joined.rest.add(plain.trim_matches(|char: char| !char.is_alphanumeric()));
+            joined.style.add(plain);
             // The answer to `input3.txt` may be `input3.txt.a`.
             for run in runs(plain).filter(|run| !plain[..run.end].ends_with(".txt")) {
-                joined.key.extend(plain[run].trim_start_matches('0').chars().flat_map(char::to_lowercase).chain([' ']));
+                for char in plain[run].trim_start_matches('0').chars().flat_map(char::to_lowercase) {
+                    joined.key.add(char.encode_utf8(&mut [0; 4]));
+                    joined.is_numbered = char.is_ascii_digit();
+                }
+                joined.key.add(" ");
             }
             let Some(word) = words.next() else { break };
             at = word.span.end;
-            joined.style.push(if word.is_weak {
-                '1'
-            } else if word.span.len() < 5 {
-                '3'
-            } else {
-                '5'
+            joined.style.add(match word.span.len() {
+                _ if word.is_weak => "1",
+                ..5 => "3",
+                _ => "5",
             });
             if words.peek().is_some() {
-                joined.rest.push_str(&name[word.span.clone()]);
+                joined.rest.add(&name[word.span.clone()]);
             }
-            joined.words.push(Word { gap: joined.key.len(), ..word });
+            joined.words.push(Word { gap: joined.key, ..word });
         }
-        joined.style.extend([extension, "/"]);
-        if joined.key.len() > key_len {
-            joined.key.push('/');
+        joined.style.add(extension);
+        joined.style.add("/");
+        if joined.key != self.key {
+            joined.key.add("/");
         }
-        joined.in_last_parts = [joined.words.len() - self.words.len(), self.in_last_parts[0]];
+        joined.has_words = [joined.words.len() > self.words.len(), self.has_words[0]];
         joined
     }
 
     /// What a file is named like: by the last word of its name, or else of its folder's.
     pub(crate) fn role(&self) -> Option<&Word> {
-        self.words.iter().rfind(|word| !word.is_mere_name).filter(|_| self.in_last_parts != [0, 0])
+        self.words.iter().rfind(|word| !word.is_mere_name).filter(|_| self.has_words.contains(&true))
     }
 
     /// Whether its own name has a word, not only its folder's.
     pub(crate) fn ends_in_words(&self) -> bool {
-        self.in_last_parts[0] > 0
+        self.has_words[0]
     }
 }
 
@@ -157,7 +176,7 @@ fn all_words_of(name: &str) -> Vec<Word> {
             is_weak,
             is_mere_name: is_weak,
             span: run.start + span.start..run.start + span.end,
-            gap: 0,
+            gap: Digest::default(),
         };
         let whole = |role, is_weak| word(0..text.len(), role, is_weak);
         let inside = || {

@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use crate::error::Unread;
 use crate::gap::{Gap, GapKind};
 use crate::input::Input;
-use crate::order::naturally;
+use crate::paths::naturally;
 pub(crate) use clutter::is_hidden;
 use orphans::orphans_and_strays;
 use pair::Casting;
@@ -42,32 +42,33 @@ impl Inputs {
         let paths: Vec<PathBuf> = paths.into_iter().map(|path| path.as_ref().into()).collect();
         let Listing { mut files, mut passed_over, mut unread, .. } =
             Listing::of(&paths.iter().map(AsRef::as_ref).collect::<Vec<_>>());
-        files.sort_unstable_by(|one, other| (&one.spelling.key, &one.name).cmp(&(&other.spelling.key, &other.name)));
+        files.sort_unstable_by(|one, other| (one.key, &one.input.name).cmp(&(other.key, &other.input.name)));
 
         let (mut inputs, mut lone_answers) = (Vec::new(), Vec::new());
-        for group in files.chunk_by(|one, next| one.spelling.key == next.spelling.key) {
+        for group in files.chunk_by_mut(|one, next| one.key == next.key) {
             if group.iter().all(|file| file.found == Found::Beside) {
                 continue;
             }
-            for (file, casting) in group.iter().zip(pair::cast(group)).filter(|(file, _)| file.found != Found::Beside) {
+            for (index, casting) in pair::cast(group).into_iter().enumerate() {
+                let is_beside = group[index].found == Found::Beside;
+                let mut take = |index: usize| std::mem::take(&mut group[index].input);
                 match casting {
-                    Casting::Input(answer) => inputs.push(Input {
-                        answer: answer.map(|answer| (group[answer].name.clone(), group[answer].source.clone())),
-                        depth: if let Found::Within(depth) = file.found { depth } else { 0 },
-                        ..Input::new(file.name.clone(), file.source.clone())
-                    }),
+                    Casting::Input(answer) => {
+                        let mut input = take(index);
+                        input.answer = answer.map(take).map(Box::new);
+                        inputs.push(input);
+                    }
                     Casting::Answer => {}
-                    Casting::AnswerWithoutInput => lone_answers.push(&*file.name),
-                    Casting::Unreadable(cause) => unread.push(Unread::new(file.name.clone(), cause)),
-                    Casting::Other => passed_over += 1,
+                    Casting::AnswerWithoutInput => lone_answers.push(take(index).name),
+                    Casting::Unreadable(cause) => unread.push(Unread::new(take(index).name, cause)),
+                    Casting::Other => passed_over += usize::from(!is_beside),
                 }
             }
         }
-        inputs.sort_by(|one, other| naturally(&one.name, &other.name));
+        inputs.sort_unstable_by(|one, other| naturally(&one.name, &other.name));
         lone_answers.sort_by(|one, other| naturally(one, other));
         let (orphans, strays) = orphans_and_strays(lone_answers, &inputs);
-        let orphan = |name: &str| Gap::new(GapKind::Missing, name.into(), NO_INPUT.into());
-        let orphans = orphans.into_iter().map(orphan).collect();
+        let orphans = orphans.into_iter().map(|name| Gap::new(GapKind::Missing, name, NO_INPUT.into())).collect();
         let warnings = strays.into_iter().map(|name| format!("{name}: {NO_INPUT}")).collect();
         unread.sort_by(|one, other| naturally(&one.path, &other.path));
         unread.dedup_by(|one, other| one.path == other.path);

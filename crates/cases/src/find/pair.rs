@@ -4,9 +4,11 @@
 use gridwave_core::Reader;
 
 use super::clutter::is_named_like_a_note;
-use super::walk::{File, Found};
+use super::walk::{Candidate, Found};
 use crate::archive::compressed_name;
 use crate::error::LoadError;
+use crate::input::Input;
+use crate::paths::last_part;
 use crate::words::{Role, Spelling, Word, without_neutral_extension};
 use crate::{COLUMNS, answers};
 
@@ -21,8 +23,15 @@ pub(super) enum Casting {
     Other,
 }
 
-/// What each of `files` is. They all have the same key.
-pub(super) fn cast(files: &[File]) -> Vec<Casting> {
+/// A candidate, with its spelling.
+struct Spelt<'c> {
+    file: &'c Input,
+    spelling: Spelling,
+}
+
+/// What each of the `candidates` is. They all have the same key.
+pub(super) fn cast(candidates: &[Candidate]) -> Vec<Casting> {
+    let files: Vec<Spelt> = candidates.iter().map(|own| Spelt { file: &own.input, spelling: own.spelling() }).collect();
     let mut answers: Vec<Option<(u8, usize)>> = vec![None; files.len()];
     let mut is_claimed = vec![false; files.len()];
     for (index, answer) in files.iter().enumerate() {
@@ -37,8 +46,9 @@ pub(super) fn cast(files: &[File]) -> Vec<Casting> {
     }
     let casting = |index: usize| match answers[index] {
         _ if answers.iter().flatten().any(|&(_, answer)| answer == index) => Casting::Answer,
-        _ if is_claimed[index] || files[index].found == Found::Beside => Casting::Other,
+        _ if is_claimed[index] || candidates[index].found == Found::Beside => Casting::Other,
         Some((_, answer)) => Casting::Input(Some(answer)),
+        None if candidates[index].found == Found::Named => Casting::Input(None),
         None => unpaired(&files[index]),
     };
     (0..files.len()).map(casting).collect()
@@ -56,13 +66,13 @@ struct Swap {
 }
 
 impl Swap {
-    fn between(input: &File, answer: &File) -> Option<Self> {
+    fn between(input: &Spelt, answer: &Spelt) -> Option<Self> {
         let (taken, given) =
             (words_only_in(&input.spelling, &answer.spelling), words_only_in(&answer.spelling, &input.spelling));
         let rank = |word: &&Word| if let Role::Answer { rank } = word.role { Some(rank) } else { None };
         let ranks: Vec<u8> = given.iter().map(rank).collect::<Option<_>>()?;
         // As `1.in` becomes `1.in.a`.
-        let [own, other] = [&input.name, &answer.name].map(|name| compressed_name(name).unwrap_or(name));
+        let [own, other] = [&input.file.name, &answer.file.name].map(|name| compressed_name(name).unwrap_or(name));
         let stem = without_neutral_extension(other).rsplit_once('.').map(|(stem, _)| stem);
         let is_appended = stem.is_some_and(|stem| stem == own || stem == without_neutral_extension(own));
         let can_swap = taken.iter().all(|word| word.role == Role::Input)
@@ -77,19 +87,19 @@ impl Swap {
         })
     }
 
-    fn is_borne_out(&self, input: &File, answer: &File) -> bool {
-        if is_our_table(answer) {
+    fn is_borne_out(&self, input: &Spelt, answer: &Spelt) -> bool {
+        if is_our_table(answer.file) {
             return false;
         }
         if !self.is_weak && !self.only_adds {
             return true;
         }
-        let answer = content(answer);
+        let answer = content(answer.file);
         match input.spelling.role().map(|word| (word.role, word.is_weak)) {
             _ if answer == Content::Case => false,
             Some((Role::Input, false)) => !self.is_weak || answer == Content::Numbers || !self.only_adds,
-            Some((Role::Answer { .. }, false)) => content(input) == Content::Case,
-            _ => answer == Content::Numbers || content(input) == Content::Case,
+            Some((Role::Answer { .. }, false)) => content(input.file) == Content::Case,
+            _ => answer == Content::Numbers || content(input.file) == Content::Case,
         }
     }
 }
@@ -107,19 +117,18 @@ fn words_only_in<'s>(one: &'s Spelling, other: &Spelling) -> Vec<&'s Word> {
     left
 }
 
-fn unpaired(file: &File) -> Casting {
-    let word = file.spelling.role();
-    let is_note = is_named_like_a_note(file.name.rsplit('/').next().unwrap_or_default());
+fn unpaired(Spelt { file, spelling }: &Spelt) -> Casting {
+    let word = spelling.role();
+    let is_note = is_named_like_a_note(last_part(&file.name));
     // `i01.txt` is named like an input, but `what-i-tried.txt` is not.
-    let is_numbered = file.spelling.key.trim_end_matches([' ', '/']).ends_with(|char: char| char.is_ascii_digit());
-    let is_input = word.is_some_and(|word| word.role == Role::Input && (!word.is_weak || is_numbered));
-    if file.found == Found::Named || is_input && !is_note && !is_our_table(file) {
+    let is_input = word.is_some_and(|word| word.role == Role::Input && (!word.is_weak || spelling.is_numbered));
+    if is_input && !is_note && !is_our_table(file) {
         return Casting::Input(None);
     }
     match content(file) {
         Content::Case => Casting::Input(None),
         Content::Numbers if word.is_some() => Casting::AnswerWithoutInput,
-        Content::Unreadable => file.source.text().err().map_or(Casting::Other, Casting::Unreadable),
+        Content::Unreadable => file.source().text().err().map_or(Casting::Other, Casting::Unreadable),
         Content::Numbers | Content::Other => Casting::Other,
     }
 }
@@ -132,7 +141,7 @@ enum Content {
     Other,
 }
 
-fn content(file: &File) -> Content {
+fn content(file: &Input) -> Content {
     let of_text = |text: &str| match answers::parse(text) {
         _ if Reader::default().finds_a_case(text) => Content::Case,
         Ok(numbers) if !numbers.is_empty() => Content::Numbers,
@@ -142,22 +151,22 @@ fn content(file: &File) -> Content {
         Ok::<String, _>(text) => of_text(&text),
         // It is to be refused by name, not passed over, if its ASCII shows what it was meant to be.
         Err(LoadError::NotText { .. }) => {
-            let start = file.source.start(1 << 16).unwrap_or_default().into_iter();
+            let start = file.source().start(1 << 16).unwrap_or_default().into_iter();
             of_text(&start.filter(|byte| matches!(byte, 1..=127)).map(char::from).collect::<String>())
         }
         Err(LoadError::Unreadable(_) | LoadError::LfsPointer) => Content::Unreadable,
         Err(_) => Content::Other,
     };
-    let opening = file.source.opening();
+    let opening = file.source().opening();
     match (opening.is_ok(), of(opening)) {
         // Its notes may be long.
-        (true, Content::Other) if file.source.is_long() => of(file.source.text()),
+        (true, Content::Other) if file.source().is_long() => of(file.source().text()),
         (_, content) => content,
     }
 }
 
 /// The CSV of an earlier run, which may well be called `output.csv`.
-fn is_our_table(file: &File) -> bool {
+fn is_our_table(file: &Input) -> bool {
     file.name.ends_with(".csv")
-        && file.source.opening().is_ok_and(|text| text.trim_start_matches('\u{feff}').starts_with(COLUMNS))
+        && file.source().opening().is_ok_and(|text| text.trim_start_matches('\u{feff}').starts_with(COLUMNS))
 }

@@ -4,15 +4,19 @@ use std::collections::{HashMap, HashSet, VecDeque};
 use std::ffi::{OsStr, OsString};
 use std::fs;
 use std::path::{Component, Path, PathBuf};
+use std::rc::Rc;
 
 use gridwave_base::path_name;
-use walkdir::{DirEntry, WalkDir};
+use gridwave_host::fingerprint;
+use walkdir::WalkDir;
 
 use super::clutter::{is_clutter, is_hidden, is_stream};
 use crate::archive::{self, Entry, Packing, Spool};
 use crate::error::{LoadError, Unread};
+use crate::input::Input;
+use crate::paths::last_part;
 use crate::source::Source;
-use crate::words::Spelling;
+use crate::words::{Digest, Spelling};
 
 /// An archive inside an archive is read, as a download of downloads is. Any deeper could go on for ever.
 const MOST_NESTED: usize = 2;
@@ -22,60 +26,67 @@ const MOST_NESTED: usize = 2;
 pub(super) enum Found {
     /// As an argument: a case, unless it answers another.
     Named,
-    /// This many folders below an argument.
-    Within(usize),
+    /// Below an argument.
+    Within,
     /// Beside an argument: it can only be an answer.
     Beside,
 }
 
+/// A file that may be an input or an answer.
 #[derive(Debug)]
-pub(super) struct File {
-    pub(super) name: String,
-    pub(super) spelling: Spelling,
-    pub(super) source: Source,
+pub(super) struct Candidate {
+    pub(super) input: Input,
     pub(super) found: Found,
+    /// That of its spelling, of which the rest is too large to keep for every file.
+    pub(super) key: Digest,
+    folder: Rc<Spelling>,
+}
+
+impl Candidate {
+    pub(super) fn spelling(&self) -> Spelling {
+        spelling_in(&self.folder, &self.input.name)
+    }
 }
 
 #[derive(Debug, Default)]
 pub(super) struct Listing {
-    pub(super) files: Vec<File>,
+    pub(super) files: Vec<Candidate>,
     pub(super) passed_over: usize,
     /// What may hold cases and cannot be read.
     pub(super) unread: Vec<Unread>,
-    /// By their real paths, the folders listed, each with a number.
-    folders: HashMap<PathBuf, usize>,
-    /// The index of each file, by its folder's number and its name.
-    indices: HashMap<(usize, OsString), usize>,
-    archives: HashSet<PathBuf>,
+    /// The [`identity`] of each folder and archive that has been listed.
+    listed: HashSet<u128>,
+    /// The index of each file that is an argument, once it is listed, by its folder's identity and its name.
+    named: HashMap<(u128, OsString), Option<usize>>,
     spool: Spool,
 }
 
 /// A folder, as it was reached.
 struct Folder {
     path: PathBuf,
-    spelling: Spelling,
+    spelling: Rc<Spelling>,
     found: Found,
+    /// The folders between the argument and its files.
+    depth: usize,
 }
 
 impl Folder {
     fn at(path: &Path, found: Found) -> Self {
-        Self { path: path.into(), spelling: spelling_of(path), found }
+        Self { path: path.into(), spelling: spelling_of(path).into(), found, depth: 0 }
     }
 
-    fn below(&self, entry: &DirEntry) -> Self {
-        Self {
-            path: self.path.join(entry.file_name()),
-            spelling: self.spelling.join(&path_name(entry.file_name())),
-            found: if let Found::Within(depth) = self.found { Found::Within(depth + 1) } else { self.found },
-        }
+    fn below(&self, name: impl AsRef<Path>) -> Self {
+        let spelling = self.spelling.join(&path_name(&name)).into();
+        Self { path: self.path.join(name), spelling, found: self.found, depth: self.depth + 1 }
     }
 }
 
 impl Listing {
     pub(super) fn of(paths: &[&Path]) -> Self {
-        let mut listing = Self::default();
         let (folders, files): (Vec<&Path>, Vec<&Path>) = paths.iter().partition(|path| path.is_dir());
-        folders.iter().for_each(|folder| listing.add_tree(folder, Found::Within(0)));
+        let named = files.iter().map(|path| (place_of(path), None)).collect();
+        let mut listing = Self { named, ..Self::default() };
+        folders.iter().for_each(|folder| listing.add_tree(folder, Found::Within));
         for path in &files {
             if let Err(error) = listing.add_named(path) {
                 listing.unread.push(Unread::new(path_name(path), error));
@@ -98,9 +109,9 @@ impl Listing {
     /// Adds the files down to `depth` below `top`, in folders that are new. Returns the links to folders.
     fn walk(&mut self, top: Folder, depth: usize) -> Vec<Folder> {
         let (found, mut linked) = (top.found, Vec::new());
-        let Some(number) = self.number_if_new(&top.path) else { return linked };
+        let Some(identity) = self.identity_if_new(&top.path) else { return linked };
         let mut entries = WalkDir::new(or_here(&top.path)).min_depth(1).max_depth(depth).into_iter();
-        let mut above = vec![(top, number)];
+        let mut above = vec![(top, identity)];
         while let Some(entry) = entries.next() {
             let entry = match entry {
                 Ok(entry) => entry,
@@ -110,7 +121,7 @@ impl Listing {
                 }
             };
             above.truncate(entry.depth());
-            let (folder, number) = &above[entry.depth() - 1];
+            let (folder, identity) = &above[entry.depth() - 1];
             let is_link = entry.path_is_symlink();
             let kind = if is_link {
                 fs::metadata(entry.path()).ok().map(|to| to.file_type())
@@ -119,18 +130,18 @@ impl Listing {
             };
             if !kind.is_some_and(|kind| kind.is_dir()) {
                 // A broken link is listed, so that it is INVALID if it is named like an input.
-                self.add_on_disk(folder, *number, entry.file_name(), kind.is_none_or(|kind| kind.is_file()));
+                self.add_on_disk(folder, *identity, entry.file_name(), kind.is_none_or(|kind| kind.is_file()));
                 continue;
             }
             let is_passed_over = is_hidden(&path_name(entry.file_name())) || is_link && leads_back(entry.path());
             self.passed_over += usize::from(is_passed_over && found != Found::Beside);
-            let below = (!is_passed_over && entry.depth() < depth).then(|| folder.below(&entry));
+            let below = (!is_passed_over && entry.depth() < depth).then(|| folder.below(entry.file_name()));
             if is_link {
                 linked.extend(below);
-            } else if let Some(new) =
-                below.and_then(|below| self.number_if_new(&below.path).map(|number| (below, number)))
+            } else if let Some(below) = below
+                && let Some(identity) = self.identity_if_new(&below.path)
             {
-                above.push(new);
+                above.push((below, identity));
             } else {
                 entries.skip_current_dir();
             }
@@ -139,14 +150,8 @@ impl Listing {
         linked
     }
 
-    fn number_if_new(&mut self, folder: &Path) -> Option<usize> {
-        let count = self.folders.len();
-        (self.number_of(folder) == count).then_some(count)
-    }
-
-    fn number_of(&mut self, folder: &Path) -> usize {
-        let (real, count) = (fs::canonicalize(or_here(folder)).unwrap_or_else(|_| folder.into()), self.folders.len());
-        *self.folders.entry(real).or_insert(count)
+    fn identity_if_new(&mut self, path: &Path) -> Option<u128> {
+        Some(identity(path)).filter(|&identity| self.listed.insert(identity))
     }
 
     fn note_unreadable(&mut self, error: walkdir::Error, found: Found) {
@@ -157,20 +162,19 @@ impl Listing {
         }
     }
 
-    fn add_on_disk(&mut self, folder: &Folder, number: usize, file_name: &OsStr, is_regular: bool) {
+    fn add_on_disk(&mut self, folder: &Folder, identity: u128, file_name: &OsStr, is_regular: bool) {
         if !is_regular {
             self.passed_over += usize::from(folder.found != Found::Beside);
             return;
         }
         let path = folder.path.join(file_name);
-        if let Some(index) = self.add(path_name(&path), &folder.spelling, Source::Disk(path), folder.found, 0) {
-            self.indices.insert((number, file_name.into()), index);
-        }
+        let added = self.add(path_name(&path), folder, Source::Disk(path), 0);
+        self.named.entry((identity, file_name.into())).and_modify(|index| *index = added);
     }
 
     /// Adds a file that lies in `folder` and inside so many `archives`, or what it holds. Gives its index if it has one.
-    fn add(&mut self, name: String, folder: &Spelling, source: Source, found: Found, archives: usize) -> Option<usize> {
-        let own_name = name.rsplit('/').next().unwrap_or_default();
+    fn add(&mut self, name: String, folder: &Folder, source: Source, archives: usize) -> Option<usize> {
+        let (own_name, found) = (last_part(&name), folder.found);
         let (inner_name, has_ending) = (archive::compressed_name(own_name), archive::stem(own_name).is_some());
         let is_named_like_an_archive = has_ending && inner_name.is_none() && !is_hidden(own_name);
         let is_passed_over = match found {
@@ -182,11 +186,11 @@ impl Listing {
             self.passed_over += usize::from(found != Found::Beside);
             return None;
         }
-        let spelling = folder.join(inner_name.unwrap_or(own_name));
+        let spelling = spelling_in(&folder.spelling, &name);
         // Opening every test here would take as long as solving it.
         let may_be_packed = match found {
             Found::Named => true,
-            Found::Within(_) => has_ending || !spelling.ends_in_words(),
+            Found::Within => has_ending || !spelling.ends_in_words(),
             Found::Beside => inner_name.is_some(),
         };
         let source = match may_be_packed.then(|| Packing::of(own_name, &source)).flatten() {
@@ -194,18 +198,23 @@ impl Listing {
             Some(Packing::Gzip) => source.gunzipped(),
             Some(_) if found == Found::Beside => return None,
             Some(packing) => {
-                if let Err(error) = self.add_archive(&name, &spelling, &source, &packing, archives) {
+                if let Err(error) = self.add_archive(&name, spelling, &source, &packing, archives) {
                     self.unread.push(Unread::new(name, error));
                 }
                 return None;
             }
         };
-        self.files.push(File { name, spelling, source, found });
-        Some(self.files.len() - 1)
+        Some(self.push(Input::new(name, source), spelling.key, folder))
+    }
+
+    fn push(&mut self, mut input: Input, key: Digest, folder: &Folder) -> usize {
+        input.depth = folder.depth;
+        self.files.push(Candidate { input, found: folder.found, key, folder: folder.spelling.clone() });
+        self.files.len() - 1
     }
 
     fn add_named(&mut self, path: &Path) -> Result<(), LoadError> {
-        let (name, spelling) = (path_name(path), spelling_of(path));
+        let (name, folder) = (path_name(path), Folder::at(path.parent().unwrap_or(path), Found::Named));
         if name == "-" || !fs::metadata(path)?.is_file() {
             // A pipe is read if it is the shell's. One that `*` matched may never be written to.
             let source = match name.as_str() {
@@ -214,23 +223,25 @@ impl Listing {
                 _ => Source::Kept(Err(LoadError::unsupported("it is not a regular file"))),
             };
             let name = if name == "-" { "stdin".into() } else { name };
-            self.files.push(File { name, spelling, source: Source::Kept(source.bytes()), found: Found::Named });
+            let key = spelling_in(&folder.spelling, &name).key;
+            self.push(Input::new(name, Source::Kept(source.bytes())), key, &folder);
             return Ok(());
         }
-        let (folder, file_name) = (path.parent().unwrap_or(path), path.file_name().unwrap_or_default());
         let source = Source::Disk(path.into());
         if Packing::of(&name, &source).is_some_and(|packing| packing != Packing::Gzip) {
-            self.add(name, &spelling_of(folder), source, Found::Named, 0);
+            self.add(name, &folder, source, 0);
             return Ok(());
         }
-        self.walk(Folder::at(folder, Found::Beside), 1);
-        let key = (self.number_of(folder), file_name.into());
-        match self.indices.get(&key).map(|&index| &mut self.files[index]) {
-            Some(file) if file.found == Found::Beside => (file.name, file.found) = (name, Found::Named),
-            Some(file) => file.found = Found::Named,
+        self.walk(Folder::at(&folder.path, Found::Beside), 1);
+        let place = place_of(path);
+        match self.named.get(&place).copied().flatten().map(|index| &mut self.files[index]) {
+            Some(file) => {
+                let name = if file.found == Found::Beside { name } else { file.input.name.clone() };
+                (file.input, file.found) = (Input::new(name, file.input.source().into_owned()), Found::Named);
+            }
             None => {
-                let added = self.add(name, &spelling_of(folder), source, Found::Named, 0);
-                self.indices.extend(added.map(|index| (key, index)));
+                let added = self.add(name, &folder, source, 0);
+                self.named.insert(place, added);
             }
         }
         Ok(())
@@ -239,7 +250,7 @@ impl Listing {
     fn add_archive(
         &mut self,
         name: &str,
-        spelling: &Spelling,
+        spelling: Spelling,
         source: &Source,
         packing: &Packing,
         archives: usize,
@@ -248,7 +259,7 @@ impl Listing {
             return Err(LoadError::unsupported("it lies inside two archives; unpack the outer one"));
         }
         if let Source::Disk(path) = source
-            && !self.archives.insert(fs::canonicalize(path)?)
+            && self.identity_if_new(path).is_none()
         {
             return Ok(());
         }
@@ -261,8 +272,9 @@ impl Listing {
                 self.unread.push(Unread::new(name, LoadError::Repeated));
             } else {
                 let parts = folders.split('/').filter(|part| !part.is_empty());
-                let folder = parts.fold(spelling.clone(), |spelling, part| spelling.join(part));
-                self.add(name, &folder, source, Found::Within(0), archives + 1);
+                let spelling = parts.fold(spelling.clone(), |spelling, part| spelling.join(part)).into();
+                let folder = Folder { path: folders.into(), spelling, found: Found::Within, depth: 0 };
+                self.add(name, &folder, source, archives + 1);
             }
         }
         Ok(())
@@ -286,6 +298,20 @@ impl Listing {
             folder.pop();
         }
     }
+}
+
+/// What all the paths to one file or folder have in common, in a few bytes.
+fn identity(path: &Path) -> u128 {
+    fingerprint(path_name(fs::canonicalize(or_here(path)).as_deref().unwrap_or(path)))
+}
+
+fn place_of(file: &Path) -> (u128, OsString) {
+    (identity(file.parent().unwrap_or(file)), file.file_name().unwrap_or_default().into())
+}
+
+/// That of the file at `path`, which is in `folder`.
+fn spelling_in(folder: &Spelling, path: &str) -> Spelling {
+    folder.join(archive::compressed_name(last_part(path)).unwrap_or(last_part(path)))
 }
 
 fn leads_back(link: &Path) -> bool {

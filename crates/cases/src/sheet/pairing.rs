@@ -15,6 +15,7 @@ use std::path::PathBuf;
 
 use super::names::{holders, is_on_disk};
 use super::{Listed, Sheet};
+use crate::paths::last_part;
 
 /// How a case is tied to the row with this index.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -75,10 +76,6 @@ struct Unpaired {
     name: String,
     identity: String,
     grid: Option<u128>,
-}
-
-fn last_part(identity: &str) -> &str {
-    identity.rsplit('/').next().unwrap_or_default()
 }
 
 impl Sheet {

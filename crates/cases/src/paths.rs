@@ -1,4 +1,4 @@
-//! The order of names.
+//! Paths as text, with `/` between their parts: their order, and taking them apart.
 
 use std::cmp::Ordering;
 
@@ -10,4 +10,14 @@ pub fn naturally(one: &str, other: &str) -> Ordering {
         return alphanumeric_sort::compare_str(one, other);
     }
     alphanumeric_sort::compare_str(String::from_iter(one.nfc()), String::from_iter(other.nfc())).then(one.cmp(other))
+}
+
+/// The name of the file at `path`.
+pub fn last_part(path: &str) -> &str {
+    path.rsplit('/').next().unwrap_or(path)
+}
+
+/// The rest of `path`, with its final slash.
+pub fn folder_of(path: &str) -> &str {
+    &path[..path.len() - last_part(path).len()]
 }
