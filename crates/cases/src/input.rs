@@ -6,7 +6,8 @@ use std::path::Path;
 use gridwave_base::path_name;
 use gridwave_core::Problem;
 
-use crate::archive::{self, Packing};
+use crate::archive::Packing;
+use crate::paths::compressed_name;
 use crate::source::Source;
 
 /// A file of one or more cases. A run may hold millions, so it is kept small.
@@ -30,7 +31,7 @@ impl Input {
     /// The file at `path`, or for `-` standard input, with no answer file.
     pub fn at(path: &Path) -> Self {
         let (name, source) = (path_name(path), Source::Disk(path.into()));
-        match archive::compressed_name(&name).and_then(|_| Packing::of(&name, &source)) {
+        match compressed_name(&name).and_then(|_| Packing::of(&name, &source)) {
             _ if name == "-" => Self::new("stdin".into(), Source::Stdin),
             Some(Packing::Gzip) => Self::new(name, source.gunzipped()),
             _ => Self::new(name, source),

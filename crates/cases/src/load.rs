@@ -10,7 +10,7 @@ use gridwave_search::Saved;
 use crate::answers;
 use crate::error::LoadError;
 use crate::input::Input;
-use crate::source::Content;
+use crate::source::Loaded;
 
 /// One case, valid or not.
 #[derive(Debug)]
@@ -83,9 +83,9 @@ impl Input {
     pub fn cases(&self, reader: &Reader) -> Cases<'_> {
         let started = Instant::now();
         let (mut first, mut rest) = match self.source().read(reader) {
-            Ok(Content::Whole(problem, expected)) => (Some(Case::new(Ok(problem), expected)), None),
-            Ok(Content::Text(text)) if Saved::is_start_of(&text) => (Some(Case::of_checkpoint(&text, reader)), None),
-            Ok(Content::Text(text)) => {
+            Ok(Loaded::Whole(problem, expected)) => (Some(Case::new(Ok(problem), expected)), None),
+            Ok(Loaded::Text(text)) if Saved::is_start_of(&text) => (Some(Case::of_checkpoint(&text, reader)), None),
+            Ok(Loaded::Text(text)) => {
                 let mut entries = reader.entries(text);
                 (Case::next_in(&mut entries), Some(entries))
             }

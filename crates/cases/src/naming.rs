@@ -4,8 +4,8 @@ use std::collections::HashMap;
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
-use crate::archive::compressed_name;
 use crate::input::Input;
+use crate::paths::compressed_name;
 use crate::words::{Role, Word, without_neutral_extension, words_of};
 
 /// Names answers after the pairs that a suite already has, or else by the usual swaps.

@@ -1,14 +1,17 @@
 //! Every file in a folder or an archive, whatever it holds: submissions come that way too.
 
+use std::io;
 use std::path::Path;
 
 use gridwave_base::path_name;
 use walkdir::WalkDir;
 
-use crate::archive::{self, Entry, Packing, Spool};
+use crate::archive::{Member, Packing};
 use crate::error::LoadError;
 use crate::find::is_hidden;
-use crate::source::Source;
+use crate::paths;
+use crate::source::{Source, Stash};
+use crate::text::decode;
 
 /// Archives may lie this deep in each other, as a student's does in a download.
 const MOST_NESTED: usize = 3;
@@ -29,7 +32,10 @@ impl TreeFile {
 
     /// Its text, if it has at most `most_bytes`.
     pub fn text(&self, most_bytes: u64) -> Result<String, LoadError> {
-        self.source.text_within(most_bytes)
+        match self.source.start(most_bytes + 1)? {
+            bytes if bytes.len() as u64 <= most_bytes => decode(bytes),
+            _ => Err(LoadError::TooLarge(most_bytes)),
+        }
     }
 
     /// Why it cannot be read, if it is an archive or a folder that could not be opened.
@@ -42,12 +48,12 @@ impl TreeFile {
     }
 
     /// Itself, or what it holds if it is named as an archive is.
-    fn unpacked(self, spool: &Spool, depth: usize) -> Vec<Self> {
-        let Some(stem) = archive::stem(&self.name) else { return vec![self] };
+    fn unpacked(self, stash: &Stash, depth: usize) -> Vec<Self> {
+        let Some(stem) = paths::stem(&self.name) else { return vec![self] };
         let held = match Packing::of(&self.name, &self.source) {
             _ if depth == MOST_NESTED => Err(LoadError::unsupported("it is inside too many other archives")),
             Some(Packing::Gzip) => return vec![Self { name: stem.into(), source: self.source.gunzipped() }],
-            packing => entries(packing, &self.source, &format!("{stem}/"), spool, depth + 1),
+            packing => entries(packing, &self.source, &format!("{stem}/"), stash, depth + 1),
         };
         held.unwrap_or_else(|error| vec![Self { name: self.name.clone(), source: Source::Kept(Err(error)) }])
     }
@@ -67,10 +73,10 @@ pub fn is_archive(path: &Path) -> bool {
 
 /// The files and folders under the folder or archive `root`, but for hidden ones. Links are not followed below its top.
 pub fn files_under(root: &Path) -> Result<Vec<TreeFile>, LoadError> {
-    let spool = Spool::default();
+    let stash = Stash::default();
     if !root.is_dir() {
         let source = Source::Disk(root.into());
-        return entries(Packing::of(&path_name(root), &source), &source, "", &spool, 1);
+        return entries(Packing::of(&path_name(root), &source), &source, "", &stash, 1);
     }
     let mut files = Vec::new();
     let is_wanted = |entry: &walkdir::DirEntry| {
@@ -79,18 +85,17 @@ pub fn files_under(root: &Path) -> Result<Vec<TreeFile>, LoadError> {
     };
     for entry in WalkDir::new(root).follow_links(true).min_depth(1).into_iter().filter_entry(is_wanted) {
         let name = |path: &Path| path_name(path.strip_prefix(root).unwrap_or(path));
-        let unreadable = |name, error| TreeFile { name, source: Source::Kept(Err(error)) };
         match entry {
             Ok(entry) if entry.file_type().is_file() => {
-                files.extend(
-                    TreeFile { name: name(entry.path()), source: Source::Disk(entry.into_path()) }.unpacked(&spool, 0),
-                );
+                let file = TreeFile { name: name(entry.path()), source: Source::Disk(entry.into_path()) };
+                files.extend(file.unpacked(&stash, 0));
             }
             Ok(entry) if entry.file_type().is_dir() => files.push(TreeFile::folder(name(entry.path()) + "/")),
             Ok(_) => {}
-            Err(error) if error.depth() == 0 => return Err(std::io::Error::from(error).into()),
+            Err(error) if error.depth() == 0 => return Err(io::Error::from(error).into()),
             Err(error) => {
-                files.push(unreadable(name(error.path().unwrap_or(root)), std::io::Error::from(error).into()))
+                let name = name(error.path().unwrap_or(root));
+                files.push(TreeFile { name, source: Source::Kept(Err(io::Error::from(error).into())) });
             }
         }
     }
@@ -101,18 +106,18 @@ fn entries(
     packing: Option<Packing>,
     source: &Source,
     prefix: &str,
-    spool: &Spool,
+    stash: &Stash,
     depth: usize,
 ) -> Result<Vec<TreeFile>, LoadError> {
-    let (entries, folders) = packing.unwrap_or(Packing::Zip).entries_and_folders(source, spool)?;
+    let (entries, folders) = packing.unwrap_or(Packing::Zip).members(source, stash)?;
     // What is hidden still shows that its folder is there.
     let shown = |name: &str| {
         prefix.to_owned()
             + &String::from_iter(name.split_inclusive('/').take_while(|part| !is_hidden(part.trim_end_matches('/'))))
     };
-    let file = |entry: Entry| match entry.name.split('/').any(is_hidden) {
+    let file = |entry: Member| match entry.name.split('/').any(is_hidden) {
         true => vec![TreeFile::folder(shown(&entry.name))],
-        false => TreeFile { name: shown(&entry.name), source: entry.source }.unpacked(spool, depth),
+        false => TreeFile { name: shown(&entry.name), source: entry.source }.unpacked(stash, depth),
     };
     let folders = folders.iter().map(String::as_str).chain([""]).map(|name| TreeFile::folder(shown(name)));
     Ok(entries.into_iter().flat_map(file).chain(folders).filter(|file| !file.name.is_empty()).collect())

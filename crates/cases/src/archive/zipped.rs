@@ -1,39 +1,30 @@
-//! Reading a zip without unpacking it, from many threads at once.
+//! Listing a zip.
 
 use std::collections::HashMap;
-use std::fmt::Debug;
-use std::fs::File;
-use std::io::{self, BufReader, Read, Seek, SeekFrom};
+use std::io::{self, Read, Seek, SeekFrom};
 use std::path::Path;
 use std::sync::Arc;
 
+use zip::ZipArchive;
 use zip::read::{ZipReadOptions, read_zipfile_from_stream_with_options};
-use zip::{CompressionMethod, SUPPORTED_COMPRESSION_METHODS, ZipArchive};
 
-use super::{Content, Listed, MOST_BYTES, Spool, Stretch, tarred};
+use super::members::{Payload, RawEntry};
+use super::tarred;
 use crate::error::LoadError;
-use crate::source::Source;
+use crate::source::{MOST_BYTES, Reopening, Source, Stash, Zip, ZipBytes};
 
 /// The longest path that Linux takes.
 const MOST_LINK_BYTES: u64 = 4096;
 /// The flag of an entry whose name is in UTF-8.
 const IN_UTF_8: u16 = 1 << 11;
 
-/// A zip whose index has been read.
-#[derive(Debug)]
-pub(crate) struct Zip {
-    /// The file on the disk that is it, or holds it.
-    pub(crate) file: Option<Arc<Path>>,
-    zip: ZipArchive<Reopening>,
-}
-
-pub(super) fn list(source: &Source, spool: &Spool) -> Result<Vec<Listed>, LoadError> {
-    let copy = |reader: &mut dyn Read, _| Ok(spool.add(|out| io::copy(&mut reader.take(MOST_BYTES), out).map(drop))?);
+pub(super) fn list(source: &Source, stash: &Stash) -> Result<Vec<RawEntry>, LoadError> {
+    let copy = |reader: &mut dyn Read| stash.add(|out| io::copy(&mut reader.take(MOST_BYTES), out).map(drop));
     let place = match source {
-        Source::Disk(path) => Place::Disk(path.as_path().into()),
-        _ => Place::Spooled(source.with_reader(copy)?),
+        Source::Disk(path) => ZipBytes::Disk(path.as_path().into()),
+        _ => ZipBytes::Stashed(source.with_reader(&mut |reader, _| Ok(copy(reader)?))?),
     };
-    let opened = ZipArchive::new(Reopening { place: place.clone(), file: None }).map_err(unreadable)?;
+    let opened = ZipArchive::new(Reopening::new(place.clone())).map_err(io::Error::from)?;
     // The clone holds no open file, so a folder of zips cannot use them all up.
     let zip = Arc::new(Zip { file: source.path().map(Into::into), zip: opened.clone() });
 
@@ -58,20 +49,24 @@ pub(super) fn list(source: &Source, spool: &Spool) -> Result<Vec<Listed>, LoadEr
     };
     let is_western = unflagged.map(|entry| vote(entry.name_raw())).sum::<i64>() > 0;
     for index in 0..opened.len() {
-        let (entry, source) = (opened.by_index_data(index).map_err(unreadable)?, Source::Zipped(zip.clone(), index));
+        let (entry, source) =
+            (opened.by_index_data(index).map_err(io::Error::from)?, Source::Zipped(zip.clone(), index));
         let content = match entry.is_symlink() {
-            true => Content::Link(source.start(MOST_LINK_BYTES)?),
-            false => Content::File(source, entry.crc32()),
+            true => Payload::Link(source.start(MOST_LINK_BYTES)?),
+            false => Payload::File(source, entry.crc32()),
         };
         let is_flagged = is_western || entry.flags().as_u16() & IN_UTF_8 != 0;
-        let name =
-            if is_flagged { entry.name().map_err(unreadable)?.as_bytes().to_vec() } else { entry.name_raw().to_vec() };
+        let name = if is_flagged {
+            entry.name().map_err(io::Error::from)?.as_bytes().to_vec()
+        } else {
+            entry.name_raw().to_vec()
+        };
         for earlier in shadowed.remove(entry.name_raw()).unwrap_or_default() {
-            let copied = earlier.copy(opened.offset(), spool, zip.file.clone());
-            let content = copied.unwrap_or_else(|error| Content::File(Source::Kept(Err(error.into())), earlier.sum));
-            listed.push(Listed { name: name.clone(), is_flagged, content });
+            let copied = earlier.copy(opened.offset(), stash, zip.file.clone());
+            let content = copied.unwrap_or_else(|error| Payload::File(Source::Kept(Err(error.into())), earlier.sum));
+            listed.push(RawEntry { name: name.clone(), is_flagged, content });
         }
-        listed.push(Listed { name, is_flagged, content });
+        listed.push(RawEntry { name, is_flagged, content });
     }
     Ok(listed)
 }
@@ -87,8 +82,8 @@ struct Shadowed {
 
 /// The number of different names in the central directory, and those entries by their names. Each header there is 46
 /// bytes, and then a name, extras and a comment.
-fn shadowed(place: Place, directory: u64) -> (usize, HashMap<Vec<u8>, Vec<Shadowed>>) {
-    let mut file = Reopening { place, file: None };
+fn shadowed(place: ZipBytes, directory: u64) -> (usize, HashMap<Vec<u8>, Vec<Shadowed>>) {
+    let mut file = Reopening::new(place);
     let is_there = file.seek(SeekFrom::Start(directory)).is_ok();
     let headers = std::iter::from_fn(|| {
         let mut header = [0; 46];
@@ -112,7 +107,7 @@ fn shadowed(place: Place, directory: u64) -> (usize, HashMap<Vec<u8>, Vec<Shadow
 
 impl Shadowed {
     /// Unpacks it from a zip that starts at `offset` of its file.
-    fn copy(&self, offset: u64, spool: &Spool, path: Option<Arc<Path>>) -> io::Result<Content<Vec<u8>>> {
+    fn copy(&self, offset: u64, stash: &Stash, path: Option<Arc<Path>>) -> io::Result<Payload<Vec<u8>>> {
         let mut file = self.file.clone();
         file.seek(SeekFrom::Start(offset + self.start))?;
         let options = ZipReadOptions::default()
@@ -120,98 +115,6 @@ impl Shadowed {
             .override_uncompressed_size(self.size)
             .override_crc(self.sum);
         let entry = read_zipfile_from_stream_with_options(&mut file, options)?.ok_or(io::ErrorKind::InvalidData)?;
-        tarred::copy(self.size, entry.take(self.size.min(MOST_BYTES)), spool, path)
-    }
-}
-
-impl Zip {
-    /// Calls `read` with the bytes of an entry, and the length that they claim.
-    pub(crate) fn with_entry<T>(
-        &self,
-        index: usize,
-        read: impl FnOnce(&mut dyn Read, u64) -> Result<T, LoadError>,
-    ) -> Result<T, LoadError> {
-        let mut zip = self.zip.clone();
-        let entry = zip.by_index(index).map_err(unreadable)?;
-        check_method(entry.compression())?;
-        let claimed_len = entry.size();
-        read(&mut NoLongerThan(entry.take(claimed_len.saturating_add(1))), claimed_len)
-    }
-}
-
-fn unreadable(error: zip::result::ZipError) -> LoadError {
-    io::Error::from(error).into()
-}
-
-fn check_method(method: CompressionMethod) -> Result<(), LoadError> {
-    let name = match method {
-        _ if SUPPORTED_COMPRESSION_METHODS.contains(&method) => return Ok(()),
-        CompressionMethod::BZIP2 => "bzip2",
-        CompressionMethod::LZMA => "LZMA",
-        CompressionMethod::ZSTD => "Zstandard",
-        CompressionMethod::XZ => "XZ",
-        CompressionMethod::PPMD => "PPMd",
-        _ => "a rare method",
-    };
-    Err(LoadError::unsupported(format!("it is compressed with {name}; unpack the zip first")))
-}
-
-/// Fails once an entry has used up a limit of one byte more than it claims.
-struct NoLongerThan<R>(io::Take<R>);
-
-impl<R: Read> Read for NoLongerThan<R> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let count = self.0.read(buffer)?;
-        if self.0.limit() == 0 { Err(io::Error::other("it is larger than the zip says")) } else { Ok(count) }
-    }
-}
-
-#[derive(Clone, Debug)]
-enum Place {
-    Disk(Arc<Path>),
-    Spooled(Stretch),
-}
-
-trait Seekable: Read + Seek + Send + Sync + Debug {}
-
-impl<T: Read + Seek + Send + Sync + Debug> Seekable for T {}
-
-/// A file that is opened on first use. Each clone has a position of its own.
-#[derive(Debug)]
-struct Reopening {
-    place: Place,
-    file: Option<Box<dyn Seekable>>,
-}
-
-impl Reopening {
-    fn file(&mut self) -> io::Result<&mut Box<dyn Seekable>> {
-        let file = match (self.file.take(), &self.place) {
-            (Some(file), _) => file,
-            (None, Place::Disk(path)) => Box::new(BufReader::new(File::open(path)?)),
-            (None, Place::Spooled(stretch)) => Box::new(BufReader::new(stretch.clone())),
-        };
-        Ok(self.file.insert(file))
-    }
-}
-
-impl Clone for Reopening {
-    fn clone(&self) -> Self {
-        Self { place: self.place.clone(), file: None }
-    }
-}
-
-impl Read for Reopening {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.file()?.read(buffer)
-    }
-}
-
-impl Seek for Reopening {
-    fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
-        self.file()?.seek(to)
-    }
-
-    fn stream_position(&mut self) -> io::Result<u64> {
-        self.file()?.stream_position()
+        tarred::copy(self.size, entry.take(self.size.min(MOST_BYTES)), stash, path)
     }
 }

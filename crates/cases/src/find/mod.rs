@@ -15,7 +15,7 @@ pub(crate) use clutter::is_hidden;
 use orphans::orphans_and_strays;
 use pair::Casting;
 pub(crate) use walk::absolute;
-use walk::{Found, Listing};
+use walk::{Reached, Walker};
 
 const NO_INPUT: &str = "this answer has no input";
 
@@ -40,17 +40,17 @@ impl Inputs {
     /// Searches files, folders and zips. What cannot be read is noted, and the search goes on.
     pub fn find(paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Self {
         let paths: Vec<PathBuf> = paths.into_iter().map(|path| path.as_ref().into()).collect();
-        let Listing { mut files, mut passed_over, mut unread, .. } =
-            Listing::of(&paths.iter().map(AsRef::as_ref).collect::<Vec<_>>());
+        let Walker { mut files, mut passed_over, mut unread, .. } =
+            Walker::of(&paths.iter().map(AsRef::as_ref).collect::<Vec<_>>());
         files.sort_unstable_by(|one, other| (one.key, &one.input.name).cmp(&(other.key, &other.input.name)));
 
         let (mut inputs, mut lone_answers) = (Vec::new(), Vec::new());
         for group in files.chunk_by_mut(|one, next| one.key == next.key) {
-            if group.iter().all(|file| file.found == Found::Beside) {
+            if group.iter().all(|file| file.reached == Reached::Beside) {
                 continue;
             }
             for (index, casting) in pair::cast(group).into_iter().enumerate() {
-                let is_beside = group[index].found == Found::Beside;
+                let is_beside = group[index].reached == Reached::Beside;
                 let mut take = |index: usize| std::mem::take(&mut group[index].input);
                 match casting {
                     Casting::Input(answer) => {

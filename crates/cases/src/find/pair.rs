@@ -4,11 +4,10 @@
 use gridwave_core::Reader;
 
 use super::clutter::is_named_like_a_note;
-use super::walk::{Candidate, Found};
-use crate::archive::compressed_name;
+use super::walk::{Candidate, Reached};
 use crate::error::LoadError;
 use crate::input::Input;
-use crate::paths::last_part;
+use crate::paths::{compressed_name, last_part};
 use crate::words::{Role, Spelling, Word, without_neutral_extension};
 use crate::{COLUMNS, answers};
 
@@ -46,9 +45,9 @@ pub(super) fn cast(candidates: &[Candidate]) -> Vec<Casting> {
     }
     let casting = |index: usize| match answers[index] {
         _ if answers.iter().flatten().any(|&(_, answer)| answer == index) => Casting::Answer,
-        _ if is_claimed[index] || candidates[index].found == Found::Beside => Casting::Other,
+        _ if is_claimed[index] || candidates[index].reached == Reached::Beside => Casting::Other,
         Some((_, answer)) => Casting::Input(Some(answer)),
-        None if candidates[index].found == Found::Named => Casting::Input(None),
+        None if candidates[index].reached == Reached::Named => Casting::Input(None),
         None => unpaired(&files[index]),
     };
     (0..files.len()).map(casting).collect()
@@ -96,10 +95,10 @@ impl Swap {
         }
         let answer = content(answer.file);
         match input.spelling.role().map(|word| (word.role, word.is_weak)) {
-            _ if answer == Content::Case => false,
-            Some((Role::Input, false)) => !self.is_weak || answer == Content::Numbers || !self.only_adds,
-            Some((Role::Answer { .. }, false)) => content(input.file) == Content::Case,
-            _ => answer == Content::Numbers || content(input.file) == Content::Case,
+            _ if answer == Nature::Case => false,
+            Some((Role::Input, false)) => !self.is_weak || answer == Nature::Numbers || !self.only_adds,
+            Some((Role::Answer { .. }, false)) => content(input.file) == Nature::Case,
+            _ => answer == Nature::Numbers || content(input.file) == Nature::Case,
         }
     }
 }
@@ -126,26 +125,26 @@ fn unpaired(Spelt { file, spelling }: &Spelt) -> Casting {
         return Casting::Input(None);
     }
     match content(file) {
-        Content::Case => Casting::Input(None),
-        Content::Numbers if word.is_some() => Casting::AnswerWithoutInput,
-        Content::Unreadable => file.source().text().err().map_or(Casting::Other, Casting::Unreadable),
-        Content::Numbers | Content::Other => Casting::Other,
+        Nature::Case => Casting::Input(None),
+        Nature::Numbers if word.is_some() => Casting::AnswerWithoutInput,
+        Nature::Unreadable => file.source().text().err().map_or(Casting::Other, Casting::Unreadable),
+        Nature::Numbers | Nature::Other => Casting::Other,
     }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Content {
+enum Nature {
     Case,
     Numbers,
     Unreadable,
     Other,
 }
 
-fn content(file: &Input) -> Content {
+fn content(file: &Input) -> Nature {
     let of_text = |text: &str| match answers::parse(text) {
-        _ if Reader::default().finds_a_case(text) => Content::Case,
-        Ok(numbers) if !numbers.is_empty() => Content::Numbers,
-        _ => Content::Other,
+        _ if Reader::default().finds_a_case(text) => Nature::Case,
+        Ok(numbers) if !numbers.is_empty() => Nature::Numbers,
+        _ => Nature::Other,
     };
     let of = |text| match text {
         Ok::<String, _>(text) => of_text(&text),
@@ -154,13 +153,13 @@ fn content(file: &Input) -> Content {
             let start = file.source().start(1 << 16).unwrap_or_default().into_iter();
             of_text(&start.filter(|byte| matches!(byte, 1..=127)).map(char::from).collect::<String>())
         }
-        Err(LoadError::Unreadable(_) | LoadError::LfsPointer) => Content::Unreadable,
-        Err(_) => Content::Other,
+        Err(LoadError::Unreadable(_) | LoadError::LfsPointer) => Nature::Unreadable,
+        Err(_) => Nature::Other,
     };
     let opening = file.source().opening();
     match (opening.is_ok(), of(opening)) {
         // Its notes may be long.
-        (true, Content::Other) if file.source().is_long() => of(file.source().text()),
+        (true, Nature::Other) if file.source().is_long() => of(file.source().text()),
         (_, content) => content,
     }
 }

@@ -11,11 +11,11 @@ use gridwave_host::fingerprint;
 use walkdir::WalkDir;
 
 use super::clutter::{is_clutter, is_hidden, is_stream};
-use crate::archive::{self, Entry, Packing, Spool};
+use crate::archive::{Member, Packing};
 use crate::error::{LoadError, Unread};
 use crate::input::Input;
-use crate::paths::last_part;
-use crate::source::Source;
+use crate::paths::{compressed_name, last_part, stem};
+use crate::source::{Source, Stash};
 use crate::words::{Digest, Spelling};
 
 /// An archive inside an archive is read, as a download of downloads is. Any deeper could go on for ever.
@@ -23,7 +23,7 @@ const MOST_NESTED: usize = 2;
 
 /// How a file was come by.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Found {
+pub(super) enum Reached {
     /// As an argument: a case, unless it answers another.
     Named,
     /// Below an argument.
@@ -36,7 +36,7 @@ pub(super) enum Found {
 #[derive(Debug)]
 pub(super) struct Candidate {
     pub(super) input: Input,
-    pub(super) found: Found,
+    pub(super) reached: Reached,
     /// That of its spelling, of which the rest is too large to keep for every file.
     pub(super) key: Digest,
     folder: Rc<Spelling>,
@@ -49,7 +49,7 @@ impl Candidate {
 }
 
 #[derive(Debug, Default)]
-pub(super) struct Listing {
+pub(super) struct Walker {
     pub(super) files: Vec<Candidate>,
     pub(super) passed_over: usize,
     /// What may hold cases and cannot be read.
@@ -58,57 +58,57 @@ pub(super) struct Listing {
     listed: HashSet<u128>,
     /// The index of each file that is an argument, once it is listed, by its folder's identity and its name.
     named: HashMap<(u128, OsString), Option<usize>>,
-    spool: Spool,
+    stash: Stash,
 }
 
-/// A folder, as it was reached.
-struct Folder {
+/// A visit to a folder, by the path that led there.
+struct Visit {
     path: PathBuf,
     spelling: Rc<Spelling>,
-    found: Found,
+    reached: Reached,
     /// The folders between the argument and its files.
     depth: usize,
 }
 
-impl Folder {
-    fn at(path: &Path, found: Found) -> Self {
-        Self { path: path.into(), spelling: spelling_of(path).into(), found, depth: 0 }
+impl Visit {
+    fn at(path: &Path, reached: Reached) -> Self {
+        Self { path: path.into(), spelling: spelling_of(path).into(), reached, depth: 0 }
     }
 
     fn below(&self, name: impl AsRef<Path>) -> Self {
         let spelling = self.spelling.join(&path_name(&name)).into();
-        Self { path: self.path.join(name), spelling, found: self.found, depth: self.depth + 1 }
+        Self { path: self.path.join(name), spelling, reached: self.reached, depth: self.depth + 1 }
     }
 }
 
-impl Listing {
+impl Walker {
     pub(super) fn of(paths: &[&Path]) -> Self {
         let (folders, files): (Vec<&Path>, Vec<&Path>) = paths.iter().partition(|path| path.is_dir());
         let named = files.iter().map(|path| (place_of(path), None)).collect();
-        let mut listing = Self { named, ..Self::default() };
-        folders.iter().for_each(|folder| listing.add_tree(folder, Found::Within));
+        let mut walker = Self { named, ..Self::default() };
+        folders.iter().for_each(|folder| walker.add_tree(folder, Reached::Within));
         for path in &files {
-            if let Err(error) = listing.add_named(path) {
-                listing.unread.push(Unread::new(path_name(path), error));
+            if let Err(error) = walker.add_named(path) {
+                walker.unread.push(Unread::new(path_name(path), error));
             }
         }
         let mut places: Vec<&Path> = folders.into_iter().chain(files.into_iter().filter_map(Path::parent)).collect();
         places.dedup();
-        places.into_iter().for_each(|place| listing.add_twins(place));
-        listing
+        places.into_iter().for_each(|place| walker.add_twins(place));
+        walker
     }
 
-    fn add_tree(&mut self, root: &Path, found: Found) {
+    fn add_tree(&mut self, root: &Path, reached: Reached) {
         // Linked folders wait, so that a folder is listed under its own name if it can be.
-        let mut ahead = VecDeque::from([Folder::at(root, found)]);
+        let mut ahead = VecDeque::from([Visit::at(root, reached)]);
         while let Some(top) = ahead.pop_front() {
             ahead.extend(self.walk(top, usize::MAX));
         }
     }
 
     /// Adds the files down to `depth` below `top`, in folders that are new. Returns the links to folders.
-    fn walk(&mut self, top: Folder, depth: usize) -> Vec<Folder> {
-        let (found, mut linked) = (top.found, Vec::new());
+    fn walk(&mut self, top: Visit, depth: usize) -> Vec<Visit> {
+        let (reached, mut linked) = (top.reached, Vec::new());
         let Some(identity) = self.identity_if_new(&top.path) else { return linked };
         let mut entries = WalkDir::new(or_here(&top.path)).min_depth(1).max_depth(depth).into_iter();
         let mut above = vec![(top, identity)];
@@ -116,7 +116,7 @@ impl Listing {
             let entry = match entry {
                 Ok(entry) => entry,
                 Err(error) => {
-                    self.note_unreadable(error, found);
+                    self.note_unreadable(error, reached);
                     continue;
                 }
             };
@@ -134,7 +134,7 @@ impl Listing {
                 continue;
             }
             let is_passed_over = is_hidden(&path_name(entry.file_name())) || is_link && leads_back(entry.path());
-            self.passed_over += usize::from(is_passed_over && found != Found::Beside);
+            self.passed_over += usize::from(is_passed_over && reached != Reached::Beside);
             let below = (!is_passed_over && entry.depth() < depth).then(|| folder.below(entry.file_name()));
             if is_link {
                 linked.extend(below);
@@ -154,17 +154,17 @@ impl Listing {
         Some(identity(path)).filter(|&identity| self.listed.insert(identity))
     }
 
-    fn note_unreadable(&mut self, error: walkdir::Error, found: Found) {
+    fn note_unreadable(&mut self, error: walkdir::Error, reached: Reached) {
         // A folder beside an argument only hides an answer, and a case without one does not pass.
-        if found != Found::Beside {
+        if reached != Reached::Beside {
             let name = path_name(error.path().unwrap_or(Path::new(".")));
             self.unread.extend(error.into_io_error().map(|error| Unread::new(name, error.into())));
         }
     }
 
-    fn add_on_disk(&mut self, folder: &Folder, identity: u128, file_name: &OsStr, is_regular: bool) {
+    fn add_on_disk(&mut self, folder: &Visit, identity: u128, file_name: &OsStr, is_regular: bool) {
         if !is_regular {
-            self.passed_over += usize::from(folder.found != Found::Beside);
+            self.passed_over += usize::from(folder.reached != Reached::Beside);
             return;
         }
         let path = folder.path.join(file_name);
@@ -173,30 +173,30 @@ impl Listing {
     }
 
     /// Adds a file that lies in `folder` and inside so many `archives`, or what it holds. Gives its index if it has one.
-    fn add(&mut self, name: String, folder: &Folder, source: Source, archives: usize) -> Option<usize> {
-        let (own_name, found) = (last_part(&name), folder.found);
-        let (inner_name, has_ending) = (archive::compressed_name(own_name), archive::stem(own_name).is_some());
+    fn add(&mut self, name: String, folder: &Visit, source: Source, archives: usize) -> Option<usize> {
+        let (own_name, reached) = (last_part(&name), folder.reached);
+        let (inner_name, has_ending) = (compressed_name(own_name), stem(own_name).is_some());
         let is_named_like_an_archive = has_ending && inner_name.is_none() && !is_hidden(own_name);
-        let is_passed_over = match found {
+        let is_passed_over = match reached {
             // `*` names it, though no one means to.
-            Found::Named => is_stream(own_name),
+            Reached::Named => is_stream(own_name),
             _ => !is_named_like_an_archive && is_clutter(inner_name.unwrap_or(own_name)),
         };
         if is_passed_over {
-            self.passed_over += usize::from(found != Found::Beside);
+            self.passed_over += usize::from(reached != Reached::Beside);
             return None;
         }
         let spelling = spelling_in(&folder.spelling, &name);
         // Opening every test here would take as long as solving it.
-        let may_be_packed = match found {
-            Found::Named => true,
-            Found::Within => has_ending || !spelling.ends_in_words(),
-            Found::Beside => inner_name.is_some(),
+        let may_be_packed = match reached {
+            Reached::Named => true,
+            Reached::Within => has_ending || !spelling.ends_in_words(),
+            Reached::Beside => inner_name.is_some(),
         };
         let source = match may_be_packed.then(|| Packing::of(own_name, &source)).flatten() {
             None => source,
             Some(Packing::Gzip) => source.gunzipped(),
-            Some(_) if found == Found::Beside => return None,
+            Some(_) if reached == Reached::Beside => return None,
             Some(packing) => {
                 if let Err(error) = self.add_archive(&name, spelling, &source, &packing, archives) {
                     self.unread.push(Unread::new(name, error));
@@ -207,14 +207,14 @@ impl Listing {
         Some(self.push(Input::new(name, source), spelling.key, folder))
     }
 
-    fn push(&mut self, mut input: Input, key: Digest, folder: &Folder) -> usize {
+    fn push(&mut self, mut input: Input, key: Digest, folder: &Visit) -> usize {
         input.depth = folder.depth;
-        self.files.push(Candidate { input, found: folder.found, key, folder: folder.spelling.clone() });
+        self.files.push(Candidate { input, reached: folder.reached, key, folder: folder.spelling.clone() });
         self.files.len() - 1
     }
 
     fn add_named(&mut self, path: &Path) -> Result<(), LoadError> {
-        let (name, folder) = (path_name(path), Folder::at(path.parent().unwrap_or(path), Found::Named));
+        let (name, folder) = (path_name(path), Visit::at(path.parent().unwrap_or(path), Reached::Named));
         if name == "-" || !fs::metadata(path)?.is_file() {
             // A pipe is read if it is the shell's. One that `*` matched may never be written to.
             let source = match name.as_str() {
@@ -232,12 +232,12 @@ impl Listing {
             self.add(name, &folder, source, 0);
             return Ok(());
         }
-        self.walk(Folder::at(&folder.path, Found::Beside), 1);
+        self.walk(Visit::at(&folder.path, Reached::Beside), 1);
         let place = place_of(path);
         match self.named.get(&place).copied().flatten().map(|index| &mut self.files[index]) {
             Some(file) => {
-                let name = if file.found == Found::Beside { name } else { file.input.name.clone() };
-                (file.input, file.found) = (Input::new(name, file.input.source().into_owned()), Found::Named);
+                let name = if file.reached == Reached::Beside { name } else { file.input.name.clone() };
+                (file.input, file.reached) = (Input::new(name, file.input.source().into_owned()), Reached::Named);
             }
             None => {
                 let added = self.add(name, &folder, source, 0);
@@ -263,7 +263,7 @@ impl Listing {
         {
             return Ok(());
         }
-        for Entry { name: entry, source, is_replaced } in packing.entries(source, &self.spool)? {
+        for Member { name: entry, source, is_replaced } in packing.members(source, &self.stash)?.0 {
             let (name, (folders, own_name)) =
                 (format!("{name}/{entry}"), entry.rsplit_once('/').unwrap_or(("", &entry)));
             if folders.split('/').any(is_hidden) || is_replaced && is_clutter(own_name) {
@@ -273,7 +273,7 @@ impl Listing {
             } else {
                 let parts = folders.split('/').filter(|part| !part.is_empty());
                 let spelling = parts.fold(spelling.clone(), |spelling, part| spelling.join(part)).into();
-                let folder = Folder { path: folders.into(), spelling, found: Found::Within, depth: 0 };
+                let folder = Visit { path: folders.into(), spelling, reached: Reached::Within, depth: 0 };
                 self.add(name, &folder, source, archives + 1);
             }
         }
@@ -293,7 +293,7 @@ impl Listing {
                     .map(|entry| parent.join(entry.file_name()));
                 let twins: Vec<PathBuf> =
                     siblings.filter(|sibling| *sibling != folder && spelling_of(sibling).key == spelling.key).collect();
-                twins.iter().for_each(|twin| self.add_tree(twin, Found::Beside));
+                twins.iter().for_each(|twin| self.add_tree(twin, Reached::Beside));
             }
             folder.pop();
         }
@@ -311,7 +311,7 @@ fn place_of(file: &Path) -> (u128, OsString) {
 
 /// That of the file at `path`, which is in `folder`.
 fn spelling_in(folder: &Spelling, path: &str) -> Spelling {
-    folder.join(archive::compressed_name(last_part(path)).unwrap_or(last_part(path)))
+    folder.join(compressed_name(last_part(path)).unwrap_or(last_part(path)))
 }
 
 fn leads_back(link: &Path) -> bool {

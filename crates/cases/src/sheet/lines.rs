@@ -14,7 +14,7 @@ fn is_nothing(cell: &str) -> bool {
 }
 
 /// A table's text, below its header.
-pub(super) struct Lines<'t> {
+pub(super) struct SheetLines<'t> {
     text: &'t str,
     delimiter: u8,
     header_line: u64,
@@ -22,13 +22,13 @@ pub(super) struct Lines<'t> {
 }
 
 /// One line's cells.
-pub(super) struct Line<'l> {
+pub(super) struct SheetLine<'l> {
     pub(super) number: u64,
     header: &'l [String],
     cells: StringRecord,
 }
 
-impl<'t> Lines<'t> {
+impl<'t> SheetLines<'t> {
     /// Nothing, if no line near the top has the columns `case` and `answer`. A title may come first.
     pub(super) fn of(text: &'t str) -> Option<Self> {
         // Spreadsheets separate cells as their country does.
@@ -46,12 +46,12 @@ impl<'t> Lines<'t> {
     }
 
     /// Each line, or its number if it opens a quote and does not close it. The lines that this swallowed are read too.
-    pub(super) fn all(&self) -> impl Iterator<Item = Result<Line<'_>, u64>> {
-        let line = |number, cells| Line { number, header: &self.header, cells };
+    pub(super) fn all(&self) -> impl Iterator<Item = Result<SheetLine<'_>, u64>> {
+        let line = |number, cells| SheetLine { number, header: &self.header, cells };
         let from_header = records(self.text, self.delimiter).filter(|&(number, ..)| number >= self.header_line);
         let lines = from_header.flat_map(move |(number, text, cells)| {
             let alone = |(number, text): (u64, &str)| Some(line(number, records(text, self.delimiter).next()?.2));
-            let later: Vec<Line> = (number..).zip(text.lines()).skip(1).filter_map(alone).collect();
+            let later: Vec<SheetLine> = (number..).zip(text.lines()).skip(1).filter_map(alone).collect();
             let whole = line(number, cells);
             if !whole.has_swallowed(&later, text) {
                 return vec![Ok(whole)];
@@ -76,7 +76,7 @@ fn records(text: &str, delimiter: u8) -> impl Iterator<Item = (u64, &str, String
     })
 }
 
-impl Line<'_> {
+impl SheetLine<'_> {
     fn cell(&self, column: &str) -> Option<&str> {
         self.cells.get(self.header.iter().position(|name| name == column)?)
     }

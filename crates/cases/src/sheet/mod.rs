@@ -15,7 +15,7 @@ use crate::error::TableError;
 use crate::gap::{Gap, GapKind};
 use crate::input::Input;
 use crate::source::Source;
-use lines::{Line, Lines};
+use lines::{SheetLine, SheetLines};
 use names::{Names, holders, is_on_disk};
 pub use pairing::{Link, Pairing};
 
@@ -68,7 +68,7 @@ impl Sheet {
         let text =
             Source::Disk(path.into()).text().map_err(|cause| TableError::Unreadable { name: name.clone(), cause })?;
         let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
-        let lines = Lines::of(&text).ok_or_else(|| TableError::NoHeader { name: name.clone() })?;
+        let lines = SheetLines::of(&text).ok_or_else(|| TableError::NoHeader { name: name.clone() })?;
         let (rows, gaps, places, names) = Default::default();
         let mut sheet = Self { name, rows, gaps, has_fingerprints: lines.has("fingerprint"), places, names };
         for line in lines.all() {
@@ -91,7 +91,7 @@ impl Sheet {
         self.gaps.push(Gap::new(kind, format!("{}:{line}", self.name), format!("line {line} {fault}")));
     }
 
-    fn add(&mut self, line: &Line, own_path: &Path) {
+    fn add(&mut self, line: &SheetLine, own_path: &Path) {
         let (case, name, fingerprint) = (line.text("case"), &self.name, line.fingerprint());
         let identities = [Path::new(&case), &own_path.with_file_name(&case)].map(|path| self.names.of_path(path));
         let (answer, claim) = match answer_and_claim(line) {
@@ -147,7 +147,7 @@ impl Listed {
     }
 }
 
-fn answer_and_claim(line: &Line) -> Result<(Option<u64>, Option<Claim>), String> {
+fn answer_and_claim(line: &SheetLine) -> Result<(Option<u64>, Option<Claim>), String> {
     let (answer, sites) = (line.count("answer")?, [line.sites("green")?, line.sites("red")?]);
     if sites.iter().all(Vec::is_empty) {
         return Ok((answer, None));

@@ -41,16 +41,16 @@ impl Link {
 pub struct Pairing {
     /// By the names of the cases, without those that [`Sheet::row_of`] finds.
     pub links: HashMap<String, Link>,
-    moved: Option<Move>,
+    moved: Option<Relocation>,
     /// Whether most of that folder is in both places.
     is_copied: bool,
 }
 
 /// A folder's identity in the table, and now.
 #[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
-struct Move([String; 2]);
+struct Relocation([String; 2]);
 
-impl Move {
+impl Relocation {
     /// The outermost folders that differ between two identities of one case.
     fn between(old: &str, new: &str) -> Self {
         let [mut old, mut new] = [old, new].map(|identity| identity.rsplit_once('/').unwrap_or_default().0);
@@ -117,7 +117,7 @@ impl Sheet {
             rows.front().copied().filter(|&row| !(self.places.contains_key(&case.identity) && is_left_out(row)))
         });
         pair_by(Link::Changed, &mut |case, _| self.places.get(&case.identity).copied().or_else(|| before_move(case)));
-        let is_copied = moved.as_ref().is_some_and(|Move([old, _])| {
+        let is_copied = moved.as_ref().is_some_and(|Relocation([old, _])| {
             let rows = self.rows.iter().zip(&is_taken).filter(|(row, _)| row.identities[0].starts_with(old));
             2 * rows.clone().filter(|(row, is_taken)| **is_taken && row.on_disk().is_some()).count() >= rows.count()
         });
@@ -130,7 +130,7 @@ impl Sheet {
         left: &[Unpaired],
         by_grid: &HashMap<u128, VecDeque<usize>>,
         stayed: usize,
-    ) -> Option<Move> {
+    ) -> Option<Relocation> {
         let identity = |row: usize| &*self.rows[row].identities[0];
         // Among rows with one grid, that with the case's own file name is the likeliest.
         let by_name: HashMap<_, _> = (by_grid.iter())
@@ -139,9 +139,9 @@ impl Sheet {
         let row_of = |case: &Unpaired| {
             by_name.get(&(case.grid?, last_part(&case.identity))).or(by_grid.get(&case.grid?)?.front()).copied()
         };
-        let mut votes = BTreeMap::<Move, usize>::new();
+        let mut votes = BTreeMap::<Relocation, usize>::new();
         for (case, row) in left.iter().filter_map(|case| Some((case, row_of(case)?))) {
-            *votes.entry(Move::between(identity(row), &case.identity)).or_default() += 1;
+            *votes.entry(Relocation::between(identity(row), &case.identity)).or_default() += 1;
         }
         let (moved, count) = votes.into_iter().min_by_key(|&(_, count)| Reverse(count))?;
         (count > stayed).then_some(moved)

@@ -1,5 +1,9 @@
 //! Where an input's bytes are, and reading them within limits.
 
+mod gzip;
+mod stash;
+mod zip;
+
 use std::fs::File;
 use std::io::{BufReader, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
@@ -8,10 +12,17 @@ use std::sync::Arc;
 use gridwave_core::{Problem, Reader};
 use lz4_flex::frame::FrameDecoder;
 
-use crate::archive::{Gunzip, MOST_BYTES, Stretch, Zip, stem};
 use crate::error::LoadError;
+use crate::paths::stem;
 use crate::text::decode;
+use gzip::Gunzip;
+pub(crate) use gzip::skip_zeros;
+pub(crate) use stash::Stash;
+use stash::Stretch;
+pub(crate) use zip::{Reopening, Zip, ZipBytes};
 
+/// The limit on a file, in an archive or not.
+pub(crate) const MOST_BYTES: u64 = 1 << 30;
 /// How much of a file is read before deciding what to do with the rest.
 const HEAD: usize = 32 << 10;
 
@@ -25,7 +36,7 @@ pub(crate) enum Source {
     /// The entry with this index.
     Zipped(Arc<Zip>, usize),
     /// An entry of the tar that is, or is in, this file.
-    Spooled(Option<Arc<Path>>, Stretch),
+    Stashed(Option<Arc<Path>>, Stretch),
     /// What is compressed in another source.
     Gzipped(Box<Self>),
     /// What a pipe held, or why a file cannot be had.
@@ -34,7 +45,7 @@ pub(crate) enum Source {
     Made(Box<Problem>, Option<u64>),
 }
 
-pub(crate) enum Content {
+pub(crate) enum Loaded {
     /// One case and its answer, had without keeping any text, as a large, clean lake is.
     Whole(Problem, Option<u64>),
     Text(String),
@@ -46,7 +57,7 @@ impl Source {
         match self {
             Self::Disk(path) => Some(path),
             Self::Zipped(zip, _) => zip.file.as_deref(),
-            Self::Spooled(file, _) => file.as_deref(),
+            Self::Stashed(file, _) => file.as_deref(),
             Self::Gzipped(packed) => packed.path(),
             Self::Stdin | Self::Kept(_) | Self::Made(..) => None,
         }
@@ -71,22 +82,15 @@ impl Source {
     /// Its first bytes.
     pub(crate) fn start(&self, most_bytes: u64) -> Result<Vec<u8>, LoadError> {
         let mut bytes = Vec::new();
-        self.with_reader(|reader, _| Ok(reader.take(most_bytes).read_to_end(&mut bytes)?)).map(|_| bytes)
+        self.with_reader(&mut |reader, _| Ok(reader.take(most_bytes).read_to_end(&mut bytes)?)).map(|_| bytes)
     }
 
     pub(crate) fn bytes(&self) -> Result<Vec<u8>, LoadError> {
-        self.with_reader(|reader, len| read_rest(head(reader)?, reader, len))
+        self.with_reader(&mut |reader, len| read_rest(head(reader)?, reader, len))
     }
 
     pub(crate) fn text(&self) -> Result<String, LoadError> {
         decode(self.bytes()?)
-    }
-
-    pub(crate) fn text_within(&self, most_bytes: u64) -> Result<String, LoadError> {
-        match self.start(most_bytes + 1)? {
-            bytes if bytes.len() as u64 <= most_bytes => decode(bytes),
-            _ => Err(LoadError::TooLarge(most_bytes)),
-        }
     }
 
     /// Whether it is a compiled program, for Linux or for macOS.
@@ -97,20 +101,20 @@ impl Source {
 
     /// Whether there is more than its [`opening`](Self::opening).
     pub(crate) fn is_long(&self) -> bool {
-        self.with_reader(|reader, _| head(reader)).is_ok_and(|head| head.len() == HEAD)
+        self.with_reader(&mut |reader, _| head(reader)).is_ok_and(|head| head.len() == HEAD)
     }
 
     /// The text of the first few pages.
     pub(crate) fn opening(&self) -> Result<String, LoadError> {
-        self.with_reader(|reader, _| decode(head(reader)?))
+        self.with_reader(&mut |reader, _| decode(head(reader)?))
     }
 
-    pub(crate) fn read(&self, reader: &Reader) -> Result<Content, LoadError> {
+    pub(crate) fn read(&self, reader: &Reader) -> Result<Loaded, LoadError> {
         let mut file = match self {
             Self::Disk(path) => File::open(path)?,
             Self::Stdin if let Some(file) = stdin_file() => file,
-            Self::Made(problem, expected) => return Ok(Content::Whole((**problem).clone(), *expected)),
-            _ => return self.text().map(Content::Text),
+            Self::Made(problem, expected) => return Ok(Loaded::Whole((**problem).clone(), *expected)),
+            _ => return self.text().map(Loaded::Text),
         };
         let (head, mut len) = (head(&mut file)?, 0);
         if head.len() == HEAD
@@ -118,35 +122,25 @@ impl Source {
         {
             let after_head = file.stream_position()?;
             if let Some(lake) = reader.stream_lake(head.as_slice().chain(&file), size)? {
-                return Ok(Content::Whole(Problem::Lake(lake), None));
+                return Ok(Loaded::Whole(Problem::Lake(lake), None));
             }
             file.seek(SeekFrom::Start(after_head))?;
             len = size;
         }
-        Ok(Content::Text(decode(read_rest(head, &mut file, len)?)?))
+        Ok(Loaded::Text(decode(read_rest(head, &mut file, len)?)?))
     }
 
     /// Calls `read` with the bytes, and the length that they claim if that is known.
     pub(crate) fn with_reader<T>(
         &self,
-        read: impl FnOnce(&mut dyn Read, u64) -> Result<T, LoadError>,
+        read: &mut dyn FnMut(&mut dyn Read, u64) -> Result<T, LoadError>,
     ) -> Result<T, LoadError> {
-        let (mut read, mut result) = (Some(read), None);
-        self.open(&mut |reader, len| {
-            result = read.take().map(|read| read(reader, len));
-            Ok(())
-        })?;
-        result.expect("a source that opens is read")
-    }
-
-    /// It calls itself, and so cannot be generic.
-    fn open(&self, read: &mut dyn FnMut(&mut dyn Read, u64) -> Result<(), LoadError>) -> Result<(), LoadError> {
         match self {
             Self::Disk(path) => read(&mut File::open(path)?, 0),
             Self::Stdin => read(&mut std::io::stdin().lock(), 0),
             Self::Zipped(zip, index) => zip.with_entry(*index, read),
-            Self::Spooled(_, stretch) => read(&mut FrameDecoder::new(BufReader::new(stretch.clone())), 0),
-            Self::Gzipped(packed) => packed.open(&mut |reader, _| read(&mut Gunzip::new(reader), 0)),
+            Self::Stashed(_, stretch) => read(&mut FrameDecoder::new(BufReader::new(stretch.clone())), 0),
+            Self::Gzipped(packed) => packed.with_reader(&mut |reader, _| read(&mut Gunzip::new(reader), 0)),
             Self::Kept(bytes) => read(&mut bytes.as_deref().map_err(LoadError::clone)?, 0),
             Self::Made(problem, _) => read(&mut problem.to_string().as_bytes(), 0),
         }

@@ -28,7 +28,7 @@ impl<R: Read> Read for Gunzip<R> {
 }
 
 /// Says whether anything follows them.
-pub(super) fn skip_zeros(source: &mut impl BufRead) -> io::Result<bool> {
+pub(crate) fn skip_zeros(source: &mut impl BufRead) -> io::Result<bool> {
     loop {
         let ahead = source.fill_buf()?;
         match ahead.iter().take_while(|&&byte| byte == 0).count() {

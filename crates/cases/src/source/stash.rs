@@ -10,22 +10,22 @@ const MOST_BYTES: u64 = 8 << 30;
 
 /// Its file is made on first use, and goes with its last stretch. Only one thread may add to it.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Spool(Arc<Mutex<Option<File>>>);
+pub(crate) struct Stash(Arc<Mutex<Option<File>>>);
 
-/// Some bytes of a spool. Each clone has a position of its own.
+/// Some bytes of a stash. Each clone has a position of its own.
 #[derive(Clone, Debug)]
 pub(crate) struct Stretch {
-    spool: Spool,
+    stash: Stash,
     start: u64,
     len: u64,
     position: u64,
 }
 
-impl Spool {
+impl Stash {
     /// Adds what `fill` writes. That may read another stretch meanwhile.
-    pub(super) fn add(&self, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<Stretch> {
+    pub(crate) fn add(&self, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<Stretch> {
         let start = self.with_file(|file| file.seek(SeekFrom::End(0)))?;
-        let mut out = BufWriter::new(Stretch { spool: self.clone(), start, len: 0, position: 0 });
+        let mut out = BufWriter::new(Stretch { stash: self.clone(), start, len: 0, position: 0 });
         fill(&mut out)?;
         Ok(out.into_inner()?)
     }
@@ -48,7 +48,7 @@ impl Write for Stretch {
                 "the archives need over {limit} GiB of temporary space; unpack them"
             )));
         }
-        self.spool.with_file(|file| file.seek(SeekFrom::Start(end)).and_then(|_| file.write_all(bytes)))?;
+        self.stash.with_file(|file| file.seek(SeekFrom::Start(end)).and_then(|_| file.write_all(bytes)))?;
         self.len += bytes.len() as u64;
         Ok(bytes.len())
     }
@@ -62,7 +62,7 @@ impl Read for Stretch {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let (at, left) = (self.start + self.position.min(self.len), self.len.saturating_sub(self.position));
         let count =
-            self.spool.with_file(|file| file.seek(SeekFrom::Start(at)).and_then(|_| file.take(left).read(buffer)))?;
+            self.stash.with_file(|file| file.seek(SeekFrom::Start(at)).and_then(|_| file.take(left).read(buffer)))?;
         self.position += count as u64;
         Ok(count)
     }
