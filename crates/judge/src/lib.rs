@@ -14,7 +14,8 @@ mod workshop;
 
 pub use grade::{Grade, is_sheet_of_grades, write_grades};
 pub use judge::{Judge, Judged, Standing};
-pub use limits::{Allowance, RunLimits};
+pub use limits::RunLimits;
+pub use process::Quota;
 pub use submission::{Class, Submission, file_name, free_name, last_parts};
 pub use trial::Trial;
 pub use workshop::{Counts, Entrant, LineCount, Program, Reading, Unfit, Workshop};

@@ -4,12 +4,8 @@ use std::time::Duration;
 
 use gridwave_core::Kind;
 
-use crate::process::Cutoffs;
+use crate::process::Quota;
 use crate::workshop::Program;
-
-pub(crate) const OUTPUT_LIMIT: usize = 8 << 20;
-/// For a run that gives no verdict, such as a build.
-pub(crate) const TOOL_MEMORY_KB: u64 = 2 << 20;
 
 /// Limits for one run. The outer `None` is the contest's limit, with a source's allowance for its
 /// language, and the inner one is no limit.
@@ -24,65 +20,22 @@ pub struct RunLimits {
     pub is_prompt: bool,
 }
 
-/// The limits of one run.
-#[derive(Clone, Copy, Debug)]
-pub struct Allowance {
-    /// On its time.
-    pub time: Option<Duration>,
-    /// Whether that is CPU time, as for a source.
-    pub counts_cpu: bool,
-    /// On its resident memory.
-    pub memory_kb: Option<u64>,
-    is_prompt: bool,
-}
-
 impl RunLimits {
     /// Those of `program` on a case of this `kind`.
-    pub fn allowance(&self, kind: Kind, program: &Program) -> Allowance {
-        let language = program.language();
-        let (time, memory_kb) = match kind {
+    pub fn quota(&self, kind: Kind, program: &Program) -> Quota {
+        let (mut time, mut memory_kb) = match kind {
             Kind::Lake => (Duration::from_secs(1), 256 << 10),
             Kind::Garden => (Duration::from_secs(2), 512 << 10),
         };
-        Allowance {
-            time: self.time.unwrap_or(Some(language.map_or(time, |language| language.allowed_time(time)))),
-            counts_cpu: language.is_some(),
-            memory_kb: self
-                .memory_kb
-                .unwrap_or(Some(language.map_or(memory_kb, |language| language.allowed_kb(memory_kb)))),
+        if let Some(language) = program.language() {
+            (time, memory_kb) = (language.allowed_time(time), language.allowed_kb(memory_kb));
+        }
+        Quota {
+            time: self.time.unwrap_or(Some(time)),
+            counts_cpu: program.language().is_some(),
             is_prompt: self.is_prompt,
-        }
-    }
-}
-
-impl Allowance {
-    pub(crate) fn cutoffs(&self) -> Cutoffs {
-        let wall = |limit: Duration| match (self.counts_cpu, self.is_prompt) {
-            // For a program that sleeps or waits.
-            (true, _) => limit.saturating_mul(2).saturating_add(Duration::from_secs(1)),
-            (false, true) => limit,
-            (false, false) => limit.saturating_add(limit / 2),
-        };
-        Cutoffs {
-            time: self.time.map(wall),
-            cpu: self.time.filter(|_| self.counts_cpu),
-            memory_kb: self.memory_kb,
+            memory_kb: self.memory_kb.unwrap_or(Some(memory_kb)),
             stack_kb: None,
-            output: OUTPUT_LIMIT,
-        }
-    }
-}
-
-impl Cutoffs {
-    /// Those of a run that gives no verdict, and may take so many `seconds` of CPU time.
-    pub(crate) fn of_a_tool(seconds: u64) -> Self {
-        let cpu = Duration::from_secs(seconds);
-        Self {
-            time: Some(2 * cpu),
-            cpu: Some(cpu),
-            memory_kb: Some(TOOL_MEMORY_KB),
-            stack_kb: None,
-            output: OUTPUT_LIMIT,
         }
     }
 }

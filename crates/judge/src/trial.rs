@@ -8,8 +8,7 @@ use gridwave_batch::Verdict;
 use gridwave_core::{Kind, Problem};
 use tempfile::NamedTempFile;
 
-use crate::limits::{Allowance, OUTPUT_LIMIT};
-use crate::process::{Ending, Run};
+use crate::process::{Ending, OUTPUT_LIMIT, Quota, Run};
 
 /// Characters of a program's output that are kept for reports.
 const SHOWN: usize = 60;
@@ -74,8 +73,8 @@ impl Question {
         self.input.path()
     }
 
-    pub(crate) fn judge(&self, run: Run, allowance: Allowance) -> Trial {
-        let Allowance { time: time_limit, memory_kb: memory_limit, counts_cpu, .. } = allowance;
+    pub(crate) fn judge(&self, run: Run, quota: Quota) -> Trial {
+        let Quota { time: time_limit, memory_kb: memory_limit, counts_cpu, .. } = quota;
         let (time, was_cut_off) = (if counts_cpu { run.cpu } else { run.time }, run.ending == Ending::Stopped);
         // Only a byte-order mark makes output UTF-16: a stray zero is a mistake.
         let stdout = encoding_rs::UTF_8.decode(&run.stdout).0;

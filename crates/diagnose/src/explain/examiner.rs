@@ -116,7 +116,7 @@ impl<'a> Examiner<'a> {
     }
 
     pub(crate) fn time_limit(&self) -> Option<Duration> {
-        self.limits.allowance(self.kind, self.program).time
+        self.limits.quota(self.kind, self.program).time
     }
 
     fn key(&self, problem: &Problem) -> u64 {
@@ -179,8 +179,7 @@ impl<'a> Examiner<'a> {
         is_enough: impl Fn(&Observation) -> bool,
     ) -> io::Result<Vec<Observation>> {
         // Each hang would cost the whole limit, so tiny cases get a few times what the program takes to start.
-        let noise =
-            Duration::from_millis(if self.limits.allowance(self.kind, self.program).counts_cpu { 30 } else { 150 });
+        let noise = Duration::from_millis(if self.limits.quota(self.kind, self.program).counts_cpu { 30 } else { 150 });
         let patience = self.quickest.map_or(Duration::from_secs(1), |quickest| 3 * quickest + noise);
         let on_tiny = self.within(self.time_limit().map_or(patience, |limit| limit.min(patience)));
         let try_one = |Sample { problem, recipe }| {

@@ -195,7 +195,7 @@ fn stuck_in_words(examiner: &Examiner, seen: &Observation) -> String {
 
 /// A tiny case needs no memory, but a program may take much before it reads one.
 fn memory_in_words(examiner: &Examiner, seen: &Observation) -> io::Result<Option<String>> {
-    let (limit, Some(board)) = (examiner.limits.allowance(examiner.kind, examiner.program).memory_kb, &seen.case.board)
+    let (limit, Some(board)) = (examiner.limits.quota(examiner.kind, examiner.program).memory_kb, &seen.case.board)
     else {
         return Ok(None);
     };

@@ -6,16 +6,16 @@ use std::process::Command;
 
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
-use super::{Confinement, Cutoffs, disk};
+use super::{Confinement, Quota, disk};
 
 const LARGEST_STACK: u64 = 1 << 30;
 
 /// Makes `command` start in a group of its own, with no core dumps, and with a large stack, as judges give.
-pub(super) fn prepare(command: &mut Command, cutoffs: &Cutoffs, mut confinement: Option<Confinement>) {
+pub(super) fn prepare(command: &mut Command, quota: &Quota, mut confinement: Option<Confinement>) {
     let (stack, stack_kb) =
-        (getrlimit(Resource::Stack), cutoffs.stack_kb.or(cutoffs.memory_kb.map(|kb| kb.saturating_mul(2))));
+        (getrlimit(Resource::Stack), quota.stack_kb.or(quota.memory_kb.map(|kb| kb.saturating_mul(2))));
     // The kernel ends a process that spins on while gridwave is suspended, or too busy to look.
-    let seconds = cutoffs.cpu.map(|cpu| cpu.as_secs().saturating_add(2));
+    let seconds = quota.time.filter(|_| quota.counts_cpu).map(|cpu| cpu.as_secs().saturating_add(2));
     let wanted = stack_kb.map_or(LARGEST_STACK, |kb| kb.saturating_mul(1024).min(LARGEST_STACK));
     let current = stack.current.map(|current| wanted.max(current).min(stack.maximum.unwrap_or(u64::MAX)));
     let in_child = move || {

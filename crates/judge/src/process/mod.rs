@@ -1,4 +1,4 @@
-//! Running one child process within cutoffs, and leaving nothing of it behind.
+//! Running one child process within its quota, and leaving nothing of it behind.
 
 #[cfg(unix)]
 mod disk;
@@ -41,17 +41,24 @@ const STDERR_KEPT: usize = 4000;
 /// How often a running program is looked at.
 const LOOK_EVERY: Duration = Duration::from_millis(10);
 
-/// When a program is stopped.
+pub(crate) const OUTPUT_LIMIT: usize = 8 << 20;
+/// For a run that gives no verdict, such as a build.
+pub(crate) const TOOL_MEMORY_KB: u64 = 2 << 20;
+
+/// What one run may use.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Cutoffs {
-    /// On the wall clock. With a cutoff on CPU time, waiting for a CPU does not count.
-    pub(crate) time: Option<Duration>,
-    pub(crate) cpu: Option<Duration>,
-    pub(crate) memory_kb: Option<u64>,
+pub struct Quota {
+    /// Its time.
+    pub time: Option<Duration>,
+    /// Whether that is CPU time, as for a source.
+    pub counts_cpu: bool,
+    /// Whether a limit on the clock stops it at once.
+    pub(crate) is_prompt: bool,
+    /// Its resident memory.
+    pub memory_kb: Option<u64>,
     /// By default twice the memory, so that endless recursion meets the memory limit first.
     #[cfg_attr(windows, expect(dead_code, reason = "there a program's stack is set when it is linked"))]
     pub(crate) stack_kb: Option<u64>,
-    pub(crate) output: usize,
 }
 
 #[derive(Debug, PartialEq, Eq)]
@@ -92,17 +99,27 @@ struct Usage {
     resident_kb: u64,
 }
 
-impl Cutoffs {
+impl Quota {
+    /// That of a run that gives no verdict, and may take so many `seconds` of CPU time.
+    pub(crate) fn of_a_tool(seconds: u64) -> Self {
+        let time = Some(Duration::from_secs(seconds));
+        Self { time, counts_cpu: true, is_prompt: true, memory_kb: Some(TOOL_MEMORY_KB), stack_kb: None }
+    }
+
     /// Why a program that is still running must stop, if it must.
     fn reached(&self, time: Duration, usage: Usage, output: usize, stop: &gridwave_core::Stop) -> Option<Ending> {
-        // Even a very busy machine must come to an end.
-        let time = if self.cpu.is_some() { time.saturating_sub(usage.held_up).max(time / 20) } else { time };
-        let is_over = self.time.is_some_and(|most| time > most)
-            || self.cpu.is_some_and(|most| usage.cpu > most)
-            || self.memory_kb.is_some_and(|most| usage.resident_kb > most);
+        // Waiting for a CPU does not count, but even a very busy machine must come to an end.
+        let own_time = time.saturating_sub(usage.held_up).max(time / 20);
+        let is_late = |limit: Duration| match (self.counts_cpu, self.is_prompt) {
+            // The clock is for a program that sleeps or waits.
+            (true, _) => usage.cpu > limit || own_time > limit.saturating_mul(2).saturating_add(Duration::from_secs(1)),
+            (false, true) => time > limit,
+            (false, false) => time > limit.saturating_add(limit / 2),
+        };
+        let is_over = self.time.is_some_and(is_late) || self.memory_kb.is_some_and(|most| usage.resident_kb > most);
         if stop.is_cancelled() {
             Some(Ending::Interrupted)
-        } else if output > self.output {
+        } else if output > OUTPUT_LIMIT {
             Some(Ending::TooMuchOutput)
         } else {
             is_over.then_some(Ending::Stopped)

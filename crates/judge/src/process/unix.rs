@@ -18,7 +18,7 @@ use wait4::Wait4;
 
 use super::family::{self, Family};
 use super::reaper::Reaper;
-use super::{Confinement, Cutoffs, Ending, LOOK_EVERY, Run, launch, shorten};
+use super::{Confinement, Ending, LOOK_EVERY, OUTPUT_LIMIT, Quota, Run, launch, shorten};
 
 /// Runs `command`. If it is `confined`, that gives its rules and the folder in which it may write.
 pub(crate) fn run(
@@ -26,11 +26,11 @@ pub(crate) fn run(
     mut command: Command,
     confined: Option<(Confinement, &Path)>,
     input: File,
-    cutoffs: &Cutoffs,
+    quota: &Quota,
     stop: &Stop,
 ) -> io::Result<Run> {
     let (confinement, folder) = confined.unzip();
-    launch::prepare(&mut command, cutoffs, confinement);
+    launch::prepare(&mut command, quota, confinement);
     // Until it starts its program, a child is a copy of this process, and that counts towards its peak.
     let inherited_kb = family::own_resident_kb();
     let started = Instant::now();
@@ -57,7 +57,7 @@ pub(crate) fn run(
             }
             looked = Instant::now();
         }
-        if let Some(ending) = cutoffs.reached(started.elapsed(), family.usage, output.bytes[0].len(), stop) {
+        if let Some(ending) = quota.reached(started.elapsed(), family.usage, output.bytes[0].len(), stop) {
             break Some(ending);
         }
     };
@@ -76,7 +76,7 @@ pub(crate) fn run(
 
     let Output { bytes: [stdout, stderr], printed, .. } = output;
     let ended = status.code().map_or(Ending::Signalled(status.signal().unwrap_or(0)), Ending::Exited);
-    let ending = stopped.unwrap_or(if stdout.len() > cutoffs.output { Ending::TooMuchOutput } else { ended });
+    let ending = stopped.unwrap_or(if stdout.len() > OUTPUT_LIMIT { Ending::TooMuchOutput } else { ended });
     let peak_kb = usage.maxrss >> 10;
     let own_memory_kb = seen.resident_kb.max(if peak_kb > inherited_kb { peak_kb } else { 0 });
     let (stderr, cpu) = (String::from_utf8_lossy(&stderr).trim().into(), (usage.utime + usage.stime).max(seen.cpu));

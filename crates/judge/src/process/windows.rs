@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use gridwave_core::Stop;
 
 use super::job::Job;
-use super::{Confinement, Cutoffs, Ending, LOOK_EVERY, Run, shorten};
+use super::{Confinement, Ending, LOOK_EVERY, OUTPUT_LIMIT, Quota, Run, shorten};
 
 /// A job leaves nothing behind.
 #[derive(Debug)]
@@ -27,7 +27,7 @@ pub(crate) fn run(
     mut command: Command,
     _: Option<(Confinement, &Path)>,
     input: File,
-    cutoffs: &Cutoffs,
+    quota: &Quota,
     stop: &Stop,
 ) -> io::Result<Run> {
     let (stdout, stderr) = (tempfile::tempfile()?, tempfile::tempfile()?);
@@ -36,7 +36,7 @@ pub(crate) fn run(
     let (ending, time, usage) = loop {
         let (status, time, usage) = (child.try_wait()?, started.elapsed(), job.usage(&child));
         let output = stdout.metadata()?.len().max(stderr.metadata()?.len() / 32) as usize;
-        match (cutoffs.reached(time, usage, output, stop), status) {
+        match (quota.reached(time, usage, output, stop), status) {
             (Some(Ending::Stopped) | None, Some(status)) => {
                 break (Ending::Exited(status.code().unwrap_or(-1)), time, usage);
             }
@@ -47,7 +47,7 @@ pub(crate) fn run(
     drop(job);
     child.wait()?;
     let printed = stdout.metadata()?.len() + stderr.metadata()?.len();
-    let (stdout, mut stderr) = (end_of(&stdout, cutoffs.output)?, end_of(&stderr, cutoffs.output)?);
+    let (stdout, mut stderr) = (end_of(&stdout, OUTPUT_LIMIT)?, end_of(&stderr, OUTPUT_LIMIT)?);
     shorten(&mut stderr);
     let (stderr, memory_kb) = (String::from_utf8_lossy(&stderr).trim().into(), usage.resident_kb);
     Ok(Run { ending, stdout, stderr, printed, time, cpu: usage.cpu, memory_kb, own_memory_kb: memory_kb })

@@ -2,7 +2,9 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::work::{folder_of, last_parts};
+use gridwave_cases::folder_of;
+
+use super::work::last_parts;
 use crate::language::stem_and_extension;
 
 /// Well within what file systems allow.

@@ -21,8 +21,8 @@ use identity::owner_of;
 pub use identity::{file_name, free_name};
 use programs::{Layout, Source, programs};
 use students::{Download, Student};
+pub(crate) use work::SourceFile;
 pub use work::last_parts;
-pub(crate) use work::{SourceFile, folder_of};
 
 /// What people call a solution.
 const NOBODY: &str = "main sol solution solve answer program code index app hw lake swan swans garden boj 3197 18809";

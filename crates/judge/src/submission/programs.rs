@@ -5,10 +5,10 @@
 
 use std::path::Path;
 
-use gridwave_cases::TreeFile;
+use gridwave_cases::{TreeFile, folder_of};
 
 use super::code;
-use super::work::{SourceFile, Work, folder_of};
+use super::work::{SourceFile, Work};
 use crate::language::{Language, Style, in_another_language};
 
 /// A program's files.

@@ -5,12 +5,12 @@
 
 use std::collections::{HashMap, HashSet};
 
-use gridwave_cases::{TreeFile, naturally};
+use gridwave_cases::{TreeFile, folder_of, last_part, naturally};
 
 use super::code;
 use super::identity::{on_a_platform, on_canvas, owner_of};
 use super::programs::{is_tool, programs};
-use super::work::{Work, folder_of, is_among, is_folder_of_tests, last_part, last_parts};
+use super::work::{Work, is_among, is_folder_of_tests, last_parts};
 use crate::language::{Language, stem_and_extension};
 
 /// What an editor or a package manager made.

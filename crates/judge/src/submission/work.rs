@@ -2,7 +2,7 @@
 
 use std::cell::OnceCell;
 
-use gridwave_cases::TreeFile;
+use gridwave_cases::{TreeFile, folder_of, last_part};
 
 use super::code;
 use crate::language::{CPP, Language, Style, stem_and_extension};
@@ -34,18 +34,10 @@ pub(crate) struct SourceFile {
     pub(crate) is_unit: bool,
 }
 
-pub(super) fn last_part(name: &str) -> &str {
-    name.rsplit('/').next().unwrap_or(name)
-}
-
 /// The last `count` parts of `path`, without a final slash.
 pub fn last_parts(path: &str, count: usize) -> &str {
     let path = path.trim_end_matches('/');
     path.rmatch_indices('/').nth(count - 1).map_or(path, |(slash, _)| &path[slash + 1..])
-}
-
-pub(crate) fn folder_of(name: &str) -> &str {
-    &name[..name.len() - last_part(name).len()]
 }
 
 /// Whether `word` is in the `list`, in any letter case.

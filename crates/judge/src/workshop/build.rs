@@ -1,18 +1,22 @@
 //! Building a source in a folder of its own.
 
-use std::fs;
-use std::io;
+use std::collections::HashMap;
+use std::num::NonZeroUsize;
 use std::path::Path;
 use std::sync::Arc;
+use std::{fs, io};
 
-use super::built::{Built, Plan};
+use gridwave_runtime::{cores, pool};
+use rayon::prelude::*;
+
+use super::Workshop;
+use super::entrant::{Entrant, Unfit};
+use super::program::{Built, Plan, Program, Runnable};
 use super::supplied::supplied;
 use super::toolchain::Toolchain;
-use super::{Unfit, Workshop};
-use crate::language::{Language, Style};
-use crate::limits::TOOL_MEMORY_KB;
-use crate::process::{Cutoffs, Ending, Scratch, open_to_owner};
-use crate::submission::{SourceFile, code};
+use crate::language::{Language, PYPY, Style};
+use crate::process::{Ending, Quota, Scratch, TOOL_MEMORY_KB, open_to_owner};
+use crate::submission::{Form, SourceFile, Submission, code};
 
 const BUILD_SECONDS: u64 = 30;
 const LINES_OF_ERRORS: usize = 10;
@@ -33,8 +37,53 @@ impl From<Unfit> for Failure {
 }
 
 impl Workshop {
+    /// Builds each source once, so many `jobs` at a time. Any of those threads may call `built`.
+    pub fn prepare(
+        &self,
+        submissions: Vec<Submission>,
+        jobs: Option<NonZeroUsize>,
+        built: impl Fn() + Sync,
+    ) -> io::Result<Vec<Entrant>> {
+        let mut toolchains = HashMap::new();
+        for language in submissions.iter().filter_map(Submission::language) {
+            toolchains
+                .entry(language.name)
+                .or_insert_with(|| Toolchain::find(language, self.sandbox.as_ref()).map(Arc::new));
+        }
+        let prepare = |submission: Submission| {
+            let language = submission.language().map(|language| language.name);
+            let Submission { name, student, main_file, argument, form } = submission;
+            let program = match form {
+                Form::Command(command) => Ok(Program(Runnable::Command(command))),
+                Form::Other(cause) => Err(Unfit::Unavailable(cause)),
+                Form::Source(_) if self.stop.is_cancelled() => Err(Unfit::Interrupted),
+                Form::Source(source) => match (source.files, &toolchains[source.language.name]) {
+                    (Ok(files), Ok(tools)) => self.build(source.language, tools.clone(), files).map(Program::from),
+                    (Err(cause), _) => Err(Unfit::Unavailable(cause)),
+                    (_, Err(cause)) => Err(Unfit::Unavailable(cause.clone())),
+                },
+            };
+            built();
+            let plan = program.as_ref().ok().and_then(Program::built).map(|built| &built.plan);
+            let standard = plan
+                .filter(|plan| plan.standard.name != plan.language.standards[0].name)
+                .map(|plan| format!("built as {}", plan.standard.name));
+            let remarks = main_file.map(|file| format!("the program is {file}")).into_iter().chain(standard).collect();
+            Entrant { name, student, remarks, argument, language, program }
+        };
+        Ok(pool(cores(jobs))?.install(|| submissions.into_par_iter().with_max_len(1).map(prepare).collect()))
+    }
+
+    /// The Python source `program` under PyPy, if that is installed.
+    pub fn under_pypy(&self, program: &Program) -> Option<Program> {
+        let plan = &program.built()?.plan;
+        (plan.language.is_python() && plan.language.name != PYPY.name).then_some(())?;
+        let toolchain = Toolchain::find(&PYPY, self.sandbox.as_ref()).ok()?;
+        self.build(&PYPY, toolchain.into(), plan.files.clone()).ok().map(Program::from)
+    }
+
     /// Builds `files`. A failure is the author's only if the toolchain works.
-    pub(super) fn build(
+    fn build(
         &self,
         language: &'static Language,
         toolchain: Arc<Toolchain>,
@@ -108,9 +157,9 @@ impl Workshop {
         let saved = plan.files.iter().rev().try_for_each(save);
         saved.map_err(|error| Unfit::Unavailable(format!("its files cannot be saved for building: {error}")))?;
         let mut built = Built::new(plan, folder);
-        let cutoffs = Cutoffs::of_a_tool(BUILD_SECONDS);
+        let quota = Quota::of_a_tool(BUILD_SECONDS);
         let (command, input) = (built.command(template, None), tempfile::tempfile().map_err(cannot)?);
-        let run = self.run_confined(&built, command, built.folder.path(), None, input, &cutoffs).map_err(cannot)?;
+        let run = self.run_confined(&built, command, built.folder.path(), None, input, &quota).map_err(cannot)?;
         let too_much = |what: String| Err(Unfit::NotBuilt(format!("building it took {what}")).into());
         match run.ending {
             Ending::Exited(0) if built.plan.language.style == Style::Classes => {

@@ -10,11 +10,11 @@ use std::io;
 
 use gridwave_core::Problem;
 
-use super::built::Built;
+use super::Workshop;
 use super::counters::with_counters;
-use super::{Program, Workshop};
-use crate::language::Style;
-use crate::process::{Cutoffs, Ending, Scratch};
+use super::program::{Built, Program};
+use crate::language::{Language, Style};
+use crate::process::{Ending, Quota, Scratch};
 use crate::submission::SourceFile;
 
 /// The steps after which a run stops: a few seconds of traced Python, and a second of the others.
@@ -48,17 +48,12 @@ pub struct LineCount {
     pub moved: u64,
 }
 
-/// A program that counts.
-#[derive(Debug)]
-pub(super) struct Counted {
-    built: Built,
-    /// The line of each counter.
-    locations: Vec<String>,
-    most_steps: u64,
+fn most_steps(language: &Language) -> u64 {
+    if language.is_python() { MOST_TRACED } else { MOST_COUNTED }
 }
 
 impl Workshop {
-    fn build_counted(&self, built: &Built) -> Option<Counted> {
+    fn build_counted(&self, built: &Built) -> Option<Built> {
         let (mut plan, mut locations, language) = (built.plan.clone(), Vec::new(), built.plan.language);
         let in_c = format!("gridwave-counts.{}", language.extensions[0]);
         let (name, support, call, and) = match language.style {
@@ -75,14 +70,13 @@ impl Workshop {
             });
             file.text = if language.has_headers() { format!("void {call}(int);\n{text}") } else { text };
         }
-        let most_steps = if language.is_python() { MOST_TRACED } else { MOST_COUNTED };
         let support = support
             .replace("1111", &(locations.len() + 1).to_string())
-            .replace("999999999999", &most_steps.to_string());
+            .replace("999999999999", &most_steps(language).to_string());
         plan.files.push(SourceFile::supplied(name, support, language.style != Style::Script));
         let mut built = self.try_to_build(plan, language.build).ok()?;
         built.variables.push(("NODE_OPTIONS", format!("--require {:?}", built.folder.path().join(name))));
-        Some(Counted { built, locations, most_steps })
+        Some(Built { counters: locations, ..built })
     }
 
     /// The counts of `program` on `problem`, if it is a source that can be counted, and neither crashes nor runs out of time.
@@ -90,11 +84,11 @@ impl Workshop {
         let counted = program
             .built()
             .and_then(|built| built.counted.get_or_init(|| self.build_counted(built).map(Box::new)).as_deref());
-        let Some(Counted { built, locations, most_steps }) = counted else { return Ok(None) };
+        let Some(built) = counted else { return Ok(None) };
         let (question, own) = (self.question(problem, 0)?, Scratch::new_in(self.scratch.path())?);
         let (command, path) = (built.command(built.plan.language.run, None), own.path().join("counts"));
-        let (input, cutoffs) = (File::open(question.path())?, Cutoffs::of_a_tool(MOST_SECONDS));
-        let run = self.run_confined(built, command, own.path(), Some(&question), input, &cutoffs)?;
+        let (input, quota) = (File::open(question.path())?, Quota::of_a_tool(MOST_SECONDS));
+        let run = self.run_confined(built, command, own.path(), Some(&question), input, &quota)?;
         // The program itself could have put a link there.
         if run.ending != Ending::Exited(0) || !path.symlink_metadata().is_ok_and(|file| file.is_file()) {
             return Ok(None);
@@ -106,7 +100,7 @@ impl Workshop {
             let [times, first_step, last_step, moved] =
                 [(); 4].map(|()| fields.next().and_then(|field| field.parse().ok()).unwrap_or(0).min(u64::MAX >> 8));
             let place = fields.next().unwrap_or_default();
-            let numbered = place.parse().ok().and_then(|index: usize| locations.get(index).cloned());
+            let numbered = place.parse().ok().and_then(|index: usize| built.counters.get(index).cloned());
             let location = numbered.unwrap_or_else(|| built.in_own_terms(place));
             steps = steps.saturating_add(times);
             if program.line(&location).is_some() {
@@ -117,7 +111,7 @@ impl Workshop {
             }
         }
         let answer = String::from_utf8_lossy(&run.stdout).split_whitespace().last().and_then(|word| word.parse().ok());
-        let effort = steps as f64 / *most_steps as f64;
+        let effort = steps as f64 / most_steps(built.plan.language) as f64;
         Ok((!lines.is_empty()).then_some(Counts { lines, effort, printed: run.printed, answer }))
     }
 }

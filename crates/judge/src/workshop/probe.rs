@@ -2,13 +2,13 @@
 
 use std::fs::File;
 use std::io::{self, Read, Seek, Write};
-use std::time::Duration;
 
 use gridwave_core::Problem;
 
-use super::{Program, Runnable, Workshop};
-use crate::limits::{RunLimits, TOOL_MEMORY_KB};
-use crate::process::{Cutoffs, Ending};
+use super::Workshop;
+use super::program::Program;
+use crate::limits::RunLimits;
+use crate::process::{Ending, Quota};
 use crate::trial::Trial;
 
 /// Short frames, and nothing but the first error. Leaks are no fault in a contest.
@@ -32,7 +32,7 @@ impl Workshop {
         let build = || {
             let mut checked = self.try_to_build(built.plan.clone(), built.plan.language.checked_build?).ok()?;
             checked.variables = ["ASAN_OPTIONS", "UBSAN_OPTIONS"].map(|name| (name, SANITIZER_OPTIONS.into())).into();
-            Some(Program(Runnable::Built(checked.into())).into())
+            Some(Box::new(checked.into()))
         };
         built.checked.get_or_init(build).as_deref()
     }
@@ -40,12 +40,10 @@ impl Workshop {
     /// How the `checked` form of a program does on `problem`. What the sanitizers find is on its standard error.
     pub fn sanitize(&self, checked: &Program, problem: &Problem, is_tiny: bool) -> io::Result<Trial> {
         // On a tiny case, only endless recursion fills this stack.
-        let (time, stack_kb) =
-            if is_tiny { (Duration::from_secs(1), Some(64 << 10)) } else { (Duration::from_secs(4), None) };
-        let limits = RunLimits { time: Some(Some(time)), memory_kb: Some(Some(TOOL_MEMORY_KB)), is_prompt: true };
-        let (question, allowance) = (self.question(problem, 0)?, limits.allowance(problem.kind(), checked));
-        let run = self.run(checked, &question, None, &Cutoffs { stack_kb, ..allowance.cutoffs() })?;
-        let mut trial = question.judge(run, allowance);
+        let quota =
+            if is_tiny { Quota { stack_kb: Some(64 << 10), ..Quota::of_a_tool(1) } } else { Quota::of_a_tool(4) };
+        let question = self.question(problem, 0)?;
+        let mut trial = question.judge(self.run(checked, &question, None, &quota)?, quota);
         // The sanitizers make frames larger, so on a large case a full stack may be their doing.
         if !is_tiny && trial.stderr.contains("stack-overflow") {
             trial.stderr.clear();
@@ -57,9 +55,9 @@ impl Workshop {
     ///
     /// Opening `/dev/stdin` does not move a file's position, and a pipe cannot be mapped, so both are tried.
     pub fn reading(&self, program: &Program, problem: &Problem, limits: &RunLimits) -> io::Result<Reading> {
-        let (question, allowance) = (self.question(problem, 0)?, limits.allowance(problem.kind(), program));
+        let (question, quota) = (self.question(problem, 0)?, limits.quota(problem.kind(), program));
         let has_ended = |input: File| {
-            let run = self.run(program, &question, Some(input), &allowance.cutoffs());
+            let run = self.run(program, &question, Some(input), &quota);
             run.map(|run| matches!(run.ending, Ending::Exited(_) | Ending::Signalled(_)))
         };
         let mut file = File::open(question.path())?;

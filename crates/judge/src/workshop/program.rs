@@ -1,4 +1,4 @@
-//! A source that is ready to run.
+//! What is ready to run.
 
 use std::collections::BTreeSet;
 use std::ffi::OsString;
@@ -6,15 +6,25 @@ use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 use std::process::Command;
 use std::sync::{Arc, OnceLock};
 
-use super::Program;
-use super::counts::Counted;
+use gridwave_cases::last_part;
+
 use super::toolchain::Toolchain;
 use crate::language::{Language, Standard};
 use crate::process::Scratch;
-use crate::submission::{SourceFile, folder_of};
+use crate::submission::{CommandLine, SourceFile};
 
 /// What a virtual machine needs beside its heap.
 const OVERHEAD_MB: u64 = 56;
+
+/// A command, or a source that is built.
+#[derive(Debug)]
+pub struct Program(pub(super) Runnable);
+
+#[derive(Debug)]
+pub(super) enum Runnable {
+    Command(CommandLine),
+    Built(Box<Built>),
+}
 
 /// What to build, and with what.
 #[derive(Clone, Debug)]
@@ -33,9 +43,39 @@ pub(super) struct Built {
     pub(super) class: String,
     /// What its runs have in their environment.
     pub(super) variables: Vec<(&'static str, String)>,
+    /// The line of each counter, if it has those.
+    pub(super) counters: Vec<String>,
     /// The same under the sanitizers, and with its lines counted, once those have been wanted.
     pub(super) checked: OnceLock<Option<Box<Program>>>,
-    pub(super) counted: OnceLock<Option<Box<Counted>>>,
+    pub(super) counted: OnceLock<Option<Box<Self>>>,
+}
+
+impl From<Built> for Program {
+    fn from(built: Built) -> Self {
+        Self(Runnable::Built(built.into()))
+    }
+}
+
+impl Program {
+    pub(super) fn built(&self) -> Option<&Built> {
+        if let Runnable::Built(built) = &self.0 { Some(built) } else { None }
+    }
+
+    pub(crate) fn language(&self) -> Option<&'static Language> {
+        self.built().map(|built| built.plan.language)
+    }
+
+    /// The name of its source's language.
+    pub fn language_name(&self) -> Option<&'static str> {
+        self.language().map(|language| language.name)
+    }
+
+    /// The text of its author's line at `location`, which is `file:line`.
+    pub fn line(&self, location: &str) -> Option<&str> {
+        let (name, line) = location.rsplit_once(':')?;
+        let file = self.built()?.plan.files.iter().find(|file| file.own_name == name)?;
+        file.text.lines().nth(line.parse::<usize>().ok()?.checked_sub(1)?)
+    }
 }
 
 impl Plan {
@@ -49,8 +89,8 @@ impl Plan {
 
 impl Built {
     pub(super) fn new(plan: Plan, folder: Scratch) -> Self {
-        let (class, variables, checked, counted) = Default::default();
-        Self { plan, folder, class, variables, checked, counted }
+        let (class, variables, counters, checked, counted) = Default::default();
+        Self { plan, folder, class, variables, counters, checked, counted }
     }
 
     /// The command that a language's `template` stands for.
@@ -100,7 +140,7 @@ impl Built {
         let spellings: Vec<(String, &str)> = own()
             .map(|file| (prefix.clone() + &file.name, &*file.own_name))
             .chain([(prefix.clone(), "")])
-            .chain(own().map(|file| (file.name[folder_of(&file.name).len()..].into(), &*file.own_name)))
+            .chain(own().map(|file| (last_part(&file.name).into(), &*file.own_name)))
             .collect();
         let (mut said, mut rest) = (String::new(), message);
         while let Some(next) = rest.chars().next() {
