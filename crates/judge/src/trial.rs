@@ -35,12 +35,14 @@ pub struct Trial {
     pub memory_kb: u64,
     /// Its CPU time.
     pub cpu: Duration,
-    /// Its time on the wall clock.
+    /// Its time on the wall clock, without any for which gridwave was stopped.
     pub wall: Duration,
     /// The limit that it ran under.
     pub time_limit: Option<Duration>,
     /// Whether it was stopped before it ended.
     pub was_cut_off: bool,
+    /// Whether another run may well fall on the other side of the time limit.
+    pub is_in_doubt: bool,
 }
 
 impl Trial {
@@ -113,9 +115,32 @@ impl Question {
             output.push('…');
         }
         let last_number = tokens().skip(1).last().and_then(|token| token.parse().ok());
+        let is_in_doubt = is_in_doubt(&run, quota, verdict);
         let Run { stderr, time: wall, memory_kb, cpu, .. } = run;
-        Trial { verdict, output, last_number, stderr, cause, time, wall, memory_kb, cpu, time_limit, was_cut_off }
+        Trial {
+            verdict,
+            output,
+            last_number,
+            stderr,
+            cause,
+            time,
+            wall,
+            memory_kb,
+            cpu,
+            time_limit,
+            was_cut_off,
+            is_in_doubt,
+        }
     }
+}
+
+fn is_in_doubt(run: &Run, Quota { time, counts_cpu, .. }: Quota, verdict: Verdict) -> bool {
+    let Some(limit) = time else { return false };
+    // A program that got a little of a CPU, but less than the limit's worth, was starved, not asleep.
+    let was_starved = run.time / 20 < run.cpu && run.cpu < limit;
+    let was_close = !counts_cpu && run.ending != Ending::Stopped;
+    let may_have_run_on = !counts_cpu && !run.unwatched.is_zero() && run.time + run.unwatched > limit;
+    verdict == Verdict::TimeLimit && (was_close || was_starved) || may_have_run_on
 }
 
 /// A character that would not show, as an escape.

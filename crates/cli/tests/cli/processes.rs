@@ -49,6 +49,14 @@ fn a_child_that_leaves_its_group_is_gone_before_the_next_case_and_after_a_hangup
 }
 
 #[test]
+fn time_for_which_gridwave_is_stopped_does_not_count_and_the_run_is_repeated() {
+    let shell = shell();
+    let script = "echo >> runs; kill -STOP $PPID; sleep 1.1; kill -CONT $PPID; echo 2";
+    assert_eq!(judged(&shell, script, "--time-limit 1s")["verdict"], "AC");
+    assert_eq!(shell.text("runs"), "\n\n");
+}
+
+#[test]
 fn memory_is_measured_and_limited() {
     if lacks("python3") {
         return;

@@ -82,7 +82,10 @@ pub(crate) struct Run {
     pub(crate) stderr: String,
     /// The bytes of both, before any were cut out.
     pub(crate) printed: u64,
+    /// On the clock, as far as it was watched.
     pub(crate) time: Duration,
+    /// The rest: while gridwave itself was stopped, the program may have run, or waited, or been stopped too.
+    pub(crate) unwatched: Duration,
     pub(crate) cpu: Duration,
     /// Its peak memory, or for a brief, small program a bound on it.
     pub(crate) memory_kb: u64,

@@ -20,6 +20,9 @@ use super::family::{self, Family};
 use super::reaper::Reaper;
 use super::{Confinement, Ending, LOOK_EVERY, OUTPUT_LIMIT, Quota, Run, launch, shorten};
 
+/// The most that one wait for a program adds to its time. A longer one means that gridwave was stopped, as by Ctrl-Z.
+const LONGEST_WAIT: Duration = Duration::from_millis(100);
+
 /// Runs `command`. If it is `confined`, that gives its rules and the folder in which it may write.
 pub(crate) fn run(
     reaper: &Reaper,
@@ -42,14 +45,17 @@ pub(crate) fn run(
     let mut output = Output { pipes: pipes.map(|pipe| pipe.map(File::from)), bytes: Default::default(), printed: 0 };
 
     let (mut looked, mut family) = (started, Family::default());
+    let (mut time, mut counted) = (Duration::ZERO, started);
     let stopped = loop {
         output.read(LOOK_EVERY);
-        if has_ended(pid) {
+        let (is_over, now) = (has_ended(pid), Instant::now());
+        (time, counted) = (time + (now - counted).min(LONGEST_WAIT), now);
+        if is_over {
             break None;
         }
         if output.pipes.iter().all(Option::is_none) {
             // It has closed both pipes, so it is nearly always about to end.
-            std::thread::sleep((started.elapsed() / 50).min(LOOK_EVERY));
+            std::thread::sleep((time / 50).min(LOOK_EVERY));
         }
         if looked.elapsed() >= LOOK_EVERY {
             if let Err(ending) = family.look(number, folder) {
@@ -57,11 +63,11 @@ pub(crate) fn run(
             }
             looked = Instant::now();
         }
-        if let Some(ending) = quota.reached(started.elapsed(), family.usage, output.bytes[0].len(), stop) {
+        if let Some(ending) = quota.reached(time, family.usage, output.bytes[0].len(), stop) {
             break Some(ending);
         }
     };
-    let (time, seen) = (started.elapsed(), family.usage);
+    let (unwatched, seen) = (counted - started - time, family.usage);
 
     let _ = (kill_process_group(pid, Signal::KILL), child.kill());
     let waited = child.wait4();
@@ -80,7 +86,8 @@ pub(crate) fn run(
     let peak_kb = usage.maxrss >> 10;
     let own_memory_kb = seen.resident_kb.max(if peak_kb > inherited_kb { peak_kb } else { 0 });
     let (stderr, cpu) = (String::from_utf8_lossy(&stderr).trim().into(), (usage.utime + usage.stime).max(seen.cpu));
-    Ok(Run { ending, stdout, stderr, printed, time, cpu, memory_kb: peak_kb.max(seen.resident_kb), own_memory_kb })
+    let memory_kb = peak_kb.max(seen.resident_kb);
+    Ok(Run { ending, stdout, stderr, printed, time, unwatched, cpu, memory_kb, own_memory_kb })
 }
 
 /// It is not reaped, so its number cannot yet pass to another process.

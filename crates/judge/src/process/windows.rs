@@ -50,7 +50,8 @@ pub(crate) fn run(
     let (stdout, mut stderr) = (end_of(&stdout, OUTPUT_LIMIT)?, end_of(&stderr, OUTPUT_LIMIT)?);
     shorten(&mut stderr);
     let (stderr, memory_kb) = (String::from_utf8_lossy(&stderr).trim().into(), usage.resident_kb);
-    Ok(Run { ending, stdout, stderr, printed, time, cpu: usage.cpu, memory_kb, own_memory_kb: memory_kb })
+    let (unwatched, cpu) = (Duration::ZERO, usage.cpu);
+    Ok(Run { ending, stdout, stderr, printed, time, unwatched, cpu, memory_kb, own_memory_kb: memory_kb })
 }
 
 fn end_of(mut file: &File, len: usize) -> io::Result<Vec<u8>> {

@@ -1,9 +1,7 @@
-//! Repeating a slow run alone, in case the runs beside it were to blame.
+//! Repeating a run whose time is in doubt, alone: the runs beside it may have slowed it, or gridwave may have been stopped.
 
 use std::io;
 use std::sync::{PoisonError, RwLock};
-
-use gridwave_batch::Verdict;
 
 use crate::trial::Trial;
 
@@ -12,24 +10,17 @@ use crate::trial::Trial;
 pub(crate) struct Referee(RwLock<()>);
 
 impl Referee {
-    /// What `run` gives, or gives again if that was close to the time limit.
+    /// What `run` gives, or gives again if that is in doubt.
     pub(crate) fn trial(&self, run: impl Fn() -> io::Result<Trial>) -> io::Result<Trial> {
         let beside_others = self.0.read().unwrap_or_else(PoisonError::into_inner);
         let first = run()?;
         drop(beside_others);
-        if !may_be_unfair(&first) {
+        if !first.is_in_doubt {
             return Ok(first);
         }
         let _alone = self.0.write().unwrap_or_else(PoisonError::into_inner);
         run()
     }
-}
-
-fn may_be_unfair(trial: &Trial) -> bool {
-    // A program that got a little of a CPU, but less than the limit's worth, was starved, not asleep.
-    let was_starved = trial.time_limit.is_some_and(|limit| trial.wall / 20 < trial.cpu && trial.cpu < limit);
-    let was_close = !trial.was_cut_off && trial.time == trial.wall;
-    trial.verdict == Verdict::TimeLimit && (was_close || was_starved)
 }
 
 #[cfg(test)]
@@ -38,40 +29,32 @@ mod tests {
     use std::time::Duration;
 
     use super::*;
+    use crate::process::{Ending, Quota, Run};
+    use crate::trial::Question;
 
-    /// The runs that a program gets, with a limit of a second, if each goes like this.
-    fn runs(verdict: Verdict, millis: u64, cpu_millis: u64, was_cut_off: bool) -> usize {
+    /// The runs of a command with a limit of a second, if each has these milliseconds: watched, unwatched and of CPU time.
+    fn runs(ending: fn() -> Ending, millis: [u64; 3]) -> usize {
         let (referee, runs) = (Referee::default(), Cell::new(0));
+        let question = Question::new(&std::env::temp_dir(), &"1 2\nLL\n".parse().unwrap(), 0).unwrap();
         let fake = || {
             runs.set(runs.get() + 1);
             assert_eq!(referee.0.try_read().is_err(), runs.get() == 2, "only the second run is alone");
-            let [time, cpu, limit] = [millis, cpu_millis, 1000].map(Duration::from_millis);
-            let (last_number, stderr, cause, memory_kb) = Default::default();
-            let (output, wall, time_limit) = (runs.get().to_string(), time, Some(limit));
-            Ok(Trial {
-                verdict,
-                output,
-                last_number,
-                stderr,
-                cause,
-                time,
-                wall,
-                memory_kb,
-                cpu,
-                time_limit,
-                was_cut_off,
-            })
+            let ([time, unwatched, cpu], stdout) = (millis.map(Duration::from_millis), runs.get().to_string().into());
+            let (stderr, printed, memory_kb, own_memory_kb) = Default::default();
+            let run = Run { ending: ending(), stdout, stderr, printed, time, unwatched, cpu, memory_kb, own_memory_kb };
+            Ok(question.judge(run, Quota { counts_cpu: false, ..Quota::of_a_tool(1) }))
         };
         assert_eq!(referee.trial(fake).unwrap().output, runs.get().to_string(), "the last run counts");
         runs.get()
     }
 
     #[test]
-    fn only_a_run_that_was_close_or_starved_is_repeated_alone_and_once() {
-        assert_eq!(runs(Verdict::TimeLimit, 1100, 1100, false), 2);
-        assert_eq!(runs(Verdict::TimeLimit, 1500, 400, true), 2);
-        assert_eq!(runs(Verdict::TimeLimit, 1500, 1500, true), 1, "an endless loop");
-        assert_eq!(runs(Verdict::TimeLimit, 1500, 2, true), 1, "a sleeper");
-        assert_eq!(runs(Verdict::WrongAnswer, 990, 400, false), 1);
+    fn only_a_run_that_was_close_starved_or_unwatched_is_repeated_alone_and_once() {
+        assert_eq!(runs(|| Ending::Exited(0), [1100, 0, 1100]), 2);
+        assert_eq!(runs(|| Ending::Stopped, [1500, 0, 400]), 2);
+        assert_eq!(runs(|| Ending::Exited(0), [100, 5000, 2]), 2);
+        assert_eq!(runs(|| Ending::Stopped, [1500, 0, 1500]), 1, "an endless loop");
+        assert_eq!(runs(|| Ending::Stopped, [1500, 0, 2]), 1, "a sleeper");
+        assert_eq!(runs(|| Ending::Exited(0), [900, 50, 400]), 1);
     }
 }
