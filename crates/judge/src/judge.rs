@@ -8,7 +8,7 @@ use gridwave_core::Problem;
 use rayon::prelude::*;
 
 use crate::limits::RunLimits;
-use crate::trial::{Question, Trial};
+use crate::trial::{Question, Trial, last_words};
 use crate::workshop::{Entrant, Unfit, Workshop};
 
 /// How to judge.
@@ -191,12 +191,4 @@ impl Judged {
         record.cause = notes.reduce(|cause, more| format!("{cause}; {more}"));
         Self { record, trial: has_run.then_some(trial) }
     }
-}
-
-/// The last line of `stderr`. Java, Node and Rust name an error first, and then list the frames of the stack.
-fn last_words(stderr: &str) -> Option<&str> {
-    let is_frame = |line: &str| line.starts_with(char::is_whitespace) && line.trim_start().starts_with("at ");
-    let before = || stderr.lines().take_while(|line| !is_frame(line) && !line.starts_with("note: run with `RUST_"));
-    let is_error = |line: &&str| line.contains("Error") || line.contains("Exception");
-    before().filter(is_error).last().filter(|_| stderr.lines().any(is_frame)).or(before().last())
 }

@@ -17,5 +17,5 @@ pub use judge::{Judge, Judged, Standing};
 pub use limits::RunLimits;
 pub use process::Quota;
 pub use submission::{Class, Submission, file_name, free_name, last_parts};
-pub use trial::Trial;
+pub use trial::{Trial, last_words};
 pub use workshop::{Counts, Entrant, LineCount, Program, Reading, Unfit, Workshop};

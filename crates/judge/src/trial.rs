@@ -175,3 +175,14 @@ fn signal_in_words(signal: i32) -> String {
     };
     format!("signal {signal}, {name}{hint}")
 }
+
+/// The last line of `stderr`. Java, Node and Rust name an error first, and then list the frames of the stack.
+pub fn last_words(stderr: &str) -> Option<&str> {
+    // Python quotes the source, which may set a variable called `at`.
+    let is_frame = |line: &str| {
+        line.starts_with(char::is_whitespace) && line.trim_start().starts_with("at ") && !line.contains("= ")
+    };
+    let before = || stderr.lines().take_while(|line| !is_frame(line) && !line.starts_with("note: run with `RUST_"));
+    let is_error = |line: &&str| line.contains("Error") || line.contains("Exception");
+    before().filter(is_error).last().filter(|_| stderr.lines().any(is_frame)).or(before().last())
+}

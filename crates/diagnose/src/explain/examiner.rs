@@ -1,14 +1,14 @@
 //! Running one program on cases of one problem, and remembering what it did.
 
 use std::collections::{HashMap, HashSet};
-use std::hash::BuildHasher;
 use std::io;
 use std::sync::Arc;
 use std::time::Duration;
 
 use gridwave_base::Random;
 use gridwave_batch::Verdict;
-use gridwave_core::{Kind, Problem, Settings};
+use gridwave_core::{Kind, Settings, Stop};
+use gridwave_host::fingerprint;
 use gridwave_judge::{Program, RunLimits, Trial, Workshop};
 use rayon::ThreadPool;
 use rayon::prelude::*;
@@ -54,7 +54,7 @@ pub(crate) struct Examiner<'a> {
     pub(crate) hang: Option<Observation>,
     /// A tiny case that it ended on, but too late. From then on, its time limit is longer by as much.
     pub(crate) slow_start: Option<Observation>,
-    by_key: HashMap<u64, Observation>,
+    by_key: HashMap<u128, Observation>,
 }
 
 impl<'a> Examiner<'a> {
@@ -119,14 +119,6 @@ impl<'a> Examiner<'a> {
         self.limits.quota(self.kind, self.program).time
     }
 
-    fn key(&self, problem: &Problem) -> u64 {
-        self.by_key.hasher().hash_one(problem.to_string())
-    }
-
-    pub(crate) fn is_fresh(&self, problem: &Problem) -> bool {
-        !self.by_key.contains_key(&self.key(problem))
-    }
-
     /// A ration of `time` from now.
     pub(crate) fn ration(&self, time: Duration) -> Ration {
         Ration { until: self.spent + time }
@@ -141,7 +133,7 @@ impl<'a> Examiner<'a> {
         if !matches!(seen.symptom, Symptom::Stuck | Symptom::Slow | Symptom::Memory) {
             self.quickest = self.quickest.into_iter().chain([seen.trial.time]).min();
         }
-        let key = seen.case.board.as_ref().map(|board| self.key(&board.problem));
+        let key = seen.case.board.as_ref().map(|board| fingerprint(&board.problem));
         if key.is_none_or(|key| self.by_key.insert(key, seen.clone()).is_none()) {
             // A program may also sleep, and its quickest run shows for how long.
             let least = if seen.trial.was_cut_off { seen.trial.time } else { self.quickest.unwrap_or_default() };
@@ -183,7 +175,7 @@ impl<'a> Examiner<'a> {
         let patience = self.quickest.map_or(Duration::from_secs(1), |quickest| 3 * quickest + noise);
         let on_tiny = self.within(self.time_limit().map_or(patience, |limit| limit.min(patience)));
         let try_one = |Sample { problem, recipe }| {
-            if let Some(seen) = self.by_key.get(&self.key(&problem)) {
+            if let Some(seen) = self.by_key.get(&fingerprint(&problem)) {
                 return Ok(Some(seen.clone()));
             }
             let Some(board) = Board::solved(problem, self.settings) else { return Ok(None) };
@@ -241,7 +233,10 @@ impl<'a> Examiner<'a> {
         let mut done = 0;
         while done < count && self.may_go_on(ration) {
             let mut keys = HashSet::new();
-            let is_new = |sample: &Sample| self.is_fresh(&sample.problem) && keys.insert(self.key(&sample.problem));
+            let is_new = |sample: &Sample| {
+                let key = fingerprint(&sample.problem);
+                !self.by_key.contains_key(&key) && keys.insert(key)
+            };
             let going = samples.by_ref().take_while(|_| !self.settings.stop.is_cancelled());
             let next: Vec<Sample> = going.filter(is_new).take(self.width.min(count - done)).collect();
             if next.is_empty() {
@@ -259,4 +254,9 @@ impl<'a> Examiner<'a> {
             .filter(|seen| seen.fails() && seen.case.board.is_some() && is_wanted(seen))
             .min_by_key(|seen| seen.case.work)
     }
+}
+
+/// Ends one round of running models, which as a rule takes a hundredth of this. Some are very slow on a large case.
+pub(crate) fn thinking(stop: &Stop) -> Stop {
+    stop.within(Some(Duration::from_secs(10)))
 }

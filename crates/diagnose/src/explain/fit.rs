@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use gridwave_core::{Kind, Settings, Stop};
 
-use super::examiner::{Examiner, Ration};
+use super::examiner::{Examiner, Ration, thinking};
 use super::observation::{Observation, Symptom};
 use crate::catalogue::{Board, Model, Prediction};
 use crate::samples::{Sample, Samples};
@@ -233,7 +233,7 @@ impl Fit {
 /// Tries fresh cases until the models that fit have withstood some, or the `ration` is used up.
 pub(super) fn find(examiner: &mut Examiner, ration: Ration) -> io::Result<Option<Fit>> {
     // Comparing takes little time, and is worth it even after the last case.
-    let thinking = || super::thinking(&examiner.settings.stop);
+    let thinking = || thinking(&examiner.settings.stop);
     let (kind, mut fit, mut withstood) = (examiner.kind, None::<Fit>, 0);
     for _ in 0..8 {
         let kept = fit

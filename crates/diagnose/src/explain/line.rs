@@ -1,12 +1,8 @@
-//! The line at fault: from a traceback, or from running a C or C++ source under the sanitizers.
+//! The line at fault, as a traceback or a sanitizer gives it.
 
 use std::fmt;
-use std::io;
 
-use gridwave_judge::Program;
-
-use super::examiner::Examiner;
-use super::observation::{Observation, Symptom};
+use gridwave_judge::{Program, last_words};
 
 /// What a runtime or a sanitizer says, with `|` between its forms, and what that means. The first that is found counts.
 const MEANINGS: [(&str, &str); 17] = [
@@ -35,8 +31,6 @@ const MEANINGS: [(&str, &str); 17] = [
     ("ABRT", "it aborts"),
 ];
 const OUTSIDE: &str = "an index is outside its array";
-/// The failures besides the one shown on which the sanitizers must report something.
-const OTHER_FAILURES: usize = 6;
 /// Parts of the paths of a language's own files.
 const NOT_THE_AUTHORS: [&str; 5] = ["node:", "<frozen", "/lib/python", "/lib/pypy", "/rustc/"];
 
@@ -96,12 +90,10 @@ pub(crate) fn in_traceback(stderr: &str) -> Option<Line> {
             line.strip_prefix("at ").filter(|frame| !frame.starts_with("java.") && !frame.starts_with("jdk."))?;
         place(frame.strip_suffix(')').and_then(|frame| frame.split_once('(')).map_or(frame, |(_, inside)| inside))
     };
-    let first_frame = lines.iter().position(|line| line.starts_with("at "))?;
-    let report = lines[..first_frame].iter().rfind(|line| line.contains("Error") || line.contains("Exception"))?;
-    Some(Line::new(
-        lines.iter().find_map(frame)?,
-        report.rsplit_once("\" java.").map_or(report, |(_, rest)| rest.split_once('.').map_or(rest, |(_, name)| name)),
-    ))
+    let report = last_words(stderr)?;
+    let report =
+        report.rsplit_once("\" java.").map_or(report, |(_, rest)| rest.split_once('.').map_or(rest, |(_, name)| name));
+    Some(Line::new(lines.iter().find_map(frame)?, report))
 }
 
 /// The author's innermost line in a sanitizer's report, whose frames are written `@file:line`.
@@ -120,44 +112,4 @@ pub(super) fn in_sanitizer_report(stderr: &str, program: &Program) -> Option<Lin
     let assertion = lines()
         .find_map(|line| line.find("Assertion ").or_else(|| line.find("terminate called")).map(|at| &line[at..]));
     Some(Line::new(frame()?, assertion.unwrap_or(kind)))
-}
-
-/// A line that goes wrong in a failing run.
-pub(crate) enum Located {
-    /// The program itself crashed there.
-    Traced(Line),
-    /// The sanitizers report it, on this failure and on the others like it, and not on the smallest case that passes.
-    Reported(Line),
-    /// They report it, but the failure does not seem to come from it.
-    Apart(Line),
-}
-
-/// The line that goes wrong in the failure `seen`, if one can be found. A known mistake may have `explained` that already.
-pub(crate) fn locate(examiner: &Examiner, seen: &Observation, is_explained: bool) -> io::Result<Option<Located>> {
-    if let Some(line) =
-        matches!(seen.symptom, Symptom::Crash | Symptom::Memory).then(|| in_traceback(&seen.trial.stderr)).flatten()
-    {
-        return Ok(Some(Located::Traced(line)));
-    }
-    let report = |seen: &Observation| -> io::Result<Option<Line>> {
-        // A slow run of a large case would only be slower still.
-        let board =
-            seen.case.board.as_ref().filter(|_| seen.symptom != Symptom::Slow || seen.case.comparable().is_some());
-        let checked = board.and_then(|_| examiner.workshop.checked(examiner.program));
-        let Some((board, checked)) = board.zip(checked) else { return Ok(None) };
-        let trial = examiner.workshop.sanitize(checked, &board.problem, seen.case.is_tiny)?;
-        Ok(in_sanitizer_report(&trial.stderr, checked))
-    };
-    let Some(line) = report(seen)? else { return Ok(None) };
-    let mut is_cause = !is_explained;
-    if matches!(seen.symptom, Symptom::Wrong | Symptom::Silent) {
-        let small = || examiner.evidence.iter().filter(|other| other.case.comparable().is_some());
-        for other in small().filter(|other| other.symptom == seen.symptom).take(OTHER_FAILURES) {
-            is_cause = is_cause && report(other)?.is_some();
-        }
-        if let Some(passed) = small().filter(|other| !other.fails()).min_by_key(|other| other.case.work) {
-            is_cause = is_cause && report(passed)?.is_none_or(|other| other.location != line.location);
-        }
-    }
-    Ok(Some(if is_cause { Located::Reported(line) } else { Located::Apart(line) }))
 }

@@ -4,10 +4,11 @@
 mod examiner;
 mod facts;
 mod fit;
-
 mod line;
+mod locate;
 mod observation;
 mod outputs;
+mod shrink;
 mod slow;
 mod traits;
 mod variations;
@@ -15,17 +16,15 @@ mod variations;
 use std::io;
 use std::time::Duration;
 
-use gridwave_core::Stop;
-
-pub(crate) use examiner::Examiner;
+pub(crate) use examiner::{Examiner, thinking};
 pub(crate) use fit::Fit;
 pub use line::Line;
-pub(crate) use line::{Located, in_traceback, locate};
+pub(crate) use line::in_traceback;
+pub(crate) use locate::{Located, locate, under_the_sanitizers};
 pub(crate) use observation::{Known, Observation, Symptom};
 pub(crate) use outputs::stuck_unread;
+pub(crate) use shrink::{simplify, smallest_like};
 pub(crate) use slow::{LEAST_SLOW_WORK, Slowness, slowness, timed};
-
-const SANITIZING_TIME: Duration = Duration::from_secs(4);
 
 /// What is known of a program's faults on one problem.
 #[derive(Clone, Debug, Default)]
@@ -72,28 +71,4 @@ pub(crate) fn explain(
     let prints = examiner.reads_last_number.then(|| "it prints other things before its answer, which a judge fails: are debug prints left in? All else here is about its last number".into());
     let (mistakes, diagnosis) = fit.as_ref().map(|fit| (fit.mistakes(), Some(fit.sentence()))).unwrap_or_default();
     Ok((Explanation { mistakes, diagnosis, traits: prints.into_iter().chain(habits).collect() }, fit))
-}
-
-/// The cases on which the sanitizers report the line `location`, as a pattern. Unlike what an overrun does, that is exact.
-pub(crate) fn under_the_sanitizers(
-    examiner: &Examiner,
-    seen: &Observation,
-    location: &str,
-) -> io::Result<Option<String>> {
-    let (Some(mut checked), Some(board)) = (examiner.watching(location), &seen.case.board) else { return Ok(None) };
-    let Some(found) = checked.try_until(vec![board.problem.clone().into()], None, |_| false)?.pop() else {
-        return Ok(None);
-    };
-    crate::stress::smallest_like(&mut checked, found, |_| true)?;
-    checked.try_some(crate::Samples::small(examiner.kind, 1), 40, checked.ration(SANITIZING_TIME))?;
-    let ration = checked.ration(SANITIZING_TIME);
-    let tested = traits::test(&mut checked, ration)?;
-    let statement = traits::statements(&tested, &checked, true).pop();
-    Ok(statement
-        .map(|statement| statement.replacen("it crashes", &format!("under the sanitizers, {location} fails"), 1)))
-}
-
-/// Ends one round of running models, which as a rule takes a hundredth of this. Some are very slow on a large case.
-pub(crate) fn thinking(stop: &Stop) -> Stop {
-    stop.within(Some(Duration::from_secs(10)))
 }

@@ -4,19 +4,33 @@ use std::collections::BTreeMap;
 use std::io;
 use std::time::Duration;
 
-use gridwave_core::{Problem, Stop};
+use gridwave_core::Stop;
 use gridwave_judge::RunLimits;
 
-use super::hunt::smallest_like;
-use super::{Counterexample, Fault};
+use super::counterexample::Counterexample;
 use crate::catalogue::Mistake;
 use crate::explain::{
-    Examiner, Explanation, Fit, LEAST_SLOW_WORK, Located, Observation, Slowness, Symptom, in_traceback, locate,
-    slowness, thinking, timed, under_the_sanitizers,
+    Examiner, Explanation, Fit, LEAST_SLOW_WORK, Line, Located, Observation, Slowness, Symptom, in_traceback, locate,
+    slowness, smallest_like, thinking, timed, under_the_sanitizers,
 };
 
 /// Besides the one that is shown first, and slowness.
 const MOST_OTHERS: usize = 4;
+
+/// One thing that is wrong with a program.
+#[derive(Debug)]
+pub struct Fault {
+    /// The smallest input found that shows it.
+    pub example: Counterexample,
+    /// The mistake that explains that, in words that follow "a solver that".
+    pub mistake: Option<&'static str>,
+    /// The line at fault.
+    pub line: Option<Line>,
+    /// A line that the sanitizers report, and that does not seem to be the cause.
+    pub other_line: Option<Line>,
+    /// What was found out about its time or its memory.
+    pub remark: Option<String>,
+}
 
 /// What tells one fault from another.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -94,13 +108,6 @@ pub(super) fn distinct(
 /// Whether `seen` was stopped on a large case, by a program that is known not to end on some.
 fn may_be_the_hang(examiner: &Examiner, seen: &Observation) -> bool {
     seen.symptom == Symptom::Slow && seen.trial.was_cut_off && examiner.hang.is_some()
-}
-
-impl Counterexample {
-    pub(crate) fn of(seen: &Observation) -> Self {
-        let problem: Problem = seen.case.board.as_ref().expect("a failing case is kept").problem.clone();
-        Self { problem, answer: seen.case.right, trial: seen.trial.clone(), recipe: seen.case.recipe }
-    }
 }
 
 impl Fault {

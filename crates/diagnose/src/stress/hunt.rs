@@ -1,17 +1,15 @@
-//! The stages of a hunt: find a failure, look further, and shrink what fails.
+//! The stages of a hunt: find a failure, and look further.
 
 use std::io;
 use std::time::{Duration, Instant};
 
 use gridwave_core::Recipe;
 
-use super::{plan, shrink};
-use crate::explain::{Examiner, Observation, Symptom};
+use super::plan;
+use crate::explain::{Examiner, Observation, Symptom, simplify};
 use crate::samples::{Sample, Samples, is_tiny, work};
 
-/// The program's time for shrinking a tiny case, and any other.
-const SHRINKING_TIME: [Duration; 2] = [Duration::from_secs(2), Duration::from_secs(8)];
-/// Its time for more small cases after a failure, and then for large ones.
+/// The program's time for more small cases after a failure, and then for large ones.
 const FURTHER_TIME: [Duration; 2] = [Duration::from_secs(5), Duration::from_secs(2)];
 /// How long a hunt goes on after a run is stuck, before it waits to see whether that ends.
 const SUSPENSE: Duration = Duration::from_millis(600);
@@ -122,45 +120,4 @@ pub(super) fn look_further(examiner: &mut Examiner) -> io::Result<()> {
         examiner.try_some(plan::extremes(kind, seed), 4, examiner.ration(FURTHER_TIME[1]))?;
     }
     Ok(())
-}
-
-/// A case as small as can be found on which the program fails as it does in `found`, and `is_same` holds.
-pub(crate) fn smallest_like(
-    examiner: &mut Examiner,
-    found: Observation,
-    is_same: impl Fn(&Observation) -> bool,
-) -> io::Result<Observation> {
-    match found.symptom {
-        // It was shrunk before it was waited for.
-        Symptom::Stuck => Ok(examiner.hang.clone().unwrap_or(found)),
-        // Where size itself is the cause, a smaller input would only hide it.
-        Symptom::Slow => Ok(found),
-        Symptom::Memory if !found.case.is_tiny => Ok(found),
-        _ => simplify(examiner, found, is_same),
-    }
-}
-
-fn simplify(
-    examiner: &mut Examiner,
-    found: Observation,
-    is_same: impl Fn(&Observation) -> bool,
-) -> io::Result<Observation> {
-    let ration = examiner.ration(SHRINKING_TIME[usize::from(!found.case.is_tiny)]);
-    let is_alike = |seen: &Observation| seen.symptom == found.symptom && seen.case.board.is_some() && is_same(seen);
-    let mut smallest = found.clone();
-    'smaller: while let Some(board) = &smallest.case.clone().board {
-        let changes = shrink::changes(&board.problem, board.right);
-        let mut simpler =
-            changes.into_iter().filter_map(|change| change.apply(&board.problem)).map(Sample::from).peekable();
-        while examiner.may_go_on(ration) && simpler.peek().is_some() {
-            let mut tried =
-                examiner.try_until(simpler.by_ref().take(examiner.width).collect(), Some(ration), is_alike)?;
-            if let Some(smaller) = tried.pop().filter(is_alike) {
-                smallest = smaller;
-                continue 'smaller;
-            }
-        }
-        break;
-    }
-    Ok(smallest)
 }

@@ -1,11 +1,10 @@
 //! Hunting for the inputs that a program fails, shrinking them, and explaining them.
 
+mod counterexample;
 mod faults;
 mod hunt;
 mod json;
 mod plan;
-mod save;
-mod shrink;
 
 use std::io;
 use std::num::NonZeroUsize;
@@ -13,12 +12,13 @@ use std::time::Duration;
 
 use gridwave_base::Random;
 use gridwave_batch::Verdict;
-use gridwave_core::{Kind, Problem, Recipe, Settings};
-use gridwave_judge::{Entrant, Program, RunLimits, Trial, Unfit, Workshop};
+use gridwave_core::{Kind, Settings};
+use gridwave_judge::{Entrant, Program, RunLimits, Unfit, Workshop};
 use gridwave_runtime::{cores, pool};
 
-use crate::explain::{Examiner, Explanation, Line, Symptom, explain};
-pub(crate) use hunt::smallest_like;
+use crate::explain::{Examiner, Explanation, Symptom, explain, smallest_like};
+pub use counterexample::Counterexample;
+pub use faults::Fault;
 pub use json::stress_json;
 
 /// The program's time for testing explanations on fresh cases.
@@ -41,34 +41,6 @@ pub struct Stress<'w> {
     pub seed: u64,
     /// How long to look for a first failure, if not for ever. The worst cases are tried in any case.
     pub budget: Option<Duration>,
-}
-
-/// A case that a program fails.
-#[derive(Clone, Debug)]
-pub struct Counterexample {
-    /// The input.
-    pub problem: Problem,
-    /// The right answer.
-    pub answer: u64,
-    /// What the program did.
-    pub trial: Trial,
-    /// What made the input, unless it was shrunk.
-    pub recipe: Option<Recipe>,
-}
-
-/// One thing that is wrong with a program.
-#[derive(Debug)]
-pub struct Fault {
-    /// The smallest input found that shows it.
-    pub example: Counterexample,
-    /// The mistake that explains that, in words that follow "a solver that".
-    pub mistake: Option<&'static str>,
-    /// The line at fault.
-    pub line: Option<Line>,
-    /// A line that the sanitizers report, and that does not seem to be the cause.
-    pub other_line: Option<Line>,
-    /// What was found out about its time or its memory.
-    pub remark: Option<String>,
 }
 
 /// What a hunt tells of, as it goes.
@@ -115,7 +87,7 @@ impl Stress<'_> {
         let mut examiner = self.examiner(program, &pool);
         let found = hunt::find(&mut examiner, self.budget, |_| ())?;
         found
-            .map(|found| hunt::smallest_like(&mut examiner, found, |_| true).map(|shrunk| Counterexample::of(&shrunk)))
+            .map(|found| smallest_like(&mut examiner, found, |_| true).map(|shrunk| Counterexample::of(&shrunk)))
             .transpose()
     }
 
@@ -135,7 +107,7 @@ impl Stress<'_> {
         })?;
         let Some(found) = found else { return Ok(report) };
         watch(Finding::Failed(found.trial.verdict));
-        let shown = hunt::smallest_like(&mut examiner, found, |_| true)?;
+        let shown = smallest_like(&mut examiner, found, |_| true)?;
         watch(Finding::Shrunk(&Counterexample::of(&shown)));
         let prints = examiner.overlook_prints();
         hunt::look_further(&mut examiner)?;
@@ -144,7 +116,7 @@ impl Stress<'_> {
         // Behind its prints, a program may have a fault that is still to be shrunk.
         let is_only_prints = shown.symptom == Symptom::Wrong && shown.trial.last_number.is_some();
         let hidden = examiner.smallest_failure(|seen| is_only_prints && seen.symptom < Symptom::Stuck).cloned();
-        let hidden = hidden.map(|seen| hunt::smallest_like(&mut examiner, seen, |_| true)).transpose()?;
+        let hidden = hidden.map(|seen| smallest_like(&mut examiner, seen, |_| true)).transpose()?;
         let main = if is_only_prints { hidden } else { Some(shown.clone()) };
         let (mut explanation, fit) = explain(&mut examiner, main.as_ref(), EXPLAINING_TIME)?;
         let mut faults = faults::distinct(&mut examiner, main, fit.as_ref(), &mut explanation)?;

@@ -4,8 +4,7 @@ use std::io;
 
 use gridwave_core::{Bloom, Problem};
 
-use super::Lead;
-use super::measure::{A_FEW, Measure};
+use super::measure::{A_FEW, Lead, Measure};
 use crate::catalogue::Board;
 use crate::drawn;
 use crate::explain::examiner::Examiner;

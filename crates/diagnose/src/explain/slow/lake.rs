@@ -6,8 +6,7 @@ use std::ops::Range;
 use gridwave_base::grouped;
 use gridwave_core::{Cell, Problem};
 
-use super::Lead;
-use super::measure::{Measure, in_words};
+use super::measure::{Lead, Measure, in_words};
 use crate::drawn;
 use crate::explain::examiner::Examiner;
 use crate::samples::work;

@@ -7,6 +7,7 @@ use gridwave_core::{Kind, Problem};
 use gridwave_judge::{Counts, LineCount};
 
 use crate::explain::examiner::Examiner;
+use crate::explain::line::Line;
 use crate::samples::work;
 
 /// No line of a right solution runs more often than this for each cell.
@@ -88,6 +89,19 @@ impl Measure {
     /// `1,400 times for each cell of a lake of 30 x 30`.
     pub(super) fn times_on_its_case(&self, line: &str) -> String {
         format!("{} of {}", self.times(line), in_words(&self.problem))
+    }
+}
+
+/// A line that runs too often, with its counts, and the cause if they show one.
+pub(super) struct Lead {
+    pub(super) line: Line,
+    pub(super) has_cause: bool,
+}
+
+impl Lead {
+    pub(super) fn new(location: &str, counts: String, cause: Option<impl AsRef<str>>) -> Self {
+        let cause = cause.map(|cause| format!(". {}", cause.as_ref()));
+        Self { has_cause: cause.is_some(), line: Line::saying(location, counts + &cause.unwrap_or_default()) }
     }
 }
 

@@ -17,7 +17,7 @@ use super::examiner::Examiner;
 use super::line::Line;
 use super::observation::{Observation, Symptom};
 use crate::samples::{Sample, work};
-use measure::{A_FEW, Measure, in_words};
+use measure::{A_FEW, Lead, Measure, in_words};
 pub(crate) use times::timed;
 
 const SIDES: [usize; 10] = [6, 8, 12, 16, 24, 32, 48, 64, 96, 192];
@@ -33,19 +33,6 @@ pub(crate) enum Slowness {
     /// Even this line, the busiest, runs no more often than one of a right solution.
     InOrder(Line),
     Unknown,
-}
-
-/// A line that runs too often, with its counts, and the cause if they show one.
-struct Lead {
-    line: Line,
-    has_cause: bool,
-}
-
-impl Lead {
-    fn new(location: &str, counts: String, cause: Option<impl AsRef<str>>) -> Self {
-        let cause = cause.map(|cause| format!(". {}", cause.as_ref()));
-        Self { has_cause: cause.is_some(), line: Line::saying(location, counts + &cause.unwrap_or_default()) }
-    }
 }
 
 pub(crate) fn slowness(examiner: &Examiner, seen: &Observation) -> io::Result<Slowness> {

@@ -1,15 +1,35 @@
-//! Saving a counterexample, and losing no earlier one.
+//! A counterexample, and saving it without losing an earlier one.
 
 use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
 
 use gridwave_base::path_name;
+use gridwave_core::{Problem, Recipe};
 use gridwave_host::write_new;
+use gridwave_judge::Trial;
 
-use super::Counterexample;
+use crate::explain::Observation;
+
+/// A case that a program fails.
+#[derive(Clone, Debug)]
+pub struct Counterexample {
+    /// The input.
+    pub problem: Problem,
+    /// The right answer.
+    pub answer: u64,
+    /// What the program did.
+    pub trial: Trial,
+    /// What made the input, unless it was shrunk.
+    pub recipe: Option<Recipe>,
+}
 
 impl Counterexample {
+    pub(crate) fn of(seen: &Observation) -> Self {
+        let problem = seen.case.board.as_ref().expect("a failing case is kept").problem.clone();
+        Self { problem, answer: seen.case.right, trial: seen.trial.clone(), recipe: seen.case.recipe }
+    }
+
     /// Writes `counterexample.in` and `.out` in `folder`, and gives the first. Earlier ones move to the first free number.
     pub fn save(&self, folder: &Path) -> io::Result<PathBuf> {
         let newest = pair(folder, "counterexample");

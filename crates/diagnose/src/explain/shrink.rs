@@ -1,15 +1,64 @@
 //! Simpler cases to try in place of one that fails. Each is valid for the contest, and has fewer
 //! cells, or fewer fluids, or plainer cells, so shrinking ends.
 
+use std::io;
 use std::ops::Range;
+use std::time::Duration;
 
 use gridwave_core::{Cell, Garden, Lake, Problem, Soil};
 
+use super::examiner::Examiner;
+use super::observation::{Observation, Symptom};
+use crate::samples::Sample;
+
+/// The program's time for shrinking a tiny case, and any other.
+const SHRINKING_TIME: [Duration; 2] = [Duration::from_secs(2), Duration::from_secs(8)];
 /// Places at which each size of change is tried. A large grid would otherwise take hours.
 const PLACES: usize = 24;
 
+/// A case as small as can be found on which the program fails as it does in `found`, and `is_same` holds.
+pub(crate) fn smallest_like(
+    examiner: &mut Examiner,
+    found: Observation,
+    is_same: impl Fn(&Observation) -> bool,
+) -> io::Result<Observation> {
+    match found.symptom {
+        // It was shrunk before it was waited for.
+        Symptom::Stuck => Ok(examiner.hang.clone().unwrap_or(found)),
+        // Where size itself is the cause, a smaller input would only hide it.
+        Symptom::Slow => Ok(found),
+        Symptom::Memory if !found.case.is_tiny => Ok(found),
+        _ => simplify(examiner, found, is_same),
+    }
+}
+
+pub(crate) fn simplify(
+    examiner: &mut Examiner,
+    found: Observation,
+    is_same: impl Fn(&Observation) -> bool,
+) -> io::Result<Observation> {
+    let ration = examiner.ration(SHRINKING_TIME[usize::from(!found.case.is_tiny)]);
+    let is_alike = |seen: &Observation| seen.symptom == found.symptom && seen.case.board.is_some() && is_same(seen);
+    let mut smallest = found.clone();
+    'smaller: while let Some(board) = &smallest.case.clone().board {
+        let changes = changes(&board.problem, board.right);
+        let mut simpler =
+            changes.into_iter().filter_map(|change| change.apply(&board.problem)).map(Sample::from).peekable();
+        while examiner.may_go_on(ration) && simpler.peek().is_some() {
+            let mut tried =
+                examiner.try_until(simpler.by_ref().take(examiner.width).collect(), Some(ration), is_alike)?;
+            if let Some(smaller) = tried.pop().filter(is_alike) {
+                smallest = smaller;
+                continue 'smaller;
+            }
+        }
+        break;
+    }
+    Ok(smallest)
+}
+
 #[derive(Clone, Debug)]
-pub(super) enum Change {
+enum Change {
     /// A lake of one frozen row with this answer.
     Flatten(u64),
     DropRows(Range<usize>),
@@ -21,7 +70,7 @@ pub(super) enum Change {
 }
 
 /// The changes to try on `problem`, the boldest first.
-pub(super) fn changes(problem: &Problem, answer: u64) -> Vec<Change> {
+fn changes(problem: &Problem, answer: u64) -> Vec<Change> {
     let (rows, cols) = problem.size();
     let mut cuts: Vec<(usize, Change)> = stretches(rows).map(|cut| (cut.len() * cols, Change::DropRows(cut))).collect();
     cuts.extend(stretches(cols).map(|cut| (cut.len() * rows, Change::DropColumns(cut))));
@@ -48,7 +97,7 @@ fn stretches(len: usize) -> impl Iterator<Item = Range<usize>> {
 
 impl Change {
     /// The changed case, if it is different and valid.
-    pub(super) fn apply(&self, problem: &Problem) -> Option<Problem> {
+    fn apply(&self, problem: &Problem) -> Option<Problem> {
         let changed = match problem {
             Problem::Lake(lake) => Problem::Lake(self.of_lake(lake)?),
             Problem::Garden(garden) => Problem::Garden(self.of_garden(garden)?),
