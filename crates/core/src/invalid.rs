@@ -2,7 +2,8 @@
 
 use gridwave_base::plural;
 
-use crate::{Cell, Garden, Kind};
+use crate::kind::MAX_FLUIDS;
+use crate::{Cell, Kind};
 
 /// Why values do not make a lake, a garden or a placement.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -21,7 +22,7 @@ pub enum Invalid {
     Swans,
     #[error("a garden needs at least one green and one red fluid")]
     NoFluid,
-    #[error("{0} fluids are over the limit of {limit}", limit = Garden::MAX_FLUIDS)]
+    #[error("{0} fluids are over the limit of {MAX_FLUIDS}")]
     TooManyFluids(usize),
     #[error("{fluids} fluids but {}", plural(*sites, "site"))]
     TooFewSites { fluids: usize, sites: usize },
@@ -33,4 +34,14 @@ pub enum Invalid {
     NotASite(Cell),
     #[error("{0} is used twice")]
     SiteUsedTwice(Cell),
+}
+
+impl Kind {
+    pub(crate) fn check_size(self, rows: usize, cols: usize) -> Result<(), Invalid> {
+        match rows.saturating_mul(cols) {
+            0 => Err(Invalid::NoCells(self)),
+            cells if cells > self.max_cells() => Err(Invalid::TooManyCells { kind: self, rows, cols }),
+            _ => Ok(()),
+        }
+    }
 }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::Invalid;
+pub(crate) const MAX_FLUIDS: usize = 20_000;
 
 /// Which of the two problems.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -27,14 +27,6 @@ impl Kind {
         match self {
             Self::Lake => 1..=1500,
             Self::Garden => 2..=50,
-        }
-    }
-
-    pub(crate) fn check_size(self, rows: usize, cols: usize) -> Result<(), Invalid> {
-        match rows.saturating_mul(cols) {
-            0 => Err(Invalid::NoCells(self)),
-            cells if cells > self.max_cells() => Err(Invalid::TooManyCells { kind: self, rows, cols }),
-            _ => Ok(()),
         }
     }
 }

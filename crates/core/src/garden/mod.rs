@@ -37,7 +37,7 @@ pub struct Garden {
 
 impl Garden {
     /// The most fluids that gridwave accepts, of both colours together.
-    pub const MAX_FLUIDS: usize = 20_000;
+    pub const MAX_FLUIDS: usize = crate::kind::MAX_FLUIDS;
 
     pub(crate) const CONTEST_FLUIDS: usize = 5;
     pub(crate) const CONTEST_SITES: usize = 10;

@@ -1,28 +1,9 @@
 //! The shapes of lakes.
 
-use super::maze::{maze, spiral};
-use super::{Canvas, Shape};
+use super::draft::{Canvas, maze, spiral};
 use crate::{Cell, Invalid, Lake};
 
-pub(super) type Maker = fn(&mut Canvas) -> Made;
-type Made = Result<Lake, Invalid>;
-
-const fn shape(name: &'static str, maker: Maker, about: &'static str) -> Shape {
-    Shape { name, about, maker: super::Maker::Lake(maker) }
-}
-
-pub(super) const SHAPES: &[Shape] = &[
-    shape("random", random, "any share of water, with the swans anywhere"),
-    shape("most-days", most_days, "solid ice, with the swans in opposite corners"),
-    shape("zero", zero, "the swans can meet at once"),
-    shape("row", row, "one row"),
-    shape("column", column, "one column"),
-    shape("maze", plugged_maze, "a maze of water with a few plugs of ice"),
-    shape("spiral", winding, "one channel that winds to the middle, with one plug of ice"),
-    shape("ponds", ponds, "ice with small scattered ponds"),
-    shape("rescan", rescan, "open water and a long wait: the worst for searching afresh each day"),
-    shape("checkerboard", checkerboard, "the most ice melting on one day: the worst for small queues"),
-];
+pub(super) type Made = Result<Lake, Invalid>;
 
 impl Canvas {
     fn corners(&self) -> [Cell; 2] {
@@ -41,32 +22,32 @@ impl Canvas {
     }
 }
 
-fn random(canvas: &mut Canvas) -> Made {
+pub(super) fn random(canvas: &mut Canvas) -> Made {
     let (swans, water) = (canvas.two_cells(), canvas.random.below(25).pow(2));
     canvas.scatter(swans, water, 1000)
 }
 
-fn most_days(canvas: &mut Canvas) -> Made {
+pub(super) fn most_days(canvas: &mut Canvas) -> Made {
     Lake::new(canvas.rows, canvas.cols, canvas.corners(), |_| false)
 }
 
-fn zero(canvas: &mut Canvas) -> Made {
+pub(super) fn zero(canvas: &mut Canvas) -> Made {
     let swans @ [from, to] = canvas.two_cells();
     let on_channel = |cell: Cell| cell.row == from.row || cell.col == to.col;
     Lake::new(canvas.rows, canvas.cols, swans, |cell| canvas.random.chance(1, 3) || on_channel(cell))
 }
 
-fn row(canvas: &mut Canvas) -> Made {
+pub(super) fn row(canvas: &mut Canvas) -> Made {
     (canvas.rows, canvas.cols) = (1, canvas.cols.max(2));
     ponds(canvas)
 }
 
-fn column(canvas: &mut Canvas) -> Made {
+pub(super) fn column(canvas: &mut Canvas) -> Made {
     (canvas.rows, canvas.cols) = (canvas.rows.max(2), 1);
     ponds(canvas)
 }
 
-fn plugged_maze(canvas: &mut Canvas) -> Made {
+pub(super) fn plugged_maze(canvas: &mut Canvas) -> Made {
     let (floor, cols) = (maze(canvas), canvas.cols);
     let spacing = canvas.rows + cols;
     Lake::new(canvas.rows, cols, canvas.corners(), |cell| {
@@ -74,7 +55,7 @@ fn plugged_maze(canvas: &mut Canvas) -> Made {
     })
 }
 
-fn winding(canvas: &mut Canvas) -> Made {
+pub(super) fn winding(canvas: &mut Canvas) -> Made {
     let path = spiral(canvas.rows, canvas.cols);
     let mut water = vec![false; canvas.rows * canvas.cols];
     for (step, cell) in path.iter().enumerate() {
@@ -85,18 +66,18 @@ fn winding(canvas: &mut Canvas) -> Made {
     })
 }
 
-fn ponds(canvas: &mut Canvas) -> Made {
+pub(super) fn ponds(canvas: &mut Canvas) -> Made {
     let cells = canvas.rows * canvas.cols;
     let ponds = canvas.random.between(1, cells.isqrt().div_ceil(4));
     canvas.scatter(canvas.corners(), ponds, cells)
 }
 
-fn rescan(canvas: &mut Canvas) -> Made {
+pub(super) fn rescan(canvas: &mut Canvas) -> Made {
     let [near, far] = canvas.corners();
     let shore = near.steps_to(far) * 2 / 5;
     Lake::new(canvas.rows, canvas.cols, [near, far], |cell| near.steps_to(cell) <= shore)
 }
 
-fn checkerboard(canvas: &mut Canvas) -> Made {
+pub(super) fn checkerboard(canvas: &mut Canvas) -> Made {
     Lake::new(canvas.rows, canvas.cols, canvas.corners(), |cell| (cell.row + cell.col) % 2 == 0)
 }

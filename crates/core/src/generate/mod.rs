@@ -1,10 +1,12 @@
 //! Making cases. The same recipe gives the same case on every platform.
 
+mod draft;
 mod gardens;
 mod lakes;
-mod maze;
 
 use crate::{Invalid, Kind, Problem};
+use draft::Canvas;
+use gardens::Sites;
 use gridwave_base::Random;
 
 /// A named family of lakes or gardens.
@@ -17,16 +19,57 @@ pub struct Shape {
 
 #[derive(Clone, Copy, Debug)]
 enum Maker {
-    Lake(lakes::Maker),
-    Garden(gardens::Maker),
+    Lake(fn(&mut Canvas) -> lakes::Made),
+    Garden(gardens::Land, Sites),
 }
+
+const fn lake(name: &'static str, make: fn(&mut Canvas) -> lakes::Made, about: &'static str) -> Shape {
+    Shape { name, about, maker: Maker::Lake(make) }
+}
+
+const fn garden(name: &'static str, land: gardens::Land, sites: Sites, about: &'static str) -> Shape {
+    Shape { name, about, maker: Maker::Garden(land, sites) }
+}
+
+const OF_LAKES: &[Shape] = &[
+    lake("random", lakes::random, "any share of water, with the swans anywhere"),
+    lake("most-days", lakes::most_days, "solid ice, with the swans in opposite corners"),
+    lake("zero", lakes::zero, "the swans can meet at once"),
+    lake("row", lakes::row, "one row"),
+    lake("column", lakes::column, "one column"),
+    lake("maze", lakes::plugged_maze, "a maze of water with a few plugs of ice"),
+    lake("spiral", lakes::winding, "one channel that winds to the middle, with one plug of ice"),
+    lake("ponds", lakes::ponds, "ice with small scattered ponds"),
+    lake("rescan", lakes::rescan, "open water and a long wait: the worst for searching afresh each day"),
+    lake("checkerboard", lakes::checkerboard, "the most ice melting on one day: the worst for small queues"),
+];
+
+const OF_GARDENS: &[Shape] = &[
+    garden("lakes", gardens::lakes, Sites::Anywhere, "a fifth of the cells are lake"),
+    garden("open", gardens::open, Sites::Anywhere, "all land"),
+    garden("maze", draft::maze, Sites::Anywhere, "a maze with one way between any two cells"),
+    garden("spiral", gardens::winding, Sites::Anywhere, "one path that winds to the middle: the longest spread"),
+    garden("cut-off", gardens::cut_off, Sites::Anywhere, "islands, some of which no fluid reaches"),
+    garden(
+        "most-placements",
+        gardens::open,
+        Sites::MostPlacements,
+        "all land, ten sites, seven fluids: the slowest to search",
+    ),
+    garden(
+        "most-flowers",
+        gardens::open,
+        Sites::MostTies,
+        "all land, ten fluids in a row, with a line of flowers between each two",
+    ),
+];
 
 impl Shape {
     /// The shapes of a problem. The first is its plain random one.
     pub fn all(kind: Kind) -> &'static [Self] {
         match kind {
-            Kind::Lake => lakes::SHAPES,
-            Kind::Garden => gardens::SHAPES,
+            Kind::Lake => OF_LAKES,
+            Kind::Garden => OF_GARDENS,
         }
     }
 
@@ -49,7 +92,7 @@ impl Shape {
     pub fn kind(self) -> Kind {
         match self.maker {
             Maker::Lake(_) => Kind::Lake,
-            Maker::Garden(_) => Kind::Garden,
+            Maker::Garden(..) => Kind::Garden,
         }
     }
 }
@@ -145,15 +188,9 @@ impl Recipe {
         let mut canvas = Canvas { rows, cols, random: Random::new(self.seed) };
         match self.shape.maker {
             Maker::Lake(make) => make(&mut canvas).map(Problem::Lake),
-            Maker::Garden(maker) => maker.make(&mut canvas, self).map(Problem::Garden),
+            Maker::Garden(land, sites) => {
+                sites.make(&mut canvas, land, [self.sites, self.green, self.red]).map(Problem::Garden)
+            }
         }
     }
-}
-
-/// The size of the case being made, and its source of chance.
-#[derive(Debug)]
-struct Canvas {
-    rows: usize,
-    cols: usize,
-    random: Random,
 }

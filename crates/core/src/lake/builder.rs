@@ -3,13 +3,12 @@
 use fearless_simd::{prelude::*, u8x64};
 use gridwave_base::dispatch;
 
-use super::{BitGrid, Lake, bit_grid::VECTOR_WORDS};
+use super::Lake;
 use crate::{Cell, InstructionSet};
 
 /// A lake whose rows are being filled in.
 pub(crate) struct LakeBuilder {
-    water: BitGrid,
-    on_its_side: bool,
+    lake: Lake,
     cols: usize,
     /// The first few swans seen: enough to name in an error.
     pub(crate) swans: Vec<Cell>,
@@ -20,14 +19,7 @@ impl LakeBuilder {
     const SWANS_KEPT: usize = 5;
 
     pub(crate) fn new(rows: usize, cols: usize) -> Self {
-        let on_its_side = cols < 32 * VECTOR_WORDS && rows > 2 * cols;
-        let water = if on_its_side { BitGrid::new(cols, rows) } else { BitGrid::new(rows, cols) };
-        Self { water, on_its_side, cols, swans: Vec::new(), swan_count: 0 }
-    }
-
-    #[inline]
-    pub(super) fn add_water(&mut self, cell: Cell) {
-        self.water.set(if self.on_its_side { cell.transposed() } else { cell });
+        Self { lake: Lake::frozen(rows, cols), cols, swans: Vec::new(), swan_count: 0 }
     }
 
     /// Takes the start of `text` as row `row`, and says whether it was all `.`, `X` and `L`.
@@ -59,11 +51,11 @@ impl LakeBuilder {
                 self.add_swans(Cell::new(row, col), others);
                 water |= others;
             }
-            if self.on_its_side {
-                cells(Cell::new(row, col), water).for_each(|cell| self.add_water(cell));
+            if self.lake.on_its_side {
+                cells(Cell::new(row, col), water).for_each(|cell| self.lake.add_water(cell));
             } else {
-                let (word, _) = self.water.locate(Cell::new(row, col));
-                self.water.words[word] = water;
+                let (word, _) = self.lake.water.locate(Cell::new(row, col));
+                self.lake.water.words[word] = water;
             }
         }
         true
@@ -77,12 +69,7 @@ impl LakeBuilder {
 
     /// The lake, if exactly two swans were seen.
     pub(crate) fn into_lake(self) -> Option<Lake> {
-        let swans = self.swans.as_slice().try_into().ok()?;
-        Some(self.finish(swans))
-    }
-
-    pub(super) fn finish(self, swans: [Cell; 2]) -> Lake {
-        Lake { water: self.water, on_its_side: self.on_its_side, swans }
+        Some(Lake { swans: self.swans.try_into().ok()?, ..self.lake })
     }
 }
 

@@ -3,6 +3,7 @@
 mod bit_grid;
 mod bits;
 mod builder;
+mod meeting;
 mod naive;
 mod queue;
 mod thaw;
@@ -10,8 +11,8 @@ mod thaw;
 use std::fmt;
 use std::sync::LazyLock;
 
-use crate::{Cell, Engine, Invalid, Kind, Settings, Stopped};
-use bit_grid::BitGrid;
+use crate::{Cell, Invalid, Kind};
+use bit_grid::{BitGrid, VECTOR_WORDS};
 pub(crate) use builder::LakeBuilder;
 pub use thaw::Thaw;
 
@@ -37,11 +38,21 @@ impl Lake {
             return Err(Invalid::Swans);
         }
         swans.sort();
-        let mut builder = LakeBuilder::new(rows, cols);
-        for cell in Cell::all(rows, cols).filter(|&cell| is_water(cell)).chain(swans) {
-            builder.add_water(cell);
-        }
-        Ok(builder.finish(swans))
+        let mut lake = Self { swans, ..Self::frozen(rows, cols) };
+        Cell::all(rows, cols).filter(|&cell| is_water(cell)).chain(swans).for_each(|cell| lake.add_water(cell));
+        Ok(lake)
+    }
+
+    /// One that has no water yet, and whose swans are still to be placed.
+    fn frozen(rows: usize, cols: usize) -> Self {
+        let on_its_side = cols < 32 * VECTOR_WORDS && rows > 2 * cols;
+        let water = if on_its_side { BitGrid::new(cols, rows) } else { BitGrid::new(rows, cols) };
+        Self { water, on_its_side, swans: [Cell::new(0, 0); 2] }
+    }
+
+    #[inline]
+    fn add_water(&mut self, cell: Cell) {
+        self.water.set(self.stored(cell));
     }
 
     /// The number of rows.
@@ -63,26 +74,6 @@ impl Lake {
     #[inline]
     pub fn is_water(&self, cell: Cell) -> bool {
         self.water.get(self.stored(cell))
-    }
-
-    /// The first day on which the swans can meet.
-    ///
-    /// With `bits` this takes O(log days) passes over four bits a cell; `queue` takes one pass and
-    /// up to ten bytes a cell; `naive` takes a pass a day.
-    ///
-    /// ```
-    /// use gridwave_core::{Cell, Lake, Settings};
-    ///
-    /// let frozen = Lake::new(3, 3, [Cell::new(0, 0), Cell::new(2, 2)], |_| false)?;
-    /// assert_eq!(frozen.meeting_day(&Settings::default()), Ok(2));
-    /// # Ok::<(), gridwave_core::Invalid>(())
-    /// ```
-    pub fn meeting_day(&self, settings: &Settings) -> Result<u32, Stopped> {
-        match settings.engine {
-            Engine::Bits => bits::meeting_day(&self.water, self.swans.map(|swan| self.stored(swan)), settings),
-            Engine::Queue => queue::meeting_day(self, &settings.stop),
-            Engine::Naive => naive::meeting_day(self, &settings.stop),
-        }
     }
 
     #[inline]

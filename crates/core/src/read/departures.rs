@@ -5,17 +5,28 @@ use super::{Entry, Reader};
 use crate::{Kind, Problem};
 use gridwave_base::plural;
 
-pub(super) fn of(reader: &Reader, text: &str) -> Vec<String> {
-    let mut entries = reader.entries(text);
-    let (first, second) = (entries.next(), entries.next());
-    let another =
-        |second: &Entry| format!("line {} starts another case; the contest has one to a file", second.lines.start());
-    let mut found: Vec<String> = second.iter().map(another).chain(first.iter().flat_map(of_case)).collect();
-    if let (Some(entry @ Entry { problem: Ok(problem), .. }), None) = (&first, &second) {
-        found.extend(of_format(text, entry, problem));
+impl Reader {
+    /// How `text` departs from the contest's exact format and limits: each way once, with the first
+    /// line that shows it. A valid input has none.
+    ///
+    /// ```
+    /// let reader = gridwave_core::Reader::default();
+    /// assert!(reader.departures("1 2\nLL\n").is_empty());
+    /// assert_eq!(reader.departures("1 2\nll\n"), ["line 2 has lower-case cells"]);
+    /// ```
+    pub fn departures(&self, text: &str) -> Vec<String> {
+        let mut entries = self.entries(text);
+        let (first, second) = (entries.next(), entries.next());
+        let another = |second: &Entry| {
+            format!("line {} starts another case; the contest has one to a file", second.lines.start())
+        };
+        let mut found: Vec<String> = second.iter().map(another).chain(first.iter().flat_map(of_case)).collect();
+        if let (Some(entry @ Entry { problem: Ok(problem), .. }), None) = (&first, &second) {
+            found.extend(of_format(text, entry, problem));
+        }
+        found.extend(second.into_iter().chain(entries).flat_map(|entry| of_case(&entry)));
+        found
     }
-    found.extend(second.into_iter().chain(entries).flat_map(|entry| of_case(&entry)));
-    found
 }
 
 fn of_case(entry: &Entry) -> Vec<String> {

@@ -57,7 +57,7 @@ impl Rows for GardenRows<'_> {
         Ok(())
     }
 
-    fn finish(self, _: &mut Vec<String>) -> Result<Problem, ReadError> {
+    fn finish(self: Box<Self>, _: &mut Vec<String>) -> Result<Problem, ReadError> {
         let Size { rows, cols, fluids: [green, red], .. } = *self.size;
         let garden = Garden::new(rows, cols, green, red, self.soil);
         garden.map(Problem::Garden).map_err(|cause| error::at_size(self.size, &cause))

@@ -16,10 +16,10 @@ pub(super) fn read(
     warnings: &mut Vec<String>,
 ) -> Result<Problem, ReadError> {
     let start = *lines;
-    let problem = read_rows(reader, size, lines).and_then(|finish| match lines.peek() {
+    let problem = read_rows(reader, size, lines).and_then(|rows| match lines.peek() {
         Some(line) if is_extra_row(reader, size, start, line, *lines) => Err(error::extra_row(size, line)),
         Some(line) if size.kind == Kind::Lake && is_stray_row(line, *lines) => Err(error::extra_row(size, line)),
-        _ => finish.finish(warnings),
+        _ => rows.finish(warnings),
     });
     problem.map_err(|error| {
         let rows_left = size.rows.saturating_sub(lines.last_number() - start.last_number());
@@ -28,33 +28,16 @@ pub(super) fn read(
     })
 }
 
-enum Filled<'a> {
-    Lake(LakeRows<'a>),
-    Garden(GardenRows<'a>),
-}
-
-impl Filled<'_> {
-    fn finish(self, warnings: &mut Vec<String>) -> Result<Problem, ReadError> {
-        match self {
-            Self::Lake(rows) => rows.finish(warnings),
-            Self::Garden(rows) => rows.finish(warnings),
-        }
-    }
-}
-
-fn read_rows<'a>(reader: &Reader, size: &'a Size, lines: &mut Lines) -> Result<Filled<'a>, ReadError> {
+fn read_rows<'a>(reader: &Reader, size: &'a Size, lines: &mut Lines) -> Result<Box<dyn Rows + 'a>, ReadError> {
     if let Some(wanted) = reader.kind.filter(|&wanted| wanted != size.kind) {
         return Err(error::other_problem(size, wanted));
     }
     size.kind.check_size(size.rows, size.cols).map_err(|cause| error::at_size(size, &cause))?;
     let bytes_left = lines.bytes_left() + size.line.text.len();
-    Ok(match size.kind {
-        Kind::Lake => Filled::Lake(fill(LakeRows::new(size, bytes_left, reader.instructions), size, lines)?),
-        Kind::Garden => Filled::Garden(fill(GardenRows::new(size), size, lines)?),
-    })
-}
-
-fn fill<R: Rows>(mut rows: R, size: &Size, lines: &mut Lines) -> Result<R, ReadError> {
+    let mut rows: Box<dyn Rows> = match size.kind {
+        Kind::Lake => Box::new(LakeRows::new(size, bytes_left, reader.instructions)),
+        Kind::Garden => Box::new(GardenRows::new(size)),
+    };
     if let Some(start) = size.cells_at {
         let found = size.line.tail(start).width();
         if found != size.cells() {

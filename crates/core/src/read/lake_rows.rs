@@ -77,7 +77,7 @@ impl Rows for LakeRows<'_> {
         self.add_cells(line, start, self.size.rows)
     }
 
-    fn finish(self, warnings: &mut Vec<String>) -> Result<Problem, ReadError> {
+    fn finish(self: Box<Self>, warnings: &mut Vec<String>) -> Result<Problem, ReadError> {
         let builder = self.builder.ok_or_else(|| error::missing_rows(self.size, self.rows_taken, None))?;
         let (count, swans) = (builder.swan_count, builder.swans.clone());
         let lake = builder.into_lake().ok_or_else(|| error::swan_count(self.size, count, &swans))?;

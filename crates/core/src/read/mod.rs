@@ -12,6 +12,7 @@ mod garden_rows;
 mod grid;
 mod lake_rows;
 mod line;
+mod reader;
 mod rows;
 mod size;
 
@@ -19,28 +20,12 @@ use std::io::{self, Read};
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
-use crate::{Garden, InstructionSet, Kind, Lake, Problem};
+use crate::{Garden, Kind, Lake, Problem};
 use answer::Heading;
 pub use error::ReadError;
 use line::{Line, Lines};
+pub use reader::Reader;
 use size::Size;
-
-/// Reads cases from text.
-///
-/// ```
-/// use gridwave_core::Reader;
-///
-/// let cases = Reader::default().read("Input\n1 4\nl x x l\nOutput\n1\n\n2 2\nLX\n");
-/// assert_eq!(cases[0].problem.as_ref().unwrap().to_string(), "1 4\nLXXL\n");
-/// assert_eq!(cases[0].expected, Some(1));
-/// assert_eq!(cases[1].problem.as_ref().unwrap_err().line(), 7);
-/// ```
-#[derive(Clone, Copy, Debug, Default)]
-#[must_use]
-pub struct Reader {
-    kind: Option<Kind>,
-    instructions: InstructionSet,
-}
 
 /// One case of a text, valid or not.
 #[derive(Clone, Debug)]
@@ -56,16 +41,6 @@ pub struct Entry {
 }
 
 impl Reader {
-    /// Sets the problem that every case must be of. By default its size line decides.
-    pub fn kind(self, kind: impl Into<Option<Kind>>) -> Self {
-        Self { kind: kind.into(), ..self }
-    }
-
-    /// Sets the vector instructions that check and pack a lake's rows.
-    pub fn instructions(self, instructions: InstructionSet) -> Self {
-        Self { instructions, ..self }
-    }
-
     /// Every case in `text`, in order. A text without any gives one entry that says so.
     ///
     /// Time and memory are linear in the text, whatever its size lines claim.
@@ -77,18 +52,6 @@ impl Reader {
     #[doc(hidden)]
     pub fn entries<T: AsRef<str>>(&self, text: T) -> Entries<T> {
         Entries { reader: *self, text, bytes_read: 0, lines_read: 0, was_bare: false }
-    }
-
-    /// How `text` departs from the contest's exact format and limits: each way once, with the first
-    /// line that shows it. A valid input has none.
-    ///
-    /// ```
-    /// let reader = gridwave_core::Reader::default();
-    /// assert!(reader.departures("1 2\nLL\n").is_empty());
-    /// assert_eq!(reader.departures("1 2\nll\n"), ["line 2 has lower-case cells"]);
-    /// ```
-    pub fn departures(&self, text: &str) -> Vec<String> {
-        departures::of(self, text)
     }
 
     /// Refuses a text by its `head`, if its first line declares more cells than the limit.

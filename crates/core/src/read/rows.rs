@@ -12,5 +12,5 @@ pub(super) trait Rows {
     fn add(&mut self, line: Line) -> Result<(), ReadError>;
     /// Takes `line`, from byte `start` on, as all the rows. It has the right number of symbols.
     fn add_all(&mut self, line: Line, start: usize) -> Result<(), ReadError>;
-    fn finish(self, warnings: &mut Vec<String>) -> Result<Problem, ReadError>;
+    fn finish(self: Box<Self>, warnings: &mut Vec<String>) -> Result<Problem, ReadError>;
 }

@@ -2,7 +2,8 @@
 
 use fearless_simd::{prelude::*, u64x8};
 
-use super::{Waters, tiles};
+use super::tiles;
+use super::waters::Waters;
 use crate::lake::bit_grid::{BitGrid, VECTOR_WORDS};
 use crate::{Cell, Stop, Stopped};
 

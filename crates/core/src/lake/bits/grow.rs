@@ -17,7 +17,7 @@
 
 use fearless_simd::{prelude::*, u64x8};
 
-use super::Reach;
+use super::waters::Reach;
 use crate::Cell;
 use crate::lake::bit_grid::{BitGrid, VECTOR_WORDS};
 

@@ -12,9 +12,9 @@ mod flood;
 mod grow;
 mod room;
 mod tiles;
+mod waters;
 
 use std::mem;
-use std::ops::Range;
 
 use gridwave_base::dispatch;
 
@@ -22,39 +22,7 @@ use super::BitGrid;
 use crate::{Cell, Settings, Stopped};
 use flood::Flood;
 use grow::Leap;
-
-/// Some of the water. Passes skip the rows that it has not come to, whose memory is then never touched.
-struct Reach<'w> {
-    bits: BitGrid<&'w mut [u64]>,
-    /// No other row has water.
-    wet_rows: Range<usize>,
-}
-
-impl Reach<'_> {
-    /// The wet rows and `more` on each side.
-    fn rows_within(&self, more: usize) -> Range<usize> {
-        self.wet_rows.start.saturating_sub(more)..(self.wet_rows.end + more).min(self.bits.rows())
-    }
-
-    fn trim(&mut self) {
-        let is_wet = |&row: &usize| {
-            self.bits.words[self.bits.row_start(row)..self.bits.row_start(row + 1)]
-                .iter()
-                .fold(0, |all, word| all | word)
-                != 0
-        };
-        let start = self.wet_rows.clone().find(is_wet).unwrap_or(0);
-        self.wet_rows = start..self.wet_rows.clone().rfind(is_wet).map_or(0, |last| last + 1);
-    }
-}
-
-/// The water on one day.
-struct Waters<'w> {
-    /// Where the first swan can swim.
-    reached: Reach<'w>,
-    /// All other water.
-    beyond: Reach<'w>,
-}
+use waters::{Reach, Waters};
 
 pub(super) fn meeting_day(water: &BitGrid, swans: [Cell; 2], settings: &Settings) -> Result<u32, Stopped> {
     room::with_zeros(4 * water.words.len(), |words| {

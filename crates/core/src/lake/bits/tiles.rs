@@ -2,7 +2,7 @@
 //!
 //! In a maze, a word of a row gains one or two cells at each visit. A square gains about eight, whichever way they turn.
 
-use super::Waters;
+use super::waters::Waters;
 use crate::lake::bit_grid::BitGrid;
 use crate::{Cell, Stop, Stopped};
 

@@ -1,7 +1,15 @@
-//! One-cell-wide passages, for lakes and gardens alike.
+//! A case that is being made, and the one-cell-wide passages that lakes and gardens share.
 
-use super::Canvas;
+use gridwave_base::Random;
+
 use crate::Cell;
+
+/// The size of the case being made, and its source of chance.
+pub(super) struct Canvas {
+    pub(super) rows: usize,
+    pub(super) cols: usize,
+    pub(super) random: Random,
+}
 
 /// Which cells, in reading order, are the floor of a maze with one way between any two rooms.
 /// The rooms are the cells whose row and column are both even.
