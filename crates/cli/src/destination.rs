@@ -8,7 +8,7 @@ use std::io::{self, BufReader, BufWriter, Write};
 use std::path::Path;
 use std::time::SystemTime;
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use gridwave_base::path_name;
 use gridwave_batch::Format;
 use gridwave_host::{Output, Replacement};
@@ -16,7 +16,7 @@ use gridwave_judge::is_sheet_of_grades;
 use gridwave_render::Medium;
 
 use crate::console;
-use crate::endings::other_format;
+use crate::endings::{is_named_like_a_file, other_format};
 use crate::session::Session;
 
 /// What an output holds.
@@ -210,6 +210,11 @@ pub(crate) fn check_apart(named: &[(&str, Option<&Destination>)]) -> Result<()> 
             bail!("{flag} and {other} name the same file: give each its own");
         }
     }
+    Ok(())
+}
+
+pub(crate) fn check_folder_name(path: &Path) -> Result<()> {
+    ensure!(!is_named_like_a_file(path), refusal(path, "this makes a folder, and that is named like a file"));
     Ok(())
 }
 

@@ -2,10 +2,6 @@
 
 use std::path::Path;
 
-use anyhow::Result;
-
-use crate::destination::refusal;
-
 /// Endings that name a format. Any other says nothing of what a file holds.
 const FORMATS: &str = "csv tsv json jsonl ndjson xml html htm yaml yml xlsx xlsm xls ods numbers parquet feather sqlite \
     db pdf docx zip tar tgz gz";
@@ -29,10 +25,7 @@ pub(crate) fn is_named_like_an_input(path: &Path) -> bool {
     ending_among(OF_INPUTS, path).is_some() && !is_marked_as_a_folder(path)
 }
 
-/// Refuses to make a folder that would pass for a file.
-pub(crate) fn check_folder_name(path: &Path) -> Result<()> {
-    if is_named_like_an_input(path) || ending_among(FORMATS, path).is_some() && !is_marked_as_a_folder(path) {
-        return Err(refusal(path, "this makes a folder, and that is named like a file"));
-    }
-    Ok(())
+/// Whether a new folder at `path` would pass for a file.
+pub(crate) fn is_named_like_a_file(path: &Path) -> bool {
+    is_named_like_an_input(path) || ending_among(FORMATS, path).is_some() && !is_marked_as_a_folder(path)
 }

@@ -21,30 +21,11 @@ mod words;
 use std::process::ExitCode;
 
 use clap::error::{ContextKind, ContextValue};
-use clap::{CommandFactory, FromArgMatches, Parser};
+use clap::{CommandFactory, FromArgMatches};
 
-use commands::Command;
+use commands::Cli;
 use exit::Exit;
 use session::Session;
-
-/// Solves Swan Lake (Baekjoon 3197) and the garden (Baekjoon 18809), in bulk and far past the contest's sizes
-#[derive(Debug, Parser)]
-#[command(
-    name = "gridwave",
-    max_term_width = 110,
-    after_help = "\
-Examples:
-  gridwave gen lake --count 20 -o cases    make some cases to try
-  gridwave verify cases                    solve them, and check their answers
-  gridwave stress lake --run mine.cpp      find an input that your program gets wrong"
-)]
-struct Cli {
-    #[command(subcommand)]
-    command: Command,
-    /// Print results and errors only: no progress, warnings or summary on standard error
-    #[arg(short, long, global = true, display_order = 100)]
-    quiet: bool,
-}
 
 fn main() -> ExitCode {
     run().unwrap_or_else(report).into()
@@ -68,7 +49,10 @@ fn run() -> anyhow::Result<Exit> {
     let is_fresh = matches!(flags.try_get_one("fresh"), Ok(Some(true)));
     let engine = flags.try_get_one("engine").ok().flatten().copied();
     let session = Session::start(instructions, cli.quiet, is_fresh, engine, cli.command.outputs())?;
-    Ok(session.end(cli.command.run(&session).unwrap_or_else(report)))
+    let exit = cli.command.run(&session).unwrap_or_else(report);
+    session.tell_of_saved_work(|say| say());
+    session.earlier.name_those_left();
+    Ok(exit.max(Exit::Interrupted.when(session.is_interrupted())))
 }
 
 /// The flag that is spelled most like `--resume` is `--fresh`, which means the opposite.

@@ -6,6 +6,13 @@ use gridwave_search::{Notice, Place};
 use crate::session::Session;
 use crate::words;
 
+impl Session {
+    /// Says what was resumed or saved since the last time. Each line is printed `through` the caller, who may have a bar.
+    pub(crate) fn tell_of_saved_work(&self, through: impl Fn(&dyn Fn())) {
+        self.store.take_notices().iter().for_each(|notice| through(&|| tell(self, notice)));
+    }
+}
+
 pub(crate) fn tell(session: &Session, notice: &Notice) {
     match notice {
         // A journal is spoken of once, for all its cases.

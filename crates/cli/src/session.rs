@@ -10,9 +10,9 @@ use gridwave_batch::Record;
 use gridwave_core::{Engine, InstructionSet, Settings};
 use gridwave_search::Store;
 
+use crate::console;
 use crate::earlier::EarlierOutputs;
 use crate::exit::Exit;
-use crate::{console, notices};
 
 pub(crate) struct Session {
     /// The default engine, stopped by Ctrl-C.
@@ -47,18 +47,6 @@ impl Session {
         }
         let store = Store::of_user().fresh(is_fresh).only_proofs_by(engine).into();
         Ok(Self { settings, quiet, is_fresh, store, earlier, exits_at_once })
-    }
-
-    /// Says what is left to say, and gives the exit code of a command that ended with `exit`.
-    pub(crate) fn end(&self, exit: Exit) -> Exit {
-        self.tell_of_saved_work(|say| say());
-        self.earlier.name_those_left();
-        exit.max(Exit::Interrupted.when(self.is_interrupted()))
-    }
-
-    /// Says what was resumed or saved since the last time. Each line is printed `through` the caller, who may have a bar.
-    pub(crate) fn tell_of_saved_work(&self, through: impl Fn(&dyn Fn())) {
-        self.store.take_notices().iter().for_each(|notice| through(&|| notices::tell(self, notice)));
     }
 
     pub(crate) fn how_to_resume(&self) -> &'static str {

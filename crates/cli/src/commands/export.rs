@@ -6,8 +6,7 @@ use anyhow::Result;
 use gridwave_base::{path_name, plural};
 use gridwave_testset::{Export, Layout};
 
-use crate::destination::refusal;
-use crate::endings::check_folder_name;
+use crate::destination::{check_folder_name, refusal};
 use crate::exit::Exit;
 use crate::flags::{self, Paths, Reading, Solving, TimeLimit};
 use crate::progress::Bar;

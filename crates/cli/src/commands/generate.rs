@@ -12,8 +12,8 @@ use gridwave_host::write_new;
 use gridwave_testset::{TestSet, Written};
 
 use crate::console;
-use crate::destination::{Destination, refusal};
-use crate::endings::{check_folder_name, is_named_like_an_input};
+use crate::destination::{Destination, check_folder_name, refusal};
+use crate::endings::is_named_like_an_input;
 use crate::exit::Exit;
 use crate::flags::{self, ProblemName, TimeLimit};
 use crate::progress::Bar;

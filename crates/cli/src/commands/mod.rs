@@ -16,11 +16,30 @@ mod validate;
 use std::path::Path;
 
 use anyhow::Result;
-use clap::{CommandFactory, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::console;
 use crate::exit::Exit;
 use crate::session::Session;
+
+/// Solves Swan Lake (Baekjoon 3197) and the garden (Baekjoon 18809), in bulk and far past the contest's sizes
+#[derive(Debug, Parser)]
+#[command(
+    name = "gridwave",
+    max_term_width = 110,
+    after_help = "\
+Examples:
+  gridwave gen lake --count 20 -o cases    make some cases to try
+  gridwave verify cases                    solve them, and check their answers
+  gridwave stress lake --run mine.cpp      find an input that your program gets wrong"
+)]
+pub(crate) struct Cli {
+    #[command(subcommand)]
+    pub(crate) command: Command,
+    /// Print results and errors only: no progress, warnings or summary on standard error
+    #[arg(short, long, global = true, display_order = 100)]
+    pub(crate) quiet: bool,
+}
 
 // Setting out the flags of every command would take a tenth as long as solving a large lake.
 #[derive(Debug, Subcommand)]
@@ -129,7 +148,7 @@ impl Command {
             Self::Completions { shell } => {
                 // clap_complete panics on a failed write, so it is not given standard output.
                 let mut script = Vec::new();
-                clap_complete::generate(shell, &mut crate::Cli::command(), "gridwave", &mut script);
+                clap_complete::generate(shell, &mut Cli::command(), "gridwave", &mut script);
                 console::print(String::from_utf8_lossy(&script)).map(|()| Exit::Success)
             }
             Self::Worker => {

@@ -6,21 +6,14 @@ use std::path::{Path, is_separator};
 
 use gridwave_batch::Record;
 use gridwave_core::Settings;
-use gridwave_diagnose::{Counterexample, Review};
-use gridwave_judge::{Grade, Standing, Unfit, last_parts};
+use gridwave_diagnose::Counterexample;
+use gridwave_judge::{Unfit, last_parts};
 use gridwave_render::{Example, Feedback, Heading};
 
-use super::tables;
+use super::tables::{self, Outcome};
 use crate::commands::stress::account::is_printed;
 use crate::report::{MOST_CELLS_DRAWN, label, now, solved_scene};
 use crate::words;
-
-/// All that is known of one program.
-pub(super) struct Outcome<'a> {
-    pub(super) standing: &'a Standing<'a>,
-    pub(super) grade: Grade<'a>,
-    pub(super) review: Review,
-}
 
 /// Writes the page of `student`.
 pub(super) fn write(out: &mut dyn Write, student: &str, outcomes: &[Outcome], settings: &Settings) -> io::Result<()> {

@@ -24,8 +24,8 @@ use crate::report::{Showing, Subject, label};
 use crate::results::ResultFlags;
 use crate::session::Session;
 use crate::{console, input, words};
-use feedback::Outcome;
 use pages::{Pages, pages_in};
+use tables::Outcome;
 
 #[derive(Debug, clap::Args)]
 #[command(mut_arg("run", |run| run.required(true)))]

@@ -10,8 +10,8 @@ use gridwave_base::{path_name, plural};
 use gridwave_judge::{Class, file_name};
 use gridwave_render::Medium;
 
-use crate::destination::{Content, Destination, Force};
-use crate::endings::{check_folder_name, ending_among};
+use crate::destination::{Content, Destination, Force, check_folder_name};
+use crate::endings::ending_among;
 use crate::session::Session;
 
 const PAGE: Content = Content::Rendered(Medium::Feedback);

@@ -9,13 +9,19 @@ use gridwave_diagnose::Review;
 use gridwave_judge::{Grade, Standing, Unfit};
 use unicode_width::UnicodeWidthStr;
 
-use super::feedback::Outcome;
 use crate::{console, words};
 
 /// Failures listed for each of several programs.
 const LISTED_OF_SEVERAL: usize = 3;
 /// A longer name pushes its own row out of line, and not the whole table.
 const WIDEST_NAME: usize = 32;
+
+/// All that is known of one program.
+pub(super) struct Outcome<'a> {
+    pub(super) standing: &'a Standing<'a>,
+    pub(super) grade: Grade<'a>,
+    pub(super) review: Review,
+}
 
 /// The first `most` failures of a program, and its mistakes. The gaps of the tests are listed apart.
 pub(super) fn failures(standing: &Standing, review: &Review, most: usize) -> String {

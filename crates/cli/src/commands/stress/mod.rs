@@ -11,7 +11,7 @@ use gridwave_diagnose::{Fault, Finding, Stress, stress_json};
 use gridwave_host::Output;
 use gridwave_judge::{Entrant, Unfit, file_name, free_name};
 
-use crate::endings::check_folder_name;
+use crate::destination::check_folder_name;
 use crate::exit::Exit;
 use crate::flags::{self, ProblemName, Solving, TimeLimit};
 use crate::programs::{ProgramFlags, report_unavailable};
