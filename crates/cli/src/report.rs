@@ -7,7 +7,7 @@ use gridwave_base::listed;
 use gridwave_batch::Tally;
 use gridwave_batch::{Batch, Record, Solver, Suite, Verdict};
 use gridwave_core::{Count, Engine, Problem, Settings};
-use gridwave_render::{CaseRow, Column, Drawing, GradeRow, Heading, Label, Report, Run, Scene};
+use gridwave_render::{CaseRow, Column, Drawing, GradeRow, PageTop, Report, RunRow, Scene, VerdictLabel};
 
 use crate::session::Session;
 use crate::words::quoted;
@@ -86,7 +86,7 @@ pub(crate) fn write(out: &mut dyn Write, session: &Session, &Subject { showings,
 }
 
 /// A `verdict` on another program if gridwave `is_judging`, and else on its own run.
-pub(crate) fn label(verdict: Verdict, is_judging: bool) -> Label {
+pub(crate) fn label(verdict: Verdict, is_judging: bool) -> VerdictLabel {
     let meaning = match verdict {
         Verdict::CompileError => "the source does not build",
         Verdict::WrongAnswer => "wrong answer: it is not the expected one",
@@ -103,11 +103,11 @@ pub(crate) fn label(verdict: Verdict, is_judging: bool) -> Label {
         Verdict::Accepted => "accepted: the answer is the expected one",
         _ => "solved, with no answer to check it against",
     };
-    Label { name: verdict.to_string(), is_failure: verdict.is_failure(), meaning }
+    VerdictLabel { name: verdict.to_string(), is_failure: verdict.is_failure(), meaning }
 }
 
-pub(crate) fn heading(headline: String) -> Heading {
-    Heading { headline, command: title(), made: now() }
+pub(crate) fn heading(headline: String) -> PageTop {
+    PageTop { headline, command: title(), made: now() }
 }
 
 pub(crate) fn now() -> String {
@@ -133,7 +133,7 @@ fn row(record: &Record) -> CaseRow {
 }
 
 fn column(showing: &Showing, verdicts: &[Verdict]) -> Column {
-    let run = |&(record, stderr): &(&Record, &str)| Run {
+    let run = |&(record, stderr): &(&Record, &str)| RunRow {
         verdict: verdicts.iter().position(|&verdict| verdict == record.verdict).unwrap_or_default(),
         time: record.time,
         answer: record.answer.clone().unwrap_or_default(),

@@ -11,7 +11,7 @@ mod stress;
 
 pub use catalogue::{Board, Mistake, Model, Prediction};
 pub use drawn::longest_spreading;
-pub use explain::{Explanation, Line};
+pub use explain::{Explanation, FaultyLine};
 pub use review::{Review, review};
 pub use samples::{Sample, Samples, work};
 pub use stress::{Counterexample, Fault, Finding, Stress, StressReport, stress_json};

@@ -7,13 +7,13 @@ use std::time::Duration;
 
 use gridwave_batch::{Record, Suite};
 use gridwave_core::{Kind, Problem};
-use gridwave_judge::{Judge, Standing};
+use gridwave_judge::{Judge, Scorecard};
 use gridwave_runtime::{cores, pool};
 use rayon::prelude::*;
 
 use crate::catalogue::Board;
 use crate::explain::{
-    Examiner, Explanation, Known, Line, Located, Observation, Slowness, Symptom, explain, in_traceback, locate,
+    Examiner, Explanation, FaultyLine, Known, Located, Observation, Slowness, Symptom, explain, in_traceback, locate,
     slowness, stuck_unread,
 };
 use crate::samples::{MOST_TINY_CELLS, Samples};
@@ -28,7 +28,7 @@ pub struct Review {
     /// One for each problem that it fails.
     pub explanations: Vec<Explanation>,
     /// Lines at fault. One that goes wrong comes with the name of a case that shows it.
-    pub lines: Vec<(Line, Option<String>)>,
+    pub lines: Vec<(FaultyLine, Option<String>)>,
     /// The smallest input found for each way in which it fails, with its name if it is of the suite.
     pub examples: Vec<(Counterexample, Option<String>)>,
 }
@@ -39,9 +39,9 @@ fn has_failed(record: &Record) -> bool {
 }
 
 /// The indices of the smallest cases on which it fails in each way. A hang on a tiny case does not hide slowness.
-fn smallest_failures(standing: &Standing) -> Vec<usize> {
+fn smallest_failures(card: &Scorecard) -> Vec<usize> {
     let cells = |record: &Record| record.size.map_or(0, |(rows, cols)| rows * cols);
-    let mut failures = Vec::from_iter(standing.records().enumerate().filter(|(_, record)| has_failed(record)));
+    let mut failures = Vec::from_iter(card.records().enumerate().filter(|(_, record)| has_failed(record)));
     failures.sort_by_key(|(_, record)| cells(record));
     let mut ways = BTreeSet::new();
     failures.retain(|(_, record)| {
@@ -50,12 +50,12 @@ fn smallest_failures(standing: &Standing) -> Vec<usize> {
     failures.into_iter().map(|(index, _)| index).collect()
 }
 
-/// A review for each of the `standings`. Unless `judge` fails fast, that runs the failing programs on more cases.
-pub fn review(judge: &Judge, standings: &[Standing], suite: &Suite) -> io::Result<Vec<Review>> {
-    let (shown, settings) = (BTreeSet::from_iter(standings.iter().flat_map(smallest_failures)), &judge.batch.settings);
+/// A review for each of the `cards`. Unless `judge` fails fast, that runs the failing programs on more cases.
+pub fn review(judge: &Judge, cards: &[Scorecard], suite: &Suite) -> io::Result<Vec<Review>> {
+    let (shown, settings) = (BTreeSet::from_iter(cards.iter().flat_map(smallest_failures)), &judge.batch.settings);
     // The cases are read once more, for all the programs.
     let is_wanted = |(index, _): &(usize, &Record)| shown.contains(index) || !shown.is_empty() && !judge.fails_fast;
-    let wanted = || standings.iter().take(1).flat_map(Standing::records).enumerate().filter(is_wanted);
+    let wanted = || cards.iter().take(1).flat_map(Scorecard::records).enumerate().filter(is_wanted);
     let problems = judge.batch.revisit(suite, wanted().map(|(_, record)| record));
     let known = |(problem, (index, record)): (Option<Problem>, (usize, &Record))| {
         let board = Board::new(problem?, record.expected?);
@@ -68,13 +68,13 @@ pub fn review(judge: &Judge, standings: &[Standing], suite: &Suite) -> io::Resul
     let problems = problems.take_while(|_| !settings.stop.is_cancelled());
     let known: HashMap<usize, Arc<Known>> = problems.zip(wanted()).filter_map(known).collect();
     let pool = pool(cores(judge.batch.jobs))?;
-    let review = |standing: &Standing| {
+    let review = |card: &Scorecard| {
         let mut review = Review::default();
-        let Ok(program) = &standing.entrant.program else { return review };
-        let fails = |&kind: &Kind| standing.records().any(|record| record.problem == Some(kind) && has_failed(record));
+        let Ok(program) = &card.entrant.program else { return review };
+        let fails = |&kind: &Kind| card.records().any(|record| record.problem == Some(kind) && has_failed(record));
         for kind in [Kind::Lake, Kind::Garden].into_iter().filter(fails) {
             let mut examiner = Examiner::new(judge.workshop, program, kind, judge.limits, settings, &pool);
-            let own = standing.cases.iter().enumerate().filter(|(_, judged)| judged.record.problem == Some(kind));
+            let own = card.cases.iter().enumerate().filter(|(_, judged)| judged.record.problem == Some(kind));
             let seen =
                 own.filter_map(|(index, judged)| Observation::new(known.get(&index)?.clone(), judged.trial.clone()?));
             seen.for_each(|seen| examiner.note(seen));
@@ -83,7 +83,7 @@ pub fn review(judge: &Judge, standings: &[Standing], suite: &Suite) -> io::Resul
         }
         review
     };
-    Ok(pool.install(|| standings.par_iter().with_max_len(1).map(review).collect()))
+    Ok(pool.install(|| cards.par_iter().with_max_len(1).map(review).collect()))
 }
 
 impl Review {

@@ -6,7 +6,7 @@ use std::time::Duration;
 use gridwave_base::{as_cell, as_name_cell, plural};
 use gridwave_batch::Verdict;
 
-use crate::judge::Standing;
+use crate::judge::Scorecard;
 use crate::workshop::{Entrant, Unfit};
 
 /// Columns are only ever added at the end.
@@ -38,7 +38,7 @@ pub struct Grade<'s> {
     pub diagnosis: String,
 }
 
-impl Standing<'_> {
+impl Scorecard<'_> {
     /// Sums it up, with the `diagnosis` of its failures.
     pub fn grade(&self, diagnosis: String) -> Grade<'_> {
         let records = || self.records().filter(|record| !record.verdict.blames_the_tests());

@@ -8,7 +8,7 @@ use gridwave_core::Problem;
 use rayon::prelude::*;
 
 use crate::limits::RunLimits;
-use crate::trial::{Question, Trial, last_words};
+use crate::trial::{Exercise, Trial, last_words};
 use crate::workshop::{Entrant, Unfit, Workshop};
 
 /// How to judge.
@@ -35,7 +35,7 @@ pub struct Judged {
 
 /// How one program did.
 #[derive(Debug)]
-pub struct Standing<'e> {
+pub struct Scorecard<'e> {
     /// The program.
     pub entrant: &'e Entrant,
     /// Why it was not run, or could not always be started.
@@ -44,7 +44,7 @@ pub struct Standing<'e> {
     pub cases: Vec<Judged>,
 }
 
-impl Standing<'_> {
+impl Scorecard<'_> {
     /// The compiler's first errors, if it does not build.
     pub fn errors(&self) -> &str {
         if let Some(Unfit::NotBuilt(errors)) = &self.unfit { errors } else { "" }
@@ -77,7 +77,7 @@ impl Judge<'_> {
         entrants: &'e [Entrant],
         suite: &Suite,
         mut watch: impl FnMut(Progress),
-    ) -> io::Result<Vec<Standing<'e>>> {
+    ) -> io::Result<Vec<Scorecard<'e>>> {
         let lanes: Vec<Lane> = entrants
             .iter()
             .map(|entrant| Lane { entrant, failed_at: None.into(), cannot_start: OnceLock::new() })
@@ -92,7 +92,7 @@ impl Judge<'_> {
             }
             Ok(())
         })?;
-        let standing = |(lane, mut cases): (Lane<'e>, Vec<Judged>)| {
+        let card = |(lane, mut cases): (Lane<'e>, Vec<Judged>)| {
             // Threads may have run a few cases past the first failure, and which must not show.
             let is_spared = |judged: &&mut Judged| judged.trial.is_some() && self.spares(&lane, &judged.record);
             cases.iter_mut().filter(is_spared).for_each(Judged::undo);
@@ -100,13 +100,13 @@ impl Judge<'_> {
             if self.batch.settings.stop.is_cancelled() {
                 cases.iter_mut().for_each(|judged| judged.record.note_interruption());
             }
-            Standing {
+            Scorecard {
                 entrant: lane.entrant,
                 unfit: lane.entrant.program.as_ref().err().cloned().or(lane.cannot_start.into_inner()),
                 cases,
             }
         };
-        Ok(lanes.into_iter().zip(columns).map(standing).collect())
+        Ok(lanes.into_iter().zip(columns).map(card).collect())
     }
 
     fn spares(&self, lane: &Lane, record: &Record) -> bool {
@@ -118,8 +118,8 @@ impl Judge<'_> {
             self.settle_the_answer(&mut record, problem);
         }
         let solved = problem.filter(|_| !record.verdict.blames_the_tests()).zip(record.expected);
-        let question = solved.map(|(problem, answer)| self.workshop.question(&problem, answer)).transpose()?;
-        let judge = |lane| self.judge_one(lane, record.clone(), question.as_ref());
+        let exercise = solved.map(|(problem, answer)| self.workshop.exercise(&problem, answer)).transpose()?;
+        let judge = |lane| self.judge_one(lane, record.clone(), exercise.as_ref());
         Ok(lanes.par_iter().with_max_len(1).map(judge).collect())
     }
 
@@ -148,15 +148,15 @@ impl Judge<'_> {
         }
     }
 
-    fn judge_one(&self, lane: &Lane, mut record: Record, question: Option<&Question>) -> Judged {
+    fn judge_one(&self, lane: &Lane, mut record: Record, exercise: Option<&Exercise>) -> Judged {
         record.program = Some(lane.entrant.name.clone());
-        let Some(question) =
-            question.filter(|_| !self.batch.settings.stop.is_cancelled() && !self.spares(lane, &record))
+        let Some(exercise) =
+            exercise.filter(|_| !self.batch.settings.stop.is_cancelled() && !self.spares(lane, &record))
         else {
             return Judged { record, trial: None };
         };
         let trial = lane.entrant.program.as_ref().and_then(|program| {
-            let trial = self.workshop.ask(program, question, &self.limits);
+            let trial = self.workshop.ask(program, exercise, &self.limits);
             trial.map_err(|error| lane.cannot_start.get_or_init(|| Unfit::Unavailable(error.to_string())))
         });
         match trial {

@@ -13,9 +13,9 @@ mod trial;
 mod workshop;
 
 pub use grade::{Grade, is_sheet_of_grades, write_grades};
-pub use judge::{Judge, Judged, Standing};
+pub use judge::{Judge, Judged, Scorecard};
 pub use limits::RunLimits;
 pub use process::Quota;
 pub use submission::{Class, Submission, file_name, free_name, last_parts};
 pub use trial::{Trial, last_words};
-pub use workshop::{Counts, Entrant, LineCount, Program, Reading, Unfit, Workshop};
+pub use workshop::{Counts, Entrant, InputUse, LineCount, Program, Unfit, Workshop};

@@ -8,7 +8,7 @@ use gridwave_batch::Verdict;
 use gridwave_core::{Kind, Problem};
 use tempfile::NamedTempFile;
 
-use crate::process::{Ending, OUTPUT_LIMIT, Quota, Run};
+use crate::process::{OUTPUT_LIMIT, Quota, Run, RunEnd};
 
 /// Characters of a program's output that are kept for reports.
 const SHOWN: usize = 60;
@@ -55,13 +55,13 @@ impl Trial {
 /// A case in the contest's exact format, in a temporary file. A program reads that at its own
 /// pace, as on a judge, and none can stall on a full pipe.
 #[derive(Debug)]
-pub(crate) struct Question {
+pub(crate) struct Exercise {
     input: NamedTempFile,
     pub(crate) kind: Kind,
     answer: u64,
 }
 
-impl Question {
+impl Exercise {
     pub(crate) fn new(folder: &Path, problem: &Problem, answer: u64) -> io::Result<Self> {
         let write = || {
             let mut input = NamedTempFile::new_in(folder)?;
@@ -77,19 +77,19 @@ impl Question {
 
     pub(crate) fn judge(&self, run: Run, quota: Quota) -> Trial {
         let Quota { time: time_limit, memory_kb: memory_limit, counts_cpu, .. } = quota;
-        let (time, was_cut_off) = (if counts_cpu { run.cpu } else { run.time }, run.ending == Ending::Stopped);
+        let (time, was_cut_off) = (if counts_cpu { run.cpu } else { run.time }, run.ending == RunEnd::Stopped);
         // Only a byte-order mark makes output UTF-16: a stray zero is a mistake.
         let stdout = encoding_rs::UTF_8.decode(&run.stdout).0;
         let stderr = &run.stderr;
         let tokens = || stdout.split_whitespace();
         let answer = self.answer.to_string();
         let late = time_limit.filter(|&limit| time > limit || was_cut_off);
-        let ran_out = run.ending != Ending::Exited(0) && OUT_OF_MEMORY.iter().any(|words| stderr.contains(words));
+        let ran_out = run.ending != RunEnd::Exited(0) && OUT_OF_MEMORY.iter().any(|words| stderr.contains(words));
 
         let (verdict, cause) = match run.ending {
-            Ending::Interrupted => (Verdict::Skipped, None),
-            Ending::TooMuchOutput => (Verdict::OutputLimit, Some(format!("printed over {} MB", OUTPUT_LIMIT >> 20))),
-            Ending::OverSandboxLimit(ref limit) => {
+            RunEnd::Interrupted => (Verdict::Skipped, None),
+            RunEnd::TooMuchOutput => (Verdict::OutputLimit, Some(format!("printed over {} MB", OUTPUT_LIMIT >> 20))),
+            RunEnd::OverSandboxLimit(ref limit) => {
                 (Verdict::RuntimeError, Some(format!("the sandbox stopped it{limit}")))
             }
             _ if let Some(limit) = memory_limit.filter(|&limit| run.own_memory_kb > limit) => {
@@ -97,16 +97,16 @@ impl Question {
             }
             _ if ran_out => (Verdict::MemoryLimit, Some("it could not get the memory that it asked for".into())),
             _ if let Some(limit) = late => (Verdict::TimeLimit, Some(too_slow(&run, limit, counts_cpu))),
-            Ending::Exited(0) if tokens().eq([answer.as_str()]) => (Verdict::Accepted, None),
-            Ending::Exited(0) if tokens().next_back() == Some(&answer) => {
+            RunEnd::Exited(0) if tokens().eq([answer.as_str()]) => (Verdict::Accepted, None),
+            RunEnd::Exited(0) if tokens().next_back() == Some(&answer) => {
                 (Verdict::WrongAnswer, Some("the output ends in the right answer: are debug prints left in?".into()))
             }
-            Ending::Exited(0) => (Verdict::WrongAnswer, tokens().next().is_none().then(|| "it printed nothing".into())),
-            Ending::Exited(code) => (Verdict::RuntimeError, Some(format!("exit code {code}"))),
-            Ending::Signalled(signal) => {
+            RunEnd::Exited(0) => (Verdict::WrongAnswer, tokens().next().is_none().then(|| "it printed nothing".into())),
+            RunEnd::Exited(code) => (Verdict::RuntimeError, Some(format!("exit code {code}"))),
+            RunEnd::Signalled(signal) => {
                 (Verdict::RuntimeError, Some(format!("killed by {}", signal_in_words(signal))))
             }
-            Ending::Stopped => (Verdict::TimeLimit, None),
+            RunEnd::Stopped => (Verdict::TimeLimit, None),
         };
         let spaced = tokens().flat_map(|token| " ".chars().chain(token.chars())).skip(1);
         let mut output: String = spaced.flat_map(visibly).take(SHOWN + 1).collect();
@@ -138,7 +138,7 @@ fn is_in_doubt(run: &Run, Quota { time, counts_cpu, .. }: Quota, verdict: Verdic
     let Some(limit) = time else { return false };
     // A program that got a little of a CPU, but less than the limit's worth, was starved, not asleep.
     let was_starved = run.time / 20 < run.cpu && run.cpu < limit;
-    let was_close = !counts_cpu && run.ending != Ending::Stopped;
+    let was_close = !counts_cpu && run.ending != RunEnd::Stopped;
     let may_have_run_on = !counts_cpu && !run.unwatched.is_zero() && run.time + run.unwatched > limit;
     verdict == Verdict::TimeLimit && (was_close || was_starved) || may_have_run_on
 }
@@ -155,7 +155,7 @@ fn visibly(char: char) -> Vec<char> {
 
 fn too_slow(run: &Run, limit: Duration, counts_cpu: bool) -> String {
     let (wall, cpu) = (run.time.as_secs_f64(), run.cpu.as_secs_f64());
-    let how = if run.ending == Ending::Stopped { "stopped after" } else { "it took" };
+    let how = if run.ending == RunEnd::Stopped { "stopped after" } else { "it took" };
     let measured = match counts_cpu {
         true if run.cpu > limit => format!("{cpu:.2} s of CPU time"),
         true => format!("{wall:.2} s on the clock, with only {cpu:.2} s of CPU time"),

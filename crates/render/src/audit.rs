@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use crate::page::{Heading, Text};
+use crate::page::{PageTop, Text};
 
 /// Up to the headings of its columns.
 const GRID: &str = r#"<h2 id="grid">Tests against mistakes</h2>
@@ -15,7 +15,7 @@ other problem, or it is large and smaller tests have caught the mistake twice.</
 #[derive(Debug)]
 pub struct AuditPage {
     /// Its result, and what was run.
-    pub heading: Heading,
+    pub heading: PageTop,
     /// Its counts, in a line.
     pub summary: String,
     /// Each with its heading, whether it fails the audit, and its lines.

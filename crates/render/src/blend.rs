@@ -6,9 +6,9 @@ use crate::tile::{Rgb, Tile};
 
 /// How many cells of a block are of each tile.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Census([u32; Tile::COUNT]);
+pub(crate) struct TileCounts([u32; Tile::COUNT]);
 
-impl Census {
+impl TileCounts {
     pub(crate) fn add(&mut self, tile: Tile) {
         self.0[tile as usize] += 1;
     }
@@ -63,12 +63,12 @@ impl Mixtures {
         })
     }
 
-    /// The index of the colour that is nearest to `census`. It is the running total that is rounded, so the parts add up.
-    pub(crate) fn index_of(&self, census: &Census) -> usize {
-        let cells = self.tiles.iter().map(|&tile| u64::from(census.of(tile))).sum::<u64>().max(1);
+    /// The index of the colour that is nearest to `counts`. It is the running total that is rounded, so the parts add up.
+    pub(crate) fn index_of(&self, counts: &TileCounts) -> usize {
+        let cells = self.tiles.iter().map(|&tile| u64::from(counts.of(tile))).sum::<u64>().max(1);
         let (mut recipe, mut counted, mut given) = (0, 0, 0);
         for &tile in self.tiles {
-            counted += u64::from(census.of(tile));
+            counted += u64::from(counts.of(tile));
             let due = ((2 * counted * u64::from(self.parts) + cells) / (2 * cells)) as u32;
             (recipe, given) = (recipe * (self.parts + 1) + due - given, due);
         }

@@ -6,8 +6,8 @@ use std::io::{self, Write};
 use base64::prelude::{BASE64_STANDARD, Engine};
 
 use crate::image::png_in_base64;
-use crate::page::{Heading, Text};
-use crate::report::Label;
+use crate::page::{PageTop, Text};
+use crate::report::VerdictLabel;
 use crate::scene::Scene;
 
 const PICTURE_SIDE: usize = 420;
@@ -24,7 +24,7 @@ pub struct Feedback {
     /// The smallest input for each way in which it fails.
     pub examples: Vec<Example>,
     /// Each case's verdict, and its name, the right answer, the program's, the time and the note.
-    pub runs: Vec<(Label, [String; 5])>,
+    pub runs: Vec<(VerdictLabel, [String; 5])>,
 }
 
 /// A failing input.
@@ -54,7 +54,7 @@ fn write_lines(mut out: impl Write, label: &str, class: &str, text: &str) -> io:
     writeln!(out, "</pre>")
 }
 
-fn badge(Label { name, is_failure, .. }: &Label) -> String {
+fn badge(VerdictLabel { name, is_failure, .. }: &VerdictLabel) -> String {
     let kind = match name.as_str() {
         _ if *is_failure => "failed",
         "AC" => "passed",
@@ -65,7 +65,7 @@ fn badge(Label { name, is_failure, .. }: &Label) -> String {
 
 impl Feedback {
     /// Writes the page of a student's `programs`, which needs no network.
-    pub fn write(mut out: impl Write, heading: &Heading, programs: &[Self]) -> io::Result<()> {
+    pub fn write(mut out: impl Write, heading: &PageTop, programs: &[Self]) -> io::Result<()> {
         heading.write(&mut out, "gridwave feedback")?;
         for Self { program, explanation, errors, examples, runs } in programs {
             writeln!(out, r#"<section class="wide feedback">"#)?;

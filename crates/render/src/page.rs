@@ -18,7 +18,7 @@ impl Display for Text<'_> {
 
 /// The top of a page.
 #[derive(Debug)]
-pub struct Heading {
+pub struct PageTop {
     /// All of it in a line.
     pub headline: String,
     /// What was run.
@@ -27,7 +27,7 @@ pub struct Heading {
     pub made: String,
 }
 
-impl Heading {
+impl PageTop {
     /// Starts a page that needs no network, up to its `main` element. `kind` tells it from other files.
     pub(crate) fn write(&self, mut out: impl Write, kind: &str) -> io::Result<()> {
         let [headline, command, made] = [&self.headline, &self.command, &self.made].map(|text| Text(text));

@@ -2,7 +2,7 @@
 
 use gridwave_core::Cell;
 
-use crate::blend::{Census, Mixtures};
+use crate::blend::{Mixtures, TileCounts};
 use crate::canvas::{BLACK, Canvas, FIRST_MIXTURE, Ink, LETTER_SIDE, Point, WHITE, palette};
 use crate::scene::{Scene, rescale};
 use crate::tile::Tile;
@@ -17,7 +17,7 @@ const THINNEST: usize = 16;
 
 /// Where everything goes. It is the same for each step of a scene.
 #[derive(Debug)]
-pub(crate) struct Layout<'s> {
+pub(crate) struct Arrangement<'s> {
     scene: &'s Scene,
     /// The grid's size, and its corner.
     grid: Point,
@@ -31,7 +31,7 @@ pub(crate) struct Layout<'s> {
     pub(crate) size: Point,
 }
 
-impl<'s> Layout<'s> {
+impl<'s> Arrangement<'s> {
     /// A layout whose grid is at most `side` pixels each way.
     pub(crate) fn new(scene: &'s Scene, side: usize) -> Self {
         let longest = scene.rows.max(scene.cols);
@@ -96,10 +96,10 @@ impl<'s> Layout<'s> {
         let ([left, top], [width, height]) = (self.corner, self.grid);
         canvas.rectangle([left - 1, top - 1], [width + 2, height + 2], BLACK);
         let rows = canvas.pixels.chunks_mut(canvas.width).skip(top);
-        let ink = |census: &Census| match &self.mixtures {
-            Some(mixtures) if census.of(Tile::Flower) == 0 => FIRST_MIXTURE + mixtures.index_of(census) as Ink,
+        let ink = |counts: &TileCounts| match &self.mixtures {
+            Some(mixtures) if counts.of(Tile::Flower) == 0 => FIRST_MIXTURE + mixtures.index_of(counts) as Ink,
             Some(_) => Tile::Flower as Ink,
-            None => census.tile() as Ink,
+            None => counts.tile() as Ink,
         };
         for (row, inks) in rows.zip(self.scene.ground(step, height, width, ink).chunks(width)) {
             row[left..][..width].copy_from_slice(inks);

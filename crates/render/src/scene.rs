@@ -7,7 +7,7 @@ use gridwave_base::plural;
 use gridwave_core::Thaw;
 use gridwave_core::{Bloom, Cell, Garden, Growth, Lake, Placement, Problem, Soil};
 
-use crate::blend::{Census, Mixtures, covered};
+use crate::blend::{Mixtures, TileCounts, covered};
 use crate::tile::Tile;
 
 /// What happens in one case, from step 0 to the answer. A step is a day or a second.
@@ -15,7 +15,7 @@ use crate::tile::Tile;
 pub struct Scene {
     pub(crate) rows: usize,
     pub(crate) cols: usize,
-    ground: Ground,
+    ground: Backdrop,
     /// Each with the step that it appears in. Later ones are drawn on top.
     marks: Vec<(Cell, Tile, u32)>,
     last_step: u32,
@@ -23,7 +23,7 @@ pub struct Scene {
 }
 
 #[derive(Debug)]
-enum Ground {
+enum Backdrop {
     Lake(Thaw),
     Garden(Garden, Bloom),
 }
@@ -37,7 +37,7 @@ impl Scene {
         Self {
             rows: lake.rows(),
             cols: lake.cols(),
-            ground: Ground::Lake(thaw),
+            ground: Backdrop::Lake(thaw),
             marks,
             last_step: day,
             is_unproved: false,
@@ -67,7 +67,7 @@ impl Scene {
             rows,
             cols,
             last_step: bloom.seconds(),
-            ground: Ground::Garden(garden.clone(), bloom),
+            ground: Backdrop::Garden(garden.clone(), bloom),
             marks,
             is_unproved: false,
         }
@@ -99,19 +99,19 @@ impl Scene {
         let last = self.last_step;
         let flowers = || plural(self.marks(step).filter(|&(_, tile)| tile == Tile::Flower).count(), "flower");
         match self.ground {
-            Ground::Lake(_) if step == last => format!("Day {step}: the swans meet"),
-            Ground::Lake(_) if step < last => format!("Day {step}: the swans will meet on day {last}"),
-            Ground::Lake(_) => format!("Day {step}: the swans met on day {last}"),
-            Ground::Garden(..) if step < last => format!("Second {step} of {last}: {} so far", flowers()),
-            Ground::Garden(..) if self.is_unproved => format!("Best so far, not proved: {}", flowers()),
-            Ground::Garden(..) => format!("{} after {}", flowers(), plural(last as usize, "second")),
+            Backdrop::Lake(_) if step == last => format!("Day {step}: the swans meet"),
+            Backdrop::Lake(_) if step < last => format!("Day {step}: the swans will meet on day {last}"),
+            Backdrop::Lake(_) => format!("Day {step}: the swans met on day {last}"),
+            Backdrop::Garden(..) if step < last => format!("Second {step} of {last}: {} so far", flowers()),
+            Backdrop::Garden(..) if self.is_unproved => format!("Best so far, not proved: {}", flowers()),
+            Backdrop::Garden(..) => format!("{} after {}", flowers(), plural(last as usize, "second")),
         }
     }
 
     pub(crate) fn legend(&self) -> &'static [Tile] {
         match self.ground {
-            Ground::Lake(_) => Tile::OF_LAKE,
-            Ground::Garden(..) => Tile::OF_GARDEN,
+            Backdrop::Lake(_) => Tile::OF_LAKE,
+            Backdrop::Garden(..) => Tile::OF_GARDEN,
         }
     }
 
@@ -122,8 +122,8 @@ impl Scene {
     /// The colours that its ground can blend to.
     pub(crate) fn mixtures(&self) -> Mixtures {
         match self.ground {
-            Ground::Lake(_) => Mixtures::new(&[Tile::FirstWater, Tile::Melted, Tile::Ice], 18),
-            Ground::Garden(..) => Mixtures::new(&[Tile::Green, Tile::Red, Tile::Site, Tile::Land, Tile::Lake], 6),
+            Backdrop::Lake(_) => Mixtures::new(&[Tile::FirstWater, Tile::Melted, Tile::Ice], 18),
+            Backdrop::Garden(..) => Mixtures::new(&[Tile::Green, Tile::Red, Tile::Site, Tile::Land, Tile::Lake], 6),
         }
     }
 
@@ -133,7 +133,7 @@ impl Scene {
         step: u32,
         height: usize,
         width: usize,
-        look: impl Fn(&Census) -> T,
+        look: impl Fn(&TileCounts) -> T,
     ) -> Vec<T> {
         let blocks: Vec<_> = (0..width).map(|at| covered(at, width, self.cols)).collect();
         let mut places = Vec::with_capacity(height * width);
@@ -144,10 +144,10 @@ impl Scene {
                 continue;
             }
             places.extend(blocks.iter().map(|cols| {
-                let mut census = Census::default();
+                let mut counts = TileCounts::default();
                 rows.clone()
-                    .for_each(|row| cols.clone().for_each(|col| census.add(self.tile(Cell::new(row, col), step))));
-                look(&census)
+                    .for_each(|row| cols.clone().for_each(|col| counts.add(self.tile(Cell::new(row, col), step))));
+                look(&counts)
             }));
         }
         places
@@ -155,12 +155,12 @@ impl Scene {
 
     fn tile(&self, cell: Cell, step: u32) -> Tile {
         match &self.ground {
-            Ground::Lake(thaw) => match thaw.melts_on(cell) {
+            Backdrop::Lake(thaw) => match thaw.melts_on(cell) {
                 0 => Tile::FirstWater,
                 day if day <= step => Tile::Melted,
                 _ => Tile::Ice,
             },
-            Ground::Garden(garden, bloom) => {
+            Backdrop::Garden(garden, bloom) => {
                 match (bloom.at(cell).filter(|&(_, second)| second <= step), garden.soil(cell)) {
                     (Some((Growth::Green, _)), _) => Tile::Green,
                     (Some((Growth::Red, _)), _) => Tile::Red,

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use anstyle::{Ansi256Color, Style};
 use gridwave_core::Cell;
 
-use crate::blend::Census;
+use crate::blend::TileCounts;
 use crate::scene::{Scene, rescale};
 use crate::tile::Tile;
 
@@ -42,7 +42,7 @@ impl Window {
 /// `scene` at `step`, with a caption and a legend, shrunk to `window` if need be.
 pub fn draw(scene: &Scene, step: u32, window: Window) -> String {
     let (height, width) = window.size_for(scene);
-    let mut tiles = scene.ground(step, height, width, Census::tile);
+    let mut tiles = scene.ground(step, height, width, TileCounts::tile);
     for (cell, tile) in scene.marks(step) {
         let place = Cell::new(rescale(cell.row, scene.rows, height), rescale(cell.col, scene.cols, width));
         // Swans or fluids that fall on one tile stand side by side.

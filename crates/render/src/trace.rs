@@ -45,7 +45,7 @@ impl Trace {
     pub fn write_page(
         &self,
         mut out: impl Write,
-        heading: &page::Heading,
+        heading: &page::PageTop,
         scene: &Scene,
         caption: &str,
     ) -> io::Result<()> {

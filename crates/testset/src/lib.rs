@@ -7,6 +7,6 @@ mod export;
 mod package;
 mod test_set;
 
-pub use audit::{Audit, Catch, Findings, Row, Section};
+pub use audit::{Audit, AuditReport, Catch, Section, Suspect};
 pub use export::{Export, Layout};
 pub use test_set::{TestSet, Written};

@@ -7,7 +7,7 @@ use anyhow::Result;
 use gridwave_base::{path_name, plural, printable};
 use gridwave_batch::Suite;
 use gridwave_render::{AuditPage, Medium};
-use gridwave_testset::{Audit, Catch, Findings, Section};
+use gridwave_testset::{Audit, AuditReport, Catch, Section};
 
 use crate::destination::{Content, Force};
 use crate::exit::Exit;
@@ -88,7 +88,7 @@ fn section_of_added(added: &[String]) -> Option<Section> {
     (!added.is_empty()).then(|| Section { heading: "Added, with their answers", is_grave: true, lines: added.into() })
 }
 
-fn in_words(findings: &Findings, added: &[String], has_fixed: bool) -> String {
+fn in_words(findings: &AuditReport, added: &[String], has_fixed: bool) -> String {
     let mut text = String::new();
     for Section { heading, is_grave, lines } in section_of_added(added).into_iter().chain(findings.sections()) {
         let shown = if is_grave { lines.len() } else { lines.len().min(MOST_REMARKS) };
@@ -101,7 +101,7 @@ fn in_words(findings: &Findings, added: &[String], has_fixed: bool) -> String {
     format!("{text}{}. {}\n", findings.headline(), verdict(findings, has_fixed))
 }
 
-fn verdict(findings: &Findings, has_fixed: bool) -> &'static str {
+fn verdict(findings: &AuditReport, has_fixed: bool) -> &'static str {
     match findings.passes() {
         true => "The audit passes.",
         false if findings.has_gaps() && !has_fixed => "The audit fails. `--fix` adds the cases that are lacking.",
@@ -109,7 +109,7 @@ fn verdict(findings: &Findings, has_fixed: bool) -> &'static str {
     }
 }
 
-fn page(findings: &Findings, added: &[String], has_fixed: bool) -> AuditPage {
+fn page(findings: &AuditReport, added: &[String], has_fixed: bool) -> AuditPage {
     let caught = |catch: Catch| (catch != Catch::NotRun).then_some(catch == Catch::Caught);
     let catches = |test: usize| findings.rows.iter().map(|row| caught(row.catches[test])).collect();
     let meanings = Section { heading: "What each mistake is", is_grave: false, lines: findings.meanings() };

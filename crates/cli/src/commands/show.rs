@@ -37,10 +37,10 @@ pub(crate) struct Args {
     play: bool,
     /// The green sites of a placement of your own, such as r1c4,r7c2
     #[arg(long, value_name = "CELLS", value_parser = cells, requires = "red")]
-    green: Vec<Cells>,
+    green: Vec<CellList>,
     /// Its red sites
     #[arg(long, value_name = "CELLS", value_parser = cells, requires = "green")]
-    red: Vec<Cells>,
+    red: Vec<CellList>,
     /// Time for solving the case; 0 is none
     #[arg(long, value_name = "DURATION", default_value = "60s", value_parser = flags::limit)]
     time_limit: TimeLimit,
@@ -51,10 +51,10 @@ pub(crate) struct Args {
 }
 
 #[derive(Clone, Debug)]
-struct Cells(Vec<Cell>);
+struct CellList(Vec<Cell>);
 
-fn cells(text: &str) -> Result<Cells, &'static str> {
-    Cell::parse_list(text).map(Cells).ok_or("write cells such as r1c4,r7c2, counting from 1")
+fn cells(text: &str) -> Result<CellList, &'static str> {
+    Cell::parse_list(text).map(CellList).ok_or("write cells such as r1c4,r7c2, counting from 1")
 }
 
 fn format_of(path: &Path) -> Result<Medium> {
@@ -144,7 +144,7 @@ fn scene(args: &Args, session: &Session, batch: &Batch, case: &Given) -> Result<
 }
 
 fn own_placement(args: &Args, garden: &Garden) -> Result<Placement> {
-    let all = |lists: &[Cells]| lists.iter().flat_map(|cells| cells.0.clone()).collect();
+    let all = |lists: &[CellList]| lists.iter().flat_map(|cells| cells.0.clone()).collect();
     let sites =
         listed(&garden.sites()[..garden.sites().len().min(12)]) + if garden.sites().len() > 12 { " …" } else { "" };
     Placement::new(garden, all(&args.green), all(&args.red))

@@ -3,7 +3,7 @@
 use crate::{Cell, Garden, Soil};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum State {
+enum Occupant {
     Free,
     Green,
     Red,
@@ -16,8 +16,8 @@ enum State {
 pub struct QueueEngine {
     stride: usize,
     sites: Vec<usize>,
-    blank: Vec<State>,
-    states: Vec<State>,
+    blank: Vec<Occupant>,
+    occupants: Vec<Occupant>,
     arrivals: Vec<u32>,
     queue: Vec<u32>,
 }
@@ -27,41 +27,41 @@ impl QueueEngine {
     pub fn new(garden: &Garden) -> Self {
         let stride = garden.cols() + 1;
         let index = |cell: Cell| (cell.row + 1) * stride + cell.col;
-        let mut blank = vec![State::Closed; (garden.rows() + 2) * stride];
+        let mut blank = vec![Occupant::Closed; (garden.rows() + 2) * stride];
         for cell in Cell::all(garden.rows(), garden.cols()).filter(|&cell| garden.soil(cell) != Soil::Lake) {
-            blank[index(cell)] = State::Free;
+            blank[index(cell)] = Occupant::Free;
         }
         let sites = garden.sites().iter().map(|&site| index(site)).collect();
-        Self { stride, sites, states: blank.clone(), arrivals: vec![0; blank.len()], blank, queue: Vec::new() }
+        Self { stride, sites, occupants: blank.clone(), arrivals: vec![0; blank.len()], blank, queue: Vec::new() }
     }
 
     /// The flowers that grow with fluids on these sites, given by their numbers in reading order.
     /// It takes one pass over the cells, and panics on a number that is no site's.
     pub fn flowers(&mut self, green: &[usize], red: &[usize]) -> u32 {
-        let Self { stride, sites, blank, states, arrivals, queue } = self;
-        states.copy_from_slice(blank);
+        let Self { stride, sites, blank, occupants, arrivals, queue } = self;
+        occupants.copy_from_slice(blank);
         queue.clear();
-        for (chosen, colour) in [(green, State::Green), (red, State::Red)] {
+        for (chosen, colour) in [(green, Occupant::Green), (red, Occupant::Red)] {
             for at in chosen.iter().map(|&site| sites[site]) {
-                (states[at], arrivals[at]) = (colour, 0);
+                (occupants[at], arrivals[at]) = (colour, 0);
                 queue.push(at as u32);
             }
         }
         let (mut flowers, mut head) = (0, 0);
         while let Some(at) = queue.get(head).map(|&at| at as usize) {
             head += 1;
-            let (colour, second) = (states[at], arrivals[at] + 1);
+            let (colour, second) = (occupants[at], arrivals[at] + 1);
             let rival = match colour {
-                State::Green => State::Red,
-                State::Red => State::Green,
+                Occupant::Green => Occupant::Red,
+                Occupant::Red => Occupant::Green,
                 _ => continue,
             };
             for next in [at - 1, at + 1, at - *stride, at + *stride] {
-                if states[next] == State::Free {
-                    (states[next], arrivals[next]) = (colour, second);
+                if occupants[next] == Occupant::Free {
+                    (occupants[next], arrivals[next]) = (colour, second);
                     queue.push(next as u32);
-                } else if states[next] == rival && arrivals[next] == second {
-                    states[next] = State::Closed;
+                } else if occupants[next] == rival && arrivals[next] == second {
+                    occupants[next] = Occupant::Closed;
                     flowers += 1;
                 }
             }

@@ -5,7 +5,7 @@ use gridwave_base::Random;
 use crate::Cell;
 
 /// The size of the case being made, and its source of chance.
-pub(super) struct Canvas {
+pub(super) struct Draft {
     pub(super) rows: usize,
     pub(super) cols: usize,
     pub(super) random: Random,
@@ -13,8 +13,8 @@ pub(super) struct Canvas {
 
 /// Which cells, in reading order, are the floor of a maze with one way between any two rooms.
 /// The rooms are the cells whose row and column are both even.
-pub(super) fn maze(canvas: &mut Canvas) -> Vec<bool> {
-    let Canvas { rows, cols, ref mut random } = *canvas;
+pub(super) fn maze(draft: &mut Draft) -> Vec<bool> {
+    let Draft { rows, cols, ref mut random } = *draft;
     let mut floor = vec![false; rows * cols];
     floor[0] = true;
     let (mut path, mut unseen) = (vec![Cell::new(0, 0)], Vec::new());

@@ -1,13 +1,13 @@
 //! The shapes of gardens.
 
-use super::draft::{Canvas, spiral};
+use super::draft::{Draft, spiral};
 use crate::{Cell, Garden, Invalid, Soil};
 
 /// Says which cells are land, in reading order.
-pub(super) type Land = fn(&mut Canvas) -> Vec<bool>;
+pub(super) type Land = fn(&mut Draft) -> Vec<bool>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Sites {
+pub(super) enum Siting {
     Anywhere,
     /// As many as the contest allows, with the fluids that have the most placements.
     MostPlacements,
@@ -15,17 +15,17 @@ pub(super) enum Sites {
     MostTies,
 }
 
-impl Sites {
+impl Siting {
     /// A garden with this `land`, and with those of its [`amounts`](Self::amounts) that are `given`.
-    pub(super) fn make(self, canvas: &mut Canvas, land: Land, given: [Option<usize>; 3]) -> Result<Garden, Invalid> {
-        let (rows, cols) = (canvas.rows, canvas.cols);
-        let (sites, green, red) = self.amounts(canvas, given);
+    pub(super) fn make(self, draft: &mut Draft, land: Land, given: [Option<usize>; 3]) -> Result<Garden, Invalid> {
+        let (rows, cols) = (draft.rows, draft.cols);
+        let (sites, green, red) = self.amounts(draft, given);
         if sites > rows * cols {
             return Err(Invalid::TooManySites { sites, rows, cols });
         }
-        let land = land(canvas);
+        let land = land(draft);
         let mut cells: Vec<Cell> = Cell::all(rows, cols).collect();
-        canvas.random.draw(&mut cells, rows * cols);
+        draft.random.draw(&mut cells, rows * cols);
         // Other cells are used only when the shape has too few of the right ones.
         let off_the_line = |cell: &Cell| {
             let (down, across) = (cell.row.abs_diff(rows / 2), cell.col.abs_diff(cols / 2));
@@ -40,10 +40,10 @@ impl Sites {
     }
 
     /// Sites, green fluids and red fluids.
-    fn amounts(self, canvas: &mut Canvas, [sites, green, red]: [Option<usize>; 3]) -> (usize, usize, usize) {
+    fn amounts(self, draft: &mut Draft, [sites, green, red]: [Option<usize>; 3]) -> (usize, usize, usize) {
         let least = green.unwrap_or(1).saturating_add(red.unwrap_or(1));
-        let most = Garden::CONTEST_SITES.min(canvas.rows * canvas.cols).max(least);
-        let random = &mut canvas.random;
+        let most = Garden::CONTEST_SITES.min(draft.rows * draft.cols).max(least);
+        let random = &mut draft.random;
         let sites = sites.unwrap_or(if self == Self::Anywhere { random.between(least, most) } else { most });
         let mut fluids = |wanted: usize, room: usize| match self {
             Self::Anywhere => random.between(1, room.clamp(1, Garden::CONTEST_FLUIDS)),
@@ -59,24 +59,24 @@ impl Sites {
     }
 }
 
-pub(super) fn open(canvas: &mut Canvas) -> Vec<bool> {
-    vec![true; canvas.rows * canvas.cols]
+pub(super) fn open(draft: &mut Draft) -> Vec<bool> {
+    vec![true; draft.rows * draft.cols]
 }
 
-pub(super) fn lakes(canvas: &mut Canvas) -> Vec<bool> {
-    (0..canvas.rows * canvas.cols).map(|_| canvas.random.chance(4, 5)).collect()
+pub(super) fn lakes(draft: &mut Draft) -> Vec<bool> {
+    (0..draft.rows * draft.cols).map(|_| draft.random.chance(4, 5)).collect()
 }
 
-pub(super) fn winding(canvas: &mut Canvas) -> Vec<bool> {
-    let mut land = vec![false; canvas.rows * canvas.cols];
-    for cell in spiral(canvas.rows, canvas.cols) {
-        land[cell.row * canvas.cols + cell.col] = true;
+pub(super) fn winding(draft: &mut Draft) -> Vec<bool> {
+    let mut land = vec![false; draft.rows * draft.cols];
+    for cell in spiral(draft.rows, draft.cols) {
+        land[cell.row * draft.cols + cell.col] = true;
     }
     land
 }
 
-pub(super) fn cut_off(canvas: &mut Canvas) -> Vec<bool> {
-    let moat = Cell::new(canvas.random.below(canvas.rows), canvas.random.below(canvas.cols));
-    let is_land = |cell: Cell| canvas.random.chance(9, 10) && cell.row != moat.row && cell.col != moat.col;
-    Cell::all(canvas.rows, canvas.cols).map(is_land).collect()
+pub(super) fn cut_off(draft: &mut Draft) -> Vec<bool> {
+    let moat = Cell::new(draft.random.below(draft.rows), draft.random.below(draft.cols));
+    let is_land = |cell: Cell| draft.random.chance(9, 10) && cell.row != moat.row && cell.col != moat.col;
+    Cell::all(draft.rows, draft.cols).map(is_land).collect()
 }

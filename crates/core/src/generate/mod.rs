@@ -5,8 +5,8 @@ mod gardens;
 mod lakes;
 
 use crate::{Invalid, Kind, Problem};
-use draft::Canvas;
-use gardens::Sites;
+use draft::Draft;
+use gardens::Siting;
 use gridwave_base::Random;
 
 /// A named family of lakes or gardens.
@@ -19,15 +19,15 @@ pub struct Shape {
 
 #[derive(Clone, Copy, Debug)]
 enum Maker {
-    Lake(fn(&mut Canvas) -> lakes::Made),
-    Garden(gardens::Land, Sites),
+    Lake(fn(&mut Draft) -> lakes::Made),
+    Garden(gardens::Land, Siting),
 }
 
-const fn lake(name: &'static str, make: fn(&mut Canvas) -> lakes::Made, about: &'static str) -> Shape {
+const fn lake(name: &'static str, make: fn(&mut Draft) -> lakes::Made, about: &'static str) -> Shape {
     Shape { name, about, maker: Maker::Lake(make) }
 }
 
-const fn garden(name: &'static str, land: gardens::Land, sites: Sites, about: &'static str) -> Shape {
+const fn garden(name: &'static str, land: gardens::Land, sites: Siting, about: &'static str) -> Shape {
     Shape { name, about, maker: Maker::Garden(land, sites) }
 }
 
@@ -45,21 +45,21 @@ const OF_LAKES: &[Shape] = &[
 ];
 
 const OF_GARDENS: &[Shape] = &[
-    garden("lakes", gardens::lakes, Sites::Anywhere, "a fifth of the cells are lake"),
-    garden("open", gardens::open, Sites::Anywhere, "all land"),
-    garden("maze", draft::maze, Sites::Anywhere, "a maze with one way between any two cells"),
-    garden("spiral", gardens::winding, Sites::Anywhere, "one path that winds to the middle: the longest spread"),
-    garden("cut-off", gardens::cut_off, Sites::Anywhere, "islands, some of which no fluid reaches"),
+    garden("lakes", gardens::lakes, Siting::Anywhere, "a fifth of the cells are lake"),
+    garden("open", gardens::open, Siting::Anywhere, "all land"),
+    garden("maze", draft::maze, Siting::Anywhere, "a maze with one way between any two cells"),
+    garden("spiral", gardens::winding, Siting::Anywhere, "one path that winds to the middle: the longest spread"),
+    garden("cut-off", gardens::cut_off, Siting::Anywhere, "islands, some of which no fluid reaches"),
     garden(
         "most-placements",
         gardens::open,
-        Sites::MostPlacements,
+        Siting::MostPlacements,
         "all land, ten sites, seven fluids: the slowest to search",
     ),
     garden(
         "most-flowers",
         gardens::open,
-        Sites::MostTies,
+        Siting::MostTies,
         "all land, ten fluids in a row, with a line of flowers between each two",
     ),
 ];
@@ -185,11 +185,11 @@ impl Recipe {
         if rows * cols < 2 {
             return Err(Invalid::OneCell(kind));
         }
-        let mut canvas = Canvas { rows, cols, random: Random::new(self.seed) };
+        let mut draft = Draft { rows, cols, random: Random::new(self.seed) };
         match self.shape.maker {
-            Maker::Lake(make) => make(&mut canvas).map(Problem::Lake),
+            Maker::Lake(make) => make(&mut draft).map(Problem::Lake),
             Maker::Garden(land, sites) => {
-                sites.make(&mut canvas, land, [self.sites, self.green, self.red]).map(Problem::Garden)
+                sites.make(&mut draft, land, [self.sites, self.green, self.red]).map(Problem::Garden)
             }
         }
     }

@@ -10,7 +10,7 @@ const WRONG_ANSWER_WORDS: [&str; 6] = ["my", "your", "actual", "wrong", "내", "
 
 /// A lone number before a case.
 #[derive(Clone, Copy)]
-pub(super) struct Heading {
+pub(super) struct Numbering {
     pub(super) number: u64,
     /// Whether it could be the number of cases in the text, and not this one's.
     pub(super) may_be_a_total: bool,
@@ -19,20 +19,20 @@ pub(super) struct Heading {
 }
 
 /// Takes the answer from `lines`, if one is next but for a label and decoration. After a case with a
-/// `heading`, a number may be the next one's.
-pub(super) fn read(lines: &mut Lines, heading: Option<Heading>, warnings: &mut Vec<String>) -> Option<u64> {
+/// `numbering`, a number may be the next one's.
+pub(super) fn read(lines: &mut Lines, numbering: Option<Numbering>, warnings: &mut Vec<String>) -> Option<u64> {
     let before = *lines;
     let (mut label, mut line, mut answer) = labelled_number(lines)?;
-    if let Some(heading) = heading.filter(|_| trust(&label) == 0 && !has_word(&label, &ANSWER_WORDS)) {
-        let (counts_on, is_last) = (heading.number.checked_add(1) == Some(answer), !is_a_case_next(*lines));
+    if let Some(numbering) = numbering.filter(|_| trust(&label) == 0 && !has_word(&label, &ANSWER_WORDS)) {
+        let (counts_on, is_last) = (numbering.number.checked_add(1) == Some(answer), !is_a_case_next(*lines));
         let may_count = match is_last {
-            true => counts_on && heading.follows_a_bare_case,
-            false => answer > heading.number || !heading.may_be_a_total,
+            true => counts_on && numbering.follows_a_bare_case,
+            false => answer > numbering.number || !numbering.may_be_a_total,
         };
         if may_count {
             let doubt =
                 format!("line {} may be the next case's number, so it was not taken as the answer", line.number);
-            warnings.extend((heading.may_be_a_total || !counts_on || is_last).then_some(doubt));
+            warnings.extend((numbering.may_be_a_total || !counts_on || is_last).then_some(doubt));
             *lines = before;
             return None;
         }

@@ -11,15 +11,15 @@ use crate::{InstructionSet, Kind, Lake};
 const BUFFER: usize = 48 * 1024;
 
 pub(super) fn read(source: impl Read, len: u64, instructions: InstructionSet) -> io::Result<Option<Lake>> {
-    let mut window = Window { source, buffer: vec![0; BUFFER], start: 0, end: 0 };
-    let Some((rows, cols, used)) = size_line(window.at_least(64)?) else { return Ok(None) };
+    let mut ahead = ReadAhead { source, buffer: vec![0; BUFFER], start: 0, end: 0 };
+    let Some((rows, cols, used)) = size_line(ahead.at_least(64)?) else { return Ok(None) };
     if Kind::Lake.check_size(rows, cols).is_err() || (rows * cols) as u64 > len {
         return Ok(None);
     }
-    window.start += used;
+    ahead.start += used;
     let mut builder = LakeBuilder::new(rows, cols);
     for row in 0..rows {
-        let text = window.at_least(cols + 2)?;
+        let text = ahead.at_least(cols + 2)?;
         let ending = match text.get(cols..) {
             Some([b'\n', ..]) => 1,
             Some([b'\r', b'\n', ..]) => 2,
@@ -29,9 +29,9 @@ pub(super) fn read(source: impl Read, len: u64, instructions: InstructionSet) ->
         if !builder.add_row(instructions, row, text) {
             return Ok(None);
         }
-        window.start += cols + ending;
+        ahead.start += cols + ending;
     }
-    let rest = window.at_least(64)?;
+    let rest = ahead.at_least(64)?;
     Ok(if rest.len() < 64 && rest.trim_ascii().is_empty() { builder.into_lake() } else { None })
 }
 
@@ -45,14 +45,14 @@ fn size_line(text: &[u8]) -> Option<(usize, usize, usize)> {
 }
 
 /// Unlike a `BufReader`, this keeps a row in one piece across refills.
-struct Window<R> {
+struct ReadAhead<R> {
     source: R,
     buffer: Vec<u8>,
     start: usize,
     end: usize,
 }
 
-impl<R: Read> Window<R> {
+impl<R: Read> ReadAhead<R> {
     /// The unread bytes: fewer than `wanted` only at the end of the source.
     fn at_least(&mut self, wanted: usize) -> io::Result<&[u8]> {
         if self.end - self.start < wanted {

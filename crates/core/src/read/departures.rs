@@ -42,32 +42,32 @@ fn of_format(text: &str, entry: &Entry, problem: &Problem) -> Vec<String> {
     if text == exact {
         return Vec::new();
     }
-    let mut tally = Tally::default();
+    let mut found = Departures::default();
     let (mut lines, mut exact_lines) = (Lines::new(text), exact.lines());
     while let Some(line) = lines.next_even_if_blank() {
         let read = &text[..text.len() - lines.bytes_left()];
         if read.ends_with("\r\n") || read.ends_with('\r') {
-            tally.note(line, "ends with a carriage return");
+            found.note(line, "ends with a carriage return");
         }
         if line.is_blank() {
-            tally.note(line, "is blank");
+            found.note(line, "is blank");
         } else if !entry.lines.contains(&line.number) || line.is_decoration() {
-            tally.note(line, "is not part of the case (a note, a label or an answer)");
+            found.note(line, "is not part of the case (a note, a label or an answer)");
         } else {
             let is_size = line.number == *entry.lines.start();
-            compare(line, exact_lines.next().unwrap_or_default(), problem.kind() == Kind::Lake && !is_size, &mut tally);
+            compare(line, exact_lines.next().unwrap_or_default(), problem.kind() == Kind::Lake && !is_size, &mut found);
         }
     }
     if !text.ends_with(['\n', '\r']) {
-        tally.note(Line { number: lines.last_number(), text: "" }, "has no final newline");
+        found.note(Line { number: lines.last_number(), text: "" }, "has no final newline");
     }
-    tally.into_words()
+    found.into_words()
 }
 
-fn compare(line: Line, exact: &str, is_lake_row: bool, tally: &mut Tally) {
+fn compare(line: Line, exact: &str, is_lake_row: bool, found: &mut Departures) {
     let trimmed = line.text.trim_matches([' ', '\t']);
     if trimmed.len() < line.text.len() {
-        tally.note(line, "starts or ends with white space");
+        found.note(line, "starts or ends with white space");
     }
     if trimmed == exact {
         return;
@@ -84,14 +84,14 @@ fn compare(line: Line, exact: &str, is_lake_row: bool, tally: &mut Tally) {
         (is_plain && is_spaced && is_lake_row, "has something between or around its cells"),
         (is_plain && is_spaced && !is_lake_row, "is not numbers with single spaces between them"),
     ];
-    kinds.iter().filter(|(applies, _)| *applies).for_each(|(_, kind)| tally.note(line, kind));
+    kinds.iter().filter(|(applies, _)| *applies).for_each(|(_, kind)| found.note(line, kind));
 }
 
 /// Kinds of departure, each with its first line and its number of lines.
 #[derive(Default)]
-struct Tally(Vec<(&'static str, usize, usize)>);
+struct Departures(Vec<(&'static str, usize, usize)>);
 
-impl Tally {
+impl Departures {
     fn note(&mut self, line: Line, kind: &'static str) {
         match self.0.iter_mut().find(|(known, ..)| *known == kind) {
             Some((.., count)) => *count += 1,

@@ -3,7 +3,7 @@
 use super::Size;
 use super::error::{self, ReadError};
 use super::line::Line;
-use super::rows::Rows;
+use super::rows::RowReader;
 use crate::{Garden, Kind, Problem, Soil};
 
 pub(super) struct GardenRows<'a> {
@@ -19,7 +19,7 @@ impl<'a> GardenRows<'a> {
     }
 }
 
-impl Rows for GardenRows<'_> {
+impl RowReader for GardenRows<'_> {
     fn add_clean(&mut self, line: Line) -> bool {
         let text = line.text.trim_ascii().as_bytes();
         let is_clean = |pair: &[u8]| matches!(pair, [b'0'..=b'2'] | [b'0'..=b'2', b' ']);

@@ -1,10 +1,10 @@
-//! Deciding which lines are a case's grid. What is in them is left to [`Rows`].
+//! Deciding which lines are a case's grid. What is in them is left to [`RowReader`].
 
 use super::error::{self, ReadError};
 use super::garden_rows::GardenRows;
 use super::lake_rows::LakeRows;
 use super::line::{Line, Lines};
-use super::rows::Rows;
+use super::rows::RowReader;
 use super::{Reader, Size};
 use crate::{Kind, Problem};
 
@@ -28,13 +28,13 @@ pub(super) fn read(
     })
 }
 
-fn read_rows<'a>(reader: &Reader, size: &'a Size, lines: &mut Lines) -> Result<Box<dyn Rows + 'a>, ReadError> {
+fn read_rows<'a>(reader: &Reader, size: &'a Size, lines: &mut Lines) -> Result<Box<dyn RowReader + 'a>, ReadError> {
     if let Some(wanted) = reader.kind.filter(|&wanted| wanted != size.kind) {
         return Err(error::other_problem(size, wanted));
     }
     size.kind.check_size(size.rows, size.cols).map_err(|cause| error::at_size(size, &cause))?;
     let bytes_left = lines.bytes_left() + size.line.text.len();
-    let mut rows: Box<dyn Rows> = match size.kind {
+    let mut rows: Box<dyn RowReader> = match size.kind {
         Kind::Lake => Box::new(LakeRows::new(size, bytes_left, reader.instructions)),
         Kind::Garden => Box::new(GardenRows::new(size)),
     };

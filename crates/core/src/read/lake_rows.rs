@@ -3,7 +3,7 @@
 use super::Size;
 use super::error::{self, ReadError};
 use super::line::Line;
-use super::rows::Rows;
+use super::rows::RowReader;
 use crate::lake::LakeBuilder;
 use crate::{InstructionSet, Kind, Problem};
 
@@ -60,7 +60,7 @@ impl<'a> LakeRows<'a> {
     }
 }
 
-impl Rows for LakeRows<'_> {
+impl RowReader for LakeRows<'_> {
     fn add_clean(&mut self, line: Line) -> bool {
         let text = line.text.trim_ascii().as_bytes();
         let builder = self.builder.as_mut().filter(|_| text.len() == self.size.cols);

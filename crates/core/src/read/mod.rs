@@ -21,7 +21,7 @@ use std::ops::RangeInclusive;
 use std::str::FromStr;
 
 use crate::{Garden, Kind, Lake, Problem};
-use answer::Heading;
+use answer::Numbering;
 pub use error::ReadError;
 use line::{Line, Lines};
 pub use reader::Reader;
@@ -89,7 +89,7 @@ impl Reader {
     /// The case before it, if any, `was_bare` of an answer or not.
     fn next_entry(&self, lines: &mut Lines, was_bare: bool) -> Option<Entry> {
         let is_first = lines.last_number() == 0;
-        let (mut note, mut heading, mut warnings) = (None::<Line>, None, Vec::new());
+        let (mut note, mut numbering, mut warnings) = (None::<Line>, None, Vec::new());
         // The first size line that has no grid, with the error that it would be.
         let mut bare: Option<(Line, ReadError)> = None;
         let (first, problem) = loop {
@@ -114,13 +114,14 @@ impl Reader {
                 break (line, Err(error::no_size_line(line, note)));
             }
             let own =
-                |number| Heading { number, may_be_a_total: is_first && number > 1, follows_a_bare_case: was_bare };
-            (heading, note) = (line.lone_number().map(own).or(heading), Some(line));
+                |number| Numbering { number, may_be_a_total: is_first && number > 1, follows_a_bare_case: was_bare };
+            (numbering, note) = (line.lone_number().map(own).or(numbering), Some(line));
         };
         warnings.extend(bare.map(|(line, _)| error::no_grid(line)));
         let span = first.number..=lines.last_number();
-        let heading = heading.filter(|heading| !heading.may_be_a_total || !self.is_total(heading.number, *lines));
-        let expected = answer::read(lines, heading, &mut warnings);
+        let numbering =
+            numbering.filter(|numbering| !numbering.may_be_a_total || !self.is_total(numbering.number, *lines));
+        let expected = answer::read(lines, numbering, &mut warnings);
         Some(Entry { problem, expected, warnings, lines: span })
     }
 

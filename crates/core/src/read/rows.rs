@@ -5,7 +5,7 @@ use super::line::Line;
 use crate::Problem;
 
 /// Collects the cells of one kind of grid.
-pub(super) trait Rows {
+pub(super) trait RowReader {
     /// Takes `line` if it is a row in the contest's own form, which is quick to tell.
     fn add_clean(&mut self, line: Line) -> bool;
     /// Takes `line` as the next row.

@@ -6,7 +6,7 @@ use gridwave_core::{Cell, Garden, Problem, Settings, Stop, Stopped};
 
 use super::board::{BLOCKED, Board, MARKED};
 use super::ground::{Ground, NO_STEP, VOID};
-use super::mistakes::{Method, Slip};
+use super::mistakes::{Approach, Slip};
 use super::model::{Model, Prediction};
 
 /// What is on a site, or has reached a cell.
@@ -210,12 +210,12 @@ impl<'m> Spreader<'m> {
             self.spots[site] = Spot { colour, is_flower: false, second: u32::from(colour == late) };
             self.queue.push(site);
         }
-        let (method, waits) = (self.model.method, matches!(out_of_step, Some(0 | 1)));
+        let (approach, waits) = (self.model.approach, matches!(out_of_step, Some(0 | 1)));
         self.queue.sort_by_key(|&site| {
             let colour = self.spots[site].colour;
             (
                 waits && colour == late,
-                method == Method::GreenFirst && colour == RED || method == Method::RedFirst && colour == GREEN,
+                approach == Approach::GreenFirst && colour == RED || approach == Approach::RedFirst && colour == GREEN,
             )
         });
     }

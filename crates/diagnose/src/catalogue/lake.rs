@@ -6,7 +6,7 @@ use gridwave_core::{Stop, Stopped};
 
 use super::board::{BLOCKED, Board, MARKED, OPEN};
 use super::ground::{Ground, NO_STEP, NO_THAW, VOID};
-use super::mistakes::{Method, Slip};
+use super::mistakes::{Approach, Slip};
 use super::model::{Model, Prediction};
 use super::ponds;
 
@@ -37,12 +37,12 @@ pub(super) fn simulate(board: &Board, model: &Model, stop: &Stop) -> Result<Pred
     let melting = ground.steps(model, model.has(Slip::MeltsDiagonally));
     let ice_on_a_path =
         || cheapest(&ground, swans, &moves, |to, ice| Some(ice + u32::from(ground.symbol(to) == BLOCKED)));
-    let day = match model.method {
+    let day = match model.approach {
         _ if model.has(Slip::HalvesTheIce) => ice_on_a_path().map(|ice| ice.div_ceil(2)),
         // In way 1, a day is taken off at the end.
         _ if let Some(way) = model.way(Slip::OneSwanMelts) => ice_on_a_path().map(|ice| ice.saturating_sub(way.into())),
-        Method::UnionFind => ponds::join(ground, model, swans, sources, [&moves, &melting]),
-        Method::MeltTimes => by_melt_times(&ground, model, swans, sources, [&moves, &melting]),
+        Approach::UnionFind => ponds::join(ground, model, swans, sources, [&moves, &melting]),
+        Approach::MeltTimes => by_melt_times(&ground, model, swans, sources, [&moves, &melting]),
         _ => day_by_day(ground, model, swans, sources, [&moves, &melting], stop)?,
     };
     Ok(printed(board, model, day))
@@ -87,7 +87,7 @@ fn day_by_day(
     [moves, melting]: [&[usize]; 2],
     stop: &Stop,
 ) -> Meeting {
-    let (trusts, one_cell) = (model.method == Method::TwoQueues, model.way(Slip::ResumesFromOneCell));
+    let (trusts, one_cell) = (model.approach == Approach::TwoQueues, model.way(Slip::ResumesFromOneCell));
     let (mut seen, mut frontier, mut water) = (vec![false; ground.cells.len()], vec![swan], VecDeque::from(sources));
     // In way 3 a swan's cell is water once the thaw has come to it, and in way 4 the ice that a swan steps on is.
     let (way, mut is_thawed) = (model.way(Slip::SwanCellIsNotWater), [false; 2]);

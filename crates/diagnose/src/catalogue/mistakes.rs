@@ -14,7 +14,7 @@ pub struct Mistake {
     /// The number of ways to make it. The solver that acts on it says what they are.
     pub(super) ways: u8,
     /// Those that it can be made in.
-    pub(super) methods: &'static [Method],
+    pub(super) approaches: &'static [Approach],
 }
 
 /// By what the solvers know a mistake.
@@ -57,7 +57,7 @@ pub(super) enum Slip {
 
 /// A usual way to solve a problem.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Method {
+pub(super) enum Approach {
     /// Melt, and search from a swan over what is water now.
     Rescan,
     /// One queue melts. Another carries a swan, and trusts that the ice it met yesterday has melted.
@@ -71,12 +71,18 @@ pub(super) enum Method {
     InReadingOrder,
 }
 
-pub(super) const ANY: &[Method] = &[Method::Rescan, Method::TwoQueues, Method::MeltTimes, Method::UnionFind];
-const RESCAN: &[Method] = &[Method::Rescan];
-pub(super) const QUEUES: &[Method] = &[Method::GreenFirst, Method::RedFirst, Method::InReadingOrder];
+pub(super) const ANY: &[Approach] = &[Approach::Rescan, Approach::TwoQueues, Approach::MeltTimes, Approach::UnionFind];
+const RESCAN: &[Approach] = &[Approach::Rescan];
+pub(super) const QUEUES: &[Approach] = &[Approach::GreenFirst, Approach::RedFirst, Approach::InReadingOrder];
 
-const fn entry(slip: Slip, id: &'static str, ways: u8, methods: &'static [Method], sentence: &'static str) -> Mistake {
-    Mistake { slip, id, sentence, ways, methods }
+const fn entry(
+    slip: Slip,
+    id: &'static str,
+    ways: u8,
+    approaches: &'static [Approach],
+    sentence: &'static str,
+) -> Mistake {
+    Mistake { slip, id, sentence, ways, approaches }
 }
 
 #[rustfmt::skip]
@@ -91,9 +97,9 @@ static OF_LAKES: &[Mistake] = &[
     entry(Slip::MovesDiagonally, "moves-diagonally", 1, ANY, "lets the swans move diagonally"),
     entry(Slip::MeltsDiagonally, "melts-diagonally", 1, ANY, "melts ice diagonally"),
     entry(Slip::CapsTheDays, "caps-the-days", 1, ANY, "caps the days"),
-    entry(Slip::ResumesFromOneCell, "resumes-from-one-cell", 2, &[Method::TwoQueues], "resumes a swan's search from one cell of yesterday's frontier, and not from all"),
-    entry(Slip::LooksAfterEachCell, "looks-after-each-cell", 2, &[Method::UnionFind, Method::TwoQueues], "looks for a meeting after each cell, and not after each whole day"),
-    entry(Slip::JoinsThroughIce, "joins-through-ice", 2, &[Method::UnionFind], "joins two ponds through ice that has not melted yet"),
+    entry(Slip::ResumesFromOneCell, "resumes-from-one-cell", 2, &[Approach::TwoQueues], "resumes a swan's search from one cell of yesterday's frontier, and not from all"),
+    entry(Slip::LooksAfterEachCell, "looks-after-each-cell", 2, &[Approach::UnionFind, Approach::TwoQueues], "looks for a meeting after each cell, and not after each whole day"),
+    entry(Slip::JoinsThroughIce, "joins-through-ice", 2, &[Approach::UnionFind], "joins two ponds through ice that has not melted yet"),
     entry(Slip::LakeSwapsRowsAndColumns, "swaps-rows-and-columns", 3, ANY, "takes the rows for columns"),
     entry(Slip::LakeMissesAnEdge, "misses-an-edge", 18, ANY, "never steps onto one edge of the grid, or two: a bound is off by one"),
 ];

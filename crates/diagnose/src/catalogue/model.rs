@@ -2,7 +2,7 @@
 
 use gridwave_core::Kind;
 
-use super::mistakes::{Method, Mistake, Slip};
+use super::mistakes::{Approach, Mistake, Slip};
 
 /// The cap of the solver that stands for `caps-the-days`. A program's own is learnt from its answers.
 const USUAL_CAP: u64 = 10;
@@ -12,7 +12,7 @@ const ORDERS: [&str; 8] = ["UDLR", "DURL", "URDL", "RDLU", "DRUL", "LRUD", "RLDU
 /// A solver that follows one method, with some slips.
 #[derive(Clone, Debug)]
 pub struct Model {
-    pub(super) method: Method,
+    pub(super) approach: Approach,
     slips: Vec<(&'static Mistake, u8)>,
     pub(super) directions: &'static str,
     /// Whether a lake's search starts at the second swan.
@@ -40,7 +40,7 @@ impl Prediction {
 impl Model {
     /// The solver that stands for `mistake`.
     pub fn of(mistake: &'static Mistake) -> Self {
-        Self { slips: vec![(mistake, 0)], ..Self::plain(mistake.methods[0], USUAL_CAP) }
+        Self { slips: vec![(mistake, 0)], ..Self::plain(mistake.approaches[0], USUAL_CAP) }
     }
 
     /// Every solver that makes `mistake` alone.
@@ -48,13 +48,13 @@ impl Model {
         Self::all(kind, 1, USUAL_CAP).filter(|model| model.has(mistake.slip))
     }
 
-    fn plain(method: Method, cap: u64) -> Self {
-        Self { method, slips: Vec::new(), directions: ORDERS[0], is_reversed: false, cap }
+    fn plain(approach: Approach, cap: u64) -> Self {
+        Self { approach, slips: Vec::new(), directions: ORDERS[0], is_reversed: false, cap }
     }
 
     /// Each method, with no mistake.
     pub(super) fn faultless(kind: Kind) -> impl Iterator<Item = Self> {
-        Mistake::all(kind)[0].methods.iter().map(|&method| Self::plain(method, USUAL_CAP))
+        Mistake::all(kind)[0].approaches.iter().map(|&approach| Self::plain(approach, USUAL_CAP))
     }
 
     /// Every solver with exactly `count` mistakes. One that caps the days does so at `cap`.
@@ -62,12 +62,12 @@ impl Model {
         let start: Box<dyn Iterator<Item = (Self, usize)>> =
             Box::new(Self::faultless(kind).map(move |model| (Self { cap, ..model }, 0)));
         let add_one = move |(model, from): (Self, usize)| {
-            let method = model.method;
+            let approach = model.approach;
             let later = Mistake::all(kind)
                 .iter()
                 .zip(1..)
                 .skip(from)
-                .filter(move |(mistake, _)| mistake.methods.contains(&method));
+                .filter(move |(mistake, _)| mistake.approaches.contains(&approach));
             later.flat_map(|(mistake, next)| (0..mistake.ways).map(move |way| (mistake, way, next))).map(
                 move |(mistake, way, next)| {
                     let mut model = model.clone();

@@ -36,20 +36,20 @@ const NOT_THE_AUTHORS: [&str; 5] = ["node:", "<frozen", "/lib/python", "/lib/pyp
 
 /// A line of a program, and what goes wrong there.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Line {
+pub struct FaultyLine {
     /// `file:line`.
     pub location: String,
     /// In plain words, and then as it was reported.
     pub cause: String,
 }
 
-impl fmt::Display for Line {
+impl fmt::Display for FaultyLine {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}: {}", self.location, self.cause)
     }
 }
 
-impl Line {
+impl FaultyLine {
     pub(super) fn saying(location: &str, cause: String) -> Self {
         Self { location: location.into(), cause }
     }
@@ -71,19 +71,19 @@ fn place(text: &str) -> Option<String> {
 }
 
 /// The author's innermost line in what Python, Java, Node or Rust printed as it crashed.
-pub(crate) fn in_traceback(stderr: &str) -> Option<Line> {
+pub(crate) fn in_traceback(stderr: &str) -> Option<FaultyLine> {
     let lines: Vec<&str> = stderr.lines().map(str::trim).collect();
     let python = |line: &&str| {
         let (file, rest) = line.strip_prefix("File \"")?.rsplit_once("\", line ")?;
         place(&format!("{file}:{}", rest.split(',').next()?))
     };
     if let Some(location) = lines.iter().rev().find_map(python) {
-        return Some(Line::new(location, lines.last()?));
+        return Some(FaultyLine::new(location, lines.last()?));
     }
     if let Some((at, location)) =
         lines.iter().enumerate().find_map(|(at, line)| Some((at, place(line.split_once("panicked at ")?.1)?)))
     {
-        return Some(Line::new(location, lines.get(at + 1)?));
+        return Some(FaultyLine::new(location, lines.get(at + 1)?));
     }
     let frame = |line: &&str| {
         let frame =
@@ -93,11 +93,11 @@ pub(crate) fn in_traceback(stderr: &str) -> Option<Line> {
     let report = last_words(stderr)?;
     let report =
         report.rsplit_once("\" java.").map_or(report, |(_, rest)| rest.split_once('.').map_or(rest, |(_, name)| name));
-    Some(Line::new(lines.iter().find_map(frame)?, report))
+    Some(FaultyLine::new(lines.iter().find_map(frame)?, report))
 }
 
 /// The author's innermost line in a sanitizer's report, whose frames are written `@file:line`.
-pub(super) fn in_sanitizer_report(stderr: &str, program: &Program) -> Option<Line> {
+pub(super) fn in_sanitizer_report(stderr: &str, program: &Program) -> Option<FaultyLine> {
     let is_own = |location: &String| program.line(location).is_some();
     let lines = || stderr.lines().map(str::trim);
     let frame = || {
@@ -106,10 +106,10 @@ pub(super) fn in_sanitizer_report(stderr: &str, program: &Program) -> Option<Lin
             .find_map(|line| place(line.strip_prefix('@')?).filter(is_own))
     };
     if let Some((location, report)) = lines().find_map(|line| line.split_once(": runtime error: ")) {
-        return Some(Line::new(place(location).filter(is_own).or_else(frame)?, report));
+        return Some(FaultyLine::new(place(location).filter(is_own).or_else(frame)?, report));
     }
     let kind = lines().find_map(|line| line.split_once("ERROR: AddressSanitizer: "))?.1.split(' ').next()?;
     let assertion = lines()
         .find_map(|line| line.find("Assertion ").or_else(|| line.find("terminate called")).map(|at| &line[at..]));
-    Some(Line::new(frame()?, assertion.unwrap_or(kind)))
+    Some(FaultyLine::new(frame()?, assertion.unwrap_or(kind)))
 }

@@ -4,7 +4,7 @@ use std::io;
 use std::time::Duration;
 
 use super::examiner::Examiner;
-use super::line::{Line, in_sanitizer_report, in_traceback};
+use super::line::{FaultyLine, in_sanitizer_report, in_traceback};
 use super::observation::{Observation, Symptom};
 use super::shrink::smallest_like;
 use super::traits;
@@ -17,11 +17,11 @@ const SANITIZING_TIME: Duration = Duration::from_secs(4);
 /// A line that goes wrong in a failing run.
 pub(crate) enum Located {
     /// The program itself crashed there.
-    Traced(Line),
+    Traced(FaultyLine),
     /// The sanitizers report it, on this failure and on the others like it, and not on the smallest case that passes.
-    Reported(Line),
+    Reported(FaultyLine),
     /// They report it, but the failure does not seem to come from it.
-    Apart(Line),
+    Apart(FaultyLine),
 }
 
 /// The line that goes wrong in the failure `seen`, if one can be found. A known mistake may have `explained` that already.
@@ -31,7 +31,7 @@ pub(crate) fn locate(examiner: &Examiner, seen: &Observation, is_explained: bool
     {
         return Ok(Some(Located::Traced(line)));
     }
-    let report = |seen: &Observation| -> io::Result<Option<Line>> {
+    let report = |seen: &Observation| -> io::Result<Option<FaultyLine>> {
         // A slow run of a large case would only be slower still.
         let board =
             seen.case.board.as_ref().filter(|_| seen.symptom != Symptom::Slow || seen.case.comparable().is_some());

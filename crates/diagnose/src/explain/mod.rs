@@ -18,7 +18,7 @@ use std::time::Duration;
 
 pub(crate) use examiner::{Examiner, thinking};
 pub(crate) use fit::Fit;
-pub use line::Line;
+pub use line::FaultyLine;
 pub(crate) use line::in_traceback;
 pub(crate) use locate::{Located, locate, under_the_sanitizers};
 pub(crate) use observation::{Known, Observation, Symptom};

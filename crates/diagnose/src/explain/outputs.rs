@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::io;
 use std::time::Duration;
 
-use gridwave_judge::Reading;
+use gridwave_judge::InputUse;
 
 use super::examiner::Examiner;
 use super::observation::{Observation, Symptom};
@@ -29,7 +29,7 @@ pub(crate) fn stuck_unread(examiner: &Examiner) -> io::Result<Option<String>> {
         examiner.smallest_failure(|seen| seen.symptom == Symptom::Stuck).filter(|_| examiner.quickest.is_none());
     let Some(board) = stuck.and_then(|seen| seen.case.board.as_ref()) else { return Ok(None) };
     let reading = examiner.workshop.reading(examiner.program, &board.problem, &examiner.within(READING_TIME))?;
-    Ok((reading == Reading::NotYet)
+    Ok((reading == InputUse::NotYet)
         .then(|| format!("after {READING_TIME:?} it had not read its standard input, which is where the case is")))
 }
 
@@ -43,7 +43,7 @@ pub(super) fn habits(examiner: &Examiner) -> io::Result<Vec<String>> {
     let is_constant = examiner.evidence.iter().all(|other| other.trial.output == seen.trial.output);
     if seen.case.is_tiny
         && is_constant
-        && examiner.workshop.reading(examiner.program, &board.problem, &examiner.limits)? == Reading::Never
+        && examiner.workshop.reading(examiner.program, &board.problem, &examiner.limits)? == InputUse::Never
     {
         habits.push("it never read its standard input, which is where the case is".into());
     }

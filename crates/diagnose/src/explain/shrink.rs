@@ -41,9 +41,9 @@ pub(crate) fn simplify(
     let is_alike = |seen: &Observation| seen.symptom == found.symptom && seen.case.board.is_some() && is_same(seen);
     let mut smallest = found.clone();
     'smaller: while let Some(board) = &smallest.case.clone().board {
-        let changes = changes(&board.problem, board.right);
+        let reductions = reductions(&board.problem, board.right);
         let mut simpler =
-            changes.into_iter().filter_map(|change| change.apply(&board.problem)).map(Sample::from).peekable();
+            reductions.into_iter().filter_map(|reduction| reduction.apply(&board.problem)).map(Sample::from).peekable();
         while examiner.may_go_on(ration) && simpler.peek().is_some() {
             let mut tried =
                 examiner.try_until(simpler.by_ref().take(examiner.width).collect(), Some(ration), is_alike)?;
@@ -58,7 +58,7 @@ pub(crate) fn simplify(
 }
 
 #[derive(Clone, Debug)]
-enum Change {
+enum Reduction {
     /// A lake of one frozen row with this answer.
     Flatten(u64),
     DropRows(Range<usize>),
@@ -70,18 +70,19 @@ enum Change {
 }
 
 /// The changes to try on `problem`, the boldest first.
-fn changes(problem: &Problem, answer: u64) -> Vec<Change> {
+fn reductions(problem: &Problem, answer: u64) -> Vec<Reduction> {
     let (rows, cols) = problem.size();
-    let mut cuts: Vec<(usize, Change)> = stretches(rows).map(|cut| (cut.len() * cols, Change::DropRows(cut))).collect();
-    cuts.extend(stretches(cols).map(|cut| (cut.len() * rows, Change::DropColumns(cut))));
+    let mut cuts: Vec<(usize, Reduction)> =
+        stretches(rows).map(|cut| (cut.len() * cols, Reduction::DropRows(cut))).collect();
+    cuts.extend(stretches(cols).map(|cut| (cut.len() * rows, Reduction::DropColumns(cut))));
     cuts.sort_by_key(|&(cells, _)| std::cmp::Reverse(cells));
-    let cuts = cuts.into_iter().map(|(_, change)| change);
-    let lowerings = [Change::Lower(1, 1), Change::Lower(1, 0), Change::Lower(0, 1)];
-    [Change::Flatten(answer)]
+    let cuts = cuts.into_iter().map(|(_, reduction)| reduction);
+    let lowerings = [Reduction::Lower(1, 1), Reduction::Lower(1, 0), Reduction::Lower(0, 1)];
+    [Reduction::Flatten(answer)]
         .into_iter()
         .chain(cuts)
         .chain(lowerings)
-        .chain(stretches(rows * cols).map(Change::Plain))
+        .chain(stretches(rows * cols).map(Reduction::Plain))
         .collect()
 }
 
@@ -95,7 +96,7 @@ fn stretches(len: usize) -> impl Iterator<Item = Range<usize>> {
     })
 }
 
-impl Change {
+impl Reduction {
     /// The changed case, if it is different and valid.
     fn apply(&self, problem: &Problem) -> Option<Problem> {
         let changed = match problem {

@@ -10,8 +10,8 @@ use gridwave_judge::RunLimits;
 use super::counterexample::Counterexample;
 use crate::catalogue::Mistake;
 use crate::explain::{
-    Examiner, Explanation, Fit, LEAST_SLOW_WORK, Line, Located, Observation, Slowness, Symptom, in_traceback, locate,
-    slowness, smallest_like, thinking, timed, under_the_sanitizers,
+    Examiner, Explanation, FaultyLine, Fit, LEAST_SLOW_WORK, Located, Observation, Slowness, Symptom, in_traceback,
+    locate, slowness, smallest_like, thinking, timed, under_the_sanitizers,
 };
 
 /// Besides the one that is shown first, and slowness.
@@ -25,22 +25,22 @@ pub struct Fault {
     /// The mistake that explains that, in words that follow "a solver that".
     pub mistake: Option<&'static str>,
     /// The line at fault.
-    pub line: Option<Line>,
+    pub line: Option<FaultyLine>,
     /// A line that the sanitizers report, and that does not seem to be the cause.
-    pub other_line: Option<Line>,
+    pub other_line: Option<FaultyLine>,
     /// What was found out about its time or its memory.
     pub remark: Option<String>,
 }
 
 /// What tells one fault from another.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-struct Mark {
+struct Signature {
     symptom: Symptom,
     /// The mistake that explains it, or the line that it crashes at.
     detail: Option<String>,
 }
 
-fn mark(seen: &Observation, fit: Option<&Fit>, stop: &Stop) -> Option<Mark> {
+fn signature(seen: &Observation, fit: Option<&Fit>, stop: &Stop) -> Option<Signature> {
     let detail = match (seen.symptom, fit) {
         (Symptom::Crash, _) => in_traceback(&seen.trial.stderr).map(|line| line.location),
         (Symptom::Wrong, Some(fit)) => fit.blame(seen, stop)?.map(Into::into),
@@ -49,11 +49,11 @@ fn mark(seen: &Observation, fit: Option<&Fit>, stop: &Stop) -> Option<Mark> {
             if fit.is_whole()
                 && let Some(Some(id)) = fit.blame(seen, stop) =>
         {
-            return Some(Mark { symptom: Symptom::Wrong, detail: Some(id.into()) });
+            return Some(Signature { symptom: Symptom::Wrong, detail: Some(id.into()) });
         }
         _ => None,
     };
-    Some(Mark { symptom: seen.symptom, detail })
+    Some(Signature { symptom: seen.symptom, detail })
 }
 
 /// Each distinct fault once, starting with that of the failure that is `shown` already, if any. The `explanation` may gain a pattern.
@@ -64,7 +64,7 @@ pub(super) fn distinct(
     explanation: &mut Explanation,
 ) -> io::Result<Vec<Fault>> {
     let thinking = || thinking(&examiner.settings.stop);
-    let (stop, mut smallest) = (thinking(), BTreeMap::<Mark, Observation>::new());
+    let (stop, mut smallest) = (thinking(), BTreeMap::<Signature, Observation>::new());
     let mut failures: Vec<&Observation> = examiner
         .evidence
         .iter()
@@ -74,18 +74,20 @@ pub(super) fn distinct(
         .collect();
     failures.sort_by_key(|seen| seen.case.work);
     for seen in failures {
-        mark(seen, fit, &stop).into_iter().for_each(|mark| _ = smallest.entry(mark).or_insert_with(|| seen.clone()));
+        signature(seen, fit, &stop)
+            .into_iter()
+            .for_each(|signature| _ = smallest.entry(signature).or_insert_with(|| seen.clone()));
     }
     let mut faults = Vec::new();
     if let Some(shown) = shown {
-        let own = mark(&shown, fit, &thinking());
-        smallest.retain(|mark, _| own.as_ref().map_or(mark.symptom != shown.symptom, |own| own != mark));
+        let own = signature(&shown, fit, &thinking());
+        smallest.retain(|signature, _| own.as_ref().map_or(signature.symptom != shown.symptom, |own| own != signature));
         faults.push(describe(examiner, &shown, own, fit, explanation)?);
     }
     let others = (0..).zip(smallest).filter(|(at, (own, _))| *at < MOST_OTHERS || own.symptom == Symptom::Slow);
     for (_, (own, seen)) in others.take_while(|_| !examiner.settings.stop.is_cancelled()) {
         let stop = thinking();
-        let seen = smallest_like(examiner, seen, |other| mark(other, fit, &stop).as_ref() == Some(&own))?;
+        let seen = smallest_like(examiner, seen, |other| signature(other, fit, &stop).as_ref() == Some(&own))?;
         // An endless queue may run out of time on one run, and of memory on the next.
         let problem = seen.case.board.as_ref().map(|board| &board.problem);
         if faults.iter().any(|other| Some(&other.example.problem) == problem) {
@@ -119,12 +121,12 @@ impl Fault {
 fn describe(
     examiner: &Examiner,
     seen: &Observation,
-    mark: Option<Mark>,
+    signature: Option<Signature>,
     fit: Option<&Fit>,
     explanation: &mut Explanation,
 ) -> io::Result<Fault> {
     let is_certain = |id: &String| fit.is_some_and(|fit| fit.mistakes().contains(&&**id));
-    let id = mark.and_then(|mark| mark.detail).filter(is_certain);
+    let id = signature.and_then(|signature| signature.detail).filter(is_certain);
     let mistake = Mistake::all(examiner.kind).iter().find(|mistake| Some(mistake.id) == id.as_deref());
     let mut fault = Fault { mistake: mistake.map(|mistake| mistake.sentence), ..Fault::of(seen) };
     match locate(examiner, seen, mistake.is_some())? {

@@ -8,7 +8,7 @@ use std::time::Duration;
 use rustix::param::{clock_ticks_per_second, page_size};
 
 use super::disk::{self, MOST_BYTES, MOST_FILES};
-use super::{Ending, Usage};
+use super::{RunEnd, Usage};
 
 /// The processes and threads that a confined program may have at once.
 const MOST_TASKS: usize = 256;
@@ -32,7 +32,7 @@ pub(super) struct Family {
 
 impl Family {
     /// Looks at the program `head` again. One that is confined to a `folder` may have gone past a limit of the sandbox.
-    pub(super) fn look(&mut self, head: u32, folder: Option<&Path>) -> Result<(), Ending> {
+    pub(super) fn look(&mut self, head: u32, folder: Option<&Path>) -> Result<(), RunEnd> {
         let (mut sizes, mut ahead, mut tasks, mut ticks) = (Vec::new(), vec![u64::from(head)], 0, 0);
         while let Some(pid) = ahead.pop() {
             // A process whose first thread has ended shows its memory and its files only through another.
@@ -42,7 +42,7 @@ impl Family {
                 ahead.extend(numbers(format!("/proc/{pid}/task/{thread}/children")));
                 tasks += 1;
                 if folder.is_some() && tasks + ahead.len() > MOST_TASKS {
-                    return Err(Ending::OverSandboxLimit(format!(" at {MOST_TASKS} processes and threads")));
+                    return Err(RunEnd::OverSandboxLimit(format!(" at {MOST_TASKS} processes and threads")));
                 }
                 let waited = numbers(format!("/proc/{pid}/task/{thread}/schedstat")).get(1).copied().unwrap_or(0);
                 self.usage.held_up = self.usage.held_up.max(Duration::from_nanos(waited));
@@ -57,7 +57,7 @@ impl Family {
         let threads: Vec<u64> = sizes.iter().map(|&(thread, _)| thread).collect();
         if folder.is_some_and(|folder| disk::bytes_held(folder, &threads).is_none_or(|bytes| bytes >= MOST_BYTES)) {
             let words = format!(": its files may take {} MB, and number {MOST_FILES}", MOST_BYTES >> 20);
-            return Err(Ending::OverSandboxLimit(words));
+            return Err(RunEnd::OverSandboxLimit(words));
         }
         // Forked processes share their pages, so each counts its share. That is slow to read, and a small one shares few.
         let resident_kb: u64 = match sizes.iter().filter(|&&(_, bytes)| bytes > SMALL).count() {

@@ -5,7 +5,7 @@ mod disk;
 #[cfg(unix)]
 mod family;
 #[cfg(windows)]
-mod job;
+mod job_object;
 #[cfg(unix)]
 mod launch;
 #[cfg(unix)]
@@ -62,7 +62,7 @@ pub struct Quota {
 }
 
 #[derive(Debug, PartialEq, Eq)]
-pub(crate) enum Ending {
+pub(crate) enum RunEnd {
     Exited(i32),
     #[cfg_attr(not(unix), expect(dead_code))]
     Signalled(i32),
@@ -77,7 +77,7 @@ pub(crate) enum Ending {
 
 #[derive(Debug)]
 pub(crate) struct Run {
-    pub(crate) ending: Ending,
+    pub(crate) ending: RunEnd,
     pub(crate) stdout: Vec<u8>,
     pub(crate) stderr: String,
     /// The bytes of both, before any were cut out.
@@ -110,7 +110,7 @@ impl Quota {
     }
 
     /// Why a program that is still running must stop, if it must.
-    fn reached(&self, time: Duration, usage: Usage, output: usize, stop: &gridwave_core::Stop) -> Option<Ending> {
+    fn reached(&self, time: Duration, usage: Usage, output: usize, stop: &gridwave_core::Stop) -> Option<RunEnd> {
         // Waiting for a CPU does not count, but even a very busy machine must come to an end.
         let own_time = time.saturating_sub(usage.held_up).max(time / 20);
         let is_late = |limit: Duration| match (self.counts_cpu, self.is_prompt) {
@@ -121,11 +121,11 @@ impl Quota {
         };
         let is_over = self.time.is_some_and(is_late) || self.memory_kb.is_some_and(|most| usage.resident_kb > most);
         if stop.is_cancelled() {
-            Some(Ending::Interrupted)
+            Some(RunEnd::Interrupted)
         } else if output > OUTPUT_LIMIT {
-            Some(Ending::TooMuchOutput)
+            Some(RunEnd::TooMuchOutput)
         } else {
-            is_over.then_some(Ending::Stopped)
+            is_over.then_some(RunEnd::Stopped)
         }
     }
 }

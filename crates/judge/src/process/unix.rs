@@ -18,7 +18,7 @@ use wait4::Wait4;
 
 use super::family::{self, Family};
 use super::reaper::Reaper;
-use super::{Confinement, Ending, LOOK_EVERY, OUTPUT_LIMIT, Quota, Run, launch, shorten};
+use super::{Confinement, LOOK_EVERY, OUTPUT_LIMIT, Quota, Run, RunEnd, launch, shorten};
 
 /// The most that one wait for a program adds to its time. A longer one means that gridwave was stopped, as by Ctrl-Z.
 const LONGEST_WAIT: Duration = Duration::from_millis(100);
@@ -42,7 +42,7 @@ pub(crate) fn run(
     #[cfg(target_os = "linux")]
     let _ending = launch::end_with_this_process(number);
     let pipes = [child.stdout.take().map(OwnedFd::from), child.stderr.take().map(OwnedFd::from)];
-    let mut output = Output { pipes: pipes.map(|pipe| pipe.map(File::from)), bytes: Default::default(), printed: 0 };
+    let mut output = Pipes { pipes: pipes.map(|pipe| pipe.map(File::from)), bytes: Default::default(), printed: 0 };
 
     let (mut looked, mut family) = (started, Family::default());
     let (mut time, mut counted) = (Duration::ZERO, started);
@@ -80,9 +80,9 @@ pub(crate) fn run(
         }
     }
 
-    let Output { bytes: [stdout, stderr], printed, .. } = output;
-    let ended = status.code().map_or(Ending::Signalled(status.signal().unwrap_or(0)), Ending::Exited);
-    let ending = stopped.unwrap_or(if stdout.len() > OUTPUT_LIMIT { Ending::TooMuchOutput } else { ended });
+    let Pipes { bytes: [stdout, stderr], printed, .. } = output;
+    let ended = status.code().map_or(RunEnd::Signalled(status.signal().unwrap_or(0)), RunEnd::Exited);
+    let ending = stopped.unwrap_or(if stdout.len() > OUTPUT_LIMIT { RunEnd::TooMuchOutput } else { ended });
     let peak_kb = usage.maxrss >> 10;
     let own_memory_kb = seen.resident_kb.max(if peak_kb > inherited_kb { peak_kb } else { 0 });
     let (stderr, cpu) = (String::from_utf8_lossy(&stderr).trim().into(), (usage.utime + usage.stime).max(seen.cpu));
@@ -99,13 +99,13 @@ fn has_ended(child: Pid) -> bool {
 }
 
 /// Standard output, then standard error.
-struct Output {
+struct Pipes {
     pipes: [Option<File>; 2],
     bytes: [Vec<u8>; 2],
     printed: u64,
 }
 
-impl Output {
+impl Pipes {
     /// Waits up to `time` for more, and says whether any came.
     fn read(&mut self, time: Duration) -> bool {
         if self.pipes.iter().all(Option::is_none) {

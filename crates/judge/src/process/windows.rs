@@ -8,8 +8,8 @@ use std::time::{Duration, Instant};
 
 use gridwave_core::Stop;
 
-use super::job::Job;
-use super::{Confinement, Ending, LOOK_EVERY, OUTPUT_LIMIT, Quota, Run, shorten};
+use super::job_object::JobObject;
+use super::{Confinement, LOOK_EVERY, OUTPUT_LIMIT, Quota, Run, RunEnd, shorten};
 
 /// A job leaves nothing behind.
 #[derive(Debug)]
@@ -31,14 +31,15 @@ pub(crate) fn run(
     stop: &Stop,
 ) -> io::Result<Run> {
     let (stdout, stderr) = (tempfile::tempfile()?, tempfile::tempfile()?);
-    let (job, mut child) = Job::spawn(command.stdin(input).stdout(stdout.try_clone()?).stderr(stderr.try_clone()?))?;
+    let (job, mut child) =
+        JobObject::spawn(command.stdin(input).stdout(stdout.try_clone()?).stderr(stderr.try_clone()?))?;
     let started = Instant::now();
     let (ending, time, usage) = loop {
         let (status, time, usage) = (child.try_wait()?, started.elapsed(), job.usage(&child));
         let output = stdout.metadata()?.len().max(stderr.metadata()?.len() / 32) as usize;
         match (quota.reached(time, usage, output, stop), status) {
-            (Some(Ending::Stopped) | None, Some(status)) => {
-                break (Ending::Exited(status.code().unwrap_or(-1)), time, usage);
+            (Some(RunEnd::Stopped) | None, Some(status)) => {
+                break (RunEnd::Exited(status.code().unwrap_or(-1)), time, usage);
             }
             (Some(ending), _) => break (ending, time, usage),
             (None, None) => std::thread::sleep((time / 8).clamp(Duration::from_millis(1), LOOK_EVERY)),

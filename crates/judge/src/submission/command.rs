@@ -4,7 +4,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use crate::process::{Ending, Run};
+use crate::process::{Run, RunEnd};
 
 /// A command as the user gave it.
 #[derive(Clone, Debug)]
@@ -75,7 +75,7 @@ impl CommandLine {
     /// Turns a run that never started, by the system's account or the shell's, into an error.
     pub(crate) fn started(&self, run: io::Result<Run>) -> io::Result<Run> {
         let cause = match run {
-            Ok(Run { ending: Ending::Exited(126 | 127), stderr, .. })
+            Ok(Run { ending: RunEnd::Exited(126 | 127), stderr, .. })
                 if self.words.is_none() && stderr.starts_with("sh: ") =>
             {
                 stderr

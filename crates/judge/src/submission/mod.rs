@@ -19,7 +19,7 @@ use crate::language::{Language, PYPY, in_another_language};
 pub(crate) use command::CommandLine;
 use identity::owner_of;
 pub use identity::{file_name, free_name};
-use programs::{Layout, Source, programs};
+use programs::{Composition, Sources, programs};
 use students::{Download, Student};
 pub(crate) use work::SourceFile;
 pub use work::last_parts;
@@ -44,7 +44,7 @@ pub struct Submission {
 #[derive(Debug)]
 pub(crate) enum Form {
     Command(CommandLine),
-    Source(Source),
+    Source(Sources),
     /// Work that cannot be judged, and why.
     Other(String),
 }
@@ -104,7 +104,7 @@ impl Class {
             vec![Handin { owner, path: name, programs: vec![program] }]
         };
         let is_source = path.is_file() && !runs_by_itself(path);
-        let form = if let Some(source) = Language::of(argument).filter(|_| is_source).and_then(|_| Source::alone(path))
+        let form = if let Some(source) = Language::of(argument).filter(|_| is_source).and_then(|_| Sources::alone(path))
         {
             self.files.extend(source.files.iter().flatten().map(|file| path.with_file_name(&file.own_name)));
             Form::Source(source)
@@ -151,7 +151,7 @@ impl Class {
             self.warnings.extend(unread.filter(|_| programs.is_ok()));
             let is_alone = programs.as_ref().is_ok_and(|programs| programs.len() == 1);
             let has_choice = is_alone && files.iter().filter(|work| work.language().is_some()).count() > 1;
-            let submission = |program: &Layout| {
+            let submission = |program: &Composition| {
                 let main = files[program.main()].file;
                 let path = main.path().filter(|path| path.ends_with(&main.name) && program.parts.len() == 1);
                 let (main_name, form) = (&main.name[top.len()..], Form::Source(program.source(&files)));

@@ -8,12 +8,12 @@ use std::path::Path;
 use gridwave_cases::{TreeFile, folder_of};
 
 use super::code;
-use super::work::{SourceFile, Work};
+use super::work::{SourceFile, WorkFile};
 use crate::language::{Language, Style, in_another_language};
 
 /// A program's files.
 #[derive(Debug)]
-pub(crate) struct Source {
+pub(crate) struct Sources {
     pub(crate) language: &'static Language,
     /// The main one first, or why that cannot be had.
     pub(crate) files: Result<Vec<SourceFile>, String>,
@@ -21,7 +21,7 @@ pub(crate) struct Source {
 
 /// A program, as indices into its student's files.
 #[derive(Debug)]
-pub(super) struct Layout {
+pub(super) struct Composition {
     language: &'static Language,
     /// The files that are compiled, the main one first.
     units: Vec<usize>,
@@ -30,7 +30,7 @@ pub(super) struct Layout {
 }
 
 /// `starts`, and all that they draw on.
-fn reach(language: &Language, starts: &[usize], files: &[Work]) -> Vec<usize> {
+fn reach(language: &Language, starts: &[usize], files: &[WorkFile]) -> Vec<usize> {
     let (mut reached, mut done) = (starts.to_vec(), 0);
     while let Some(&index) = reached.get(done) {
         let is_new = |other: &usize| !reached.iter().any(|&known| files[known].path == files[*other].path);
@@ -41,9 +41,9 @@ fn reach(language: &Language, starts: &[usize], files: &[Work]) -> Vec<usize> {
     reached
 }
 
-impl Layout {
+impl Composition {
     /// The program that starts in `main`. C, C++ and Java may need sources that they do not name, which are among `others`.
-    fn new(language: &'static Language, main: usize, others: &[usize], files: &[Work]) -> Self {
+    fn new(language: &'static Language, main: usize, others: &[usize], files: &[WorkFile]) -> Self {
         let named = reach(language, &[main], files);
         let is_kin = |index: &usize| {
             files[*index]
@@ -67,19 +67,19 @@ impl Layout {
         self.units[0]
     }
 
-    fn reads_input(&self, files: &[Work]) -> bool {
+    fn reads_input(&self, files: &[WorkFile]) -> bool {
         self.parts.iter().any(|&index| code::reads_input(files[index].text()))
     }
 
-    pub(super) fn source(&self, files: &[Work]) -> Source {
+    pub(super) fn source(&self, files: &[WorkFile]) -> Sources {
         let saved =
             |&index: &usize| files[index].saved(self.language, index == self.main(), self.units.contains(&index));
         let with_the_rest = |main| [main].into_iter().chain(self.parts[1..].iter().flat_map(saved)).collect();
-        Source { language: self.language, files: saved(&self.main()).map(with_the_rest) }
+        Sources { language: self.language, files: saved(&self.main()).map(with_the_rest) }
     }
 }
 
-impl Source {
+impl Sources {
     /// The source at `path`, if it is one, with the files beside it that it names.
     pub(super) fn alone(path: &Path) -> Option<Self> {
         let beside = Path::new(".").join(path.parent()?).read_dir().into_iter().flatten().flatten();
@@ -87,16 +87,17 @@ impl Source {
             beside.map(|entry| entry.path()).filter(|other| other.file_name() != path.file_name() && other.is_file());
         let found: Vec<TreeFile> =
             [path.to_owned()].into_iter().chain(beside).map(|path| TreeFile::at(&path)).collect();
-        let files: Vec<Work> = found.iter().map(|file| Work::new(file, &file.name, 0)).collect();
-        Some(Layout::new(files[0].language()?, 0, &[], &files).source(&files))
+        let files: Vec<WorkFile> = found.iter().map(|file| WorkFile::new(file, &file.name, 0)).collect();
+        Some(Composition::new(files[0].language()?, 0, &[], &files).source(&files))
     }
 }
 
 /// Whether the source `index` is a test or another tool. A solution may well be called `test.py`, if all the other code serves it.
-pub(super) fn is_tool(index: usize, files: &[Work]) -> bool {
+pub(super) fn is_tool(index: usize, files: &[WorkFile]) -> bool {
     let (own, Some(language)) = (&files[index], files[index].language()) else { return false };
     let (is_named_so, used) = (own.is_named_as_a_tool(), reach(language, &[index], files));
-    let serves_it = |(other, file): (usize, &Work)| match file.can_start() || in_another_language(&file.path).is_some()
+    let serves_it = |(other, file): (usize, &WorkFile)| match file.can_start()
+        || in_another_language(&file.path).is_some()
     {
         true => other == index || file.is_named_as_a_tool() || used.contains(&other) && !code::reads_input(file.text()),
         false => true,
@@ -118,7 +119,7 @@ pub(super) fn is_tool(index: usize, files: &[Work]) -> bool {
 }
 
 /// The programs among `files`, or why there is none.
-pub(super) fn programs(files: &[Work]) -> Result<Vec<Layout>, String> {
+pub(super) fn programs(files: &[WorkFile]) -> Result<Vec<Composition>, String> {
     let all = || (0..files.len()).filter(|&index| files[index].language().is_some());
     let (mut starts, others): (Vec<usize>, Vec<usize>) =
         all().filter(|&index| !is_tool(index, files)).partition(|&index| files[index].can_start());
@@ -130,22 +131,27 @@ pub(super) fn programs(files: &[Work]) -> Result<Vec<Layout>, String> {
         let [one, other] = [one, other].map(|index| folder_of(&files[index].path).split('/'));
         one.zip(other).take_while(|(one, other)| one == other).count()
     };
-    let layout = |&main: &usize| {
+    let composition = |&main: &usize| {
         let is_nearest = |&other: &usize| {
             other != main && starts.iter().all(|&start| shared_folders(start, other) <= shared_folders(main, other))
         };
         let nearest: Vec<usize> = others.iter().copied().filter(is_nearest).collect();
-        Some(Layout::new(files[main].language()?, main, &nearest, files))
+        Some(Composition::new(files[main].language()?, main, &nearest, files))
     };
-    let layouts: Vec<Layout> = starts.iter().filter_map(layout).collect();
+    let compositions: Vec<Composition> = starts.iter().filter_map(composition).collect();
     // Of two that draw on each other, the one that reads the input comes first.
-    let reads = |layout: &Layout| code::reads_input(files[layout.main()].text());
-    let serves = |one: &Layout, other: &Layout| {
+    let reads = |composition: &Composition| code::reads_input(files[composition.main()].text());
+    let serves = |one: &Composition, other: &Composition| {
         other.parts[1..].contains(&one.main()) && (!one.parts.contains(&other.main()) || reads(other) && !reads(one))
     };
-    let is_helper: Vec<bool> = layouts.iter().map(|one| layouts.iter().any(|other| serves(one, other))).collect();
-    let mut programs: Vec<Layout> =
-        layouts.into_iter().zip(is_helper).filter(|(_, is_helper)| !is_helper).map(|(layout, _)| layout).collect();
+    let is_helper: Vec<bool> =
+        compositions.iter().map(|one| compositions.iter().any(|other| serves(one, other))).collect();
+    let mut programs: Vec<Composition> = compositions
+        .into_iter()
+        .zip(is_helper)
+        .filter(|(_, is_helper)| !is_helper)
+        .map(|(composition, _)| composition)
+        .collect();
     if foreign.is_some() || programs.iter().any(|program| program.reads_input(files)) {
         programs.retain(|program| program.reads_input(files));
     }

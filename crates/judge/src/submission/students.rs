@@ -10,7 +10,7 @@ use gridwave_cases::{TreeFile, folder_of, last_part, naturally};
 use super::code;
 use super::identity::{on_a_platform, on_canvas, owner_of};
 use super::programs::{is_tool, programs};
-use super::work::{Work, is_among, is_folder_of_tests, last_parts};
+use super::work::{WorkFile, is_among, is_folder_of_tests, last_parts};
 use crate::language::{Language, stem_and_extension};
 
 /// What an editor or a package manager made.
@@ -28,7 +28,7 @@ pub(super) struct Student<'f> {
     pub(super) name: String,
     /// The same without what belongs to the upload, such as its number or its extension.
     pub(super) owner: String,
-    pub(super) files: Vec<Work<'f>>,
+    pub(super) files: Vec<WorkFile<'f>>,
 }
 
 /// A download, sorted out.
@@ -95,15 +95,15 @@ fn folders_of_tests<'f>(files: &'f [TreeFile], top: &str) -> Vec<&'f str> {
 /// All of `files` as one student's, if they are plainly one program: everything at the top belongs to that.
 fn one_project<'f>(files: &'f [TreeFile], top: &str) -> Option<Student<'f>> {
     let below = files.iter().filter(|file| file.name.starts_with(top));
-    let works: Vec<Work> = below.map(|file| Work::new(file, &file.name, top.len())).collect();
+    let works: Vec<WorkFile> = below.map(|file| WorkFile::new(file, &file.name, top.len())).collect();
     // A class has a program for each student, and comparing them all would be slow.
     let few = works.iter().filter(|work| work.can_start() && !work.is_among_tests).nth(40).is_none();
     let [program] = &few.then(|| programs(&works))?.ok()?[..] else { return None };
-    let (main, path) = (&works[program.main()], |work: &Work<'f>| &work.file.name[top.len()..]);
+    let (main, path) = (&works[program.main()], |work: &WorkFile<'f>| &work.file.name[top.len()..]);
     let language = main.language()?;
     let named: Vec<&str> =
         program.parts.iter().flat_map(|&part| code::names_used(language, works[part].text())).collect();
-    let belongs = |(index, work): (usize, &Work<'f>)| match path(work).split_once('/') {
+    let belongs = |(index, work): (usize, &WorkFile<'f>)| match path(work).split_once('/') {
         _ if is_common(path(work)) || first_part(path(work)) == first_part(path(main)) && path(work).contains('/') => {
             true
         }
@@ -130,7 +130,7 @@ impl<'f> Download<'f> {
         let below = || files.iter().filter_map(|file| Some((file, file.name.strip_prefix(top)?)));
         // A student may be called `test`.
         let has_solution = |folder: &str| {
-            below().any(|(file, path)| file.name.starts_with(folder) && Work::new(file, path, 0).is_solution())
+            below().any(|(file, path)| file.name.starts_with(folder) && WorkFile::new(file, path, 0).is_solution())
         };
         let named_like_tests: Vec<&str> = tools.extract_if(.., |folder| has_solution(folder)).collect();
         let is_work = |(file, path): &(&TreeFile, &str)| {
@@ -142,7 +142,7 @@ impl<'f> Download<'f> {
         let prefixed = || {
             below().filter_map(|(file, path)| Some((on_canvas(path)?.0.split('_').next()?.to_lowercase(), file, path)))
         };
-        let solutions = prefixed().filter(|&(_, file, path)| Work::new(file, path, 0).is_solution());
+        let solutions = prefixed().filter(|&(_, file, path)| WorkFile::new(file, path, 0).is_solution());
         let is_shared = HashSet::<String>::from_iter(prefixed().map(|(word, ..)| word)).len() == 1
             && HashSet::<&str>::from_iter(solutions.map(|(.., path)| first_part(path))).len() > 1;
         let on_a_platform =
@@ -154,9 +154,9 @@ impl<'f> Download<'f> {
             below().filter(is_work).partition(|(_, path)| !is_loose(path) || Language::of(path).is_some());
         let mut places = HashMap::<(bool, String), usize>::new();
         for (file, path) in sources.into_iter().chain(others) {
-            let own = |key: &'f str, wrapping| (key, key.to_owned(), Work::new(file, path, wrapping));
+            let own = |key: &'f str, wrapping| (key, key.to_owned(), WorkFile::new(file, path, wrapping));
             let (key, owner, work) = match on_a_platform(path) {
-                Some((student, own_path)) => (student, owner_of(path), Work::new(file, &own_path, 0)),
+                Some((student, own_path)) => (student, owner_of(path), WorkFile::new(file, &own_path, 0)),
                 None if is_loose(path) => own(stem_and_extension(path).0, 0),
                 None => own(first_part(path), first_part(path).len()),
             };

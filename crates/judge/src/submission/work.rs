@@ -15,7 +15,7 @@ const TOOLS: &str =
     "test tests tester spec check checker grader autograder gen generator validator stress conftest setup";
 
 #[derive(Clone, Debug)]
-pub(super) struct Work<'f> {
+pub(super) struct WorkFile<'f> {
     pub(super) file: &'f TreeFile,
     /// Where it lies in its author's own layout, without what a platform added to its name.
     pub(super) path: String,
@@ -53,7 +53,7 @@ pub(super) fn is_folder_of_tests(name: &str) -> bool {
     is_among(FOLDERS_OF_TESTS, name)
 }
 
-impl<'f> Work<'f> {
+impl<'f> WorkFile<'f> {
     /// The first `wrapping` bytes of `path` are folders that say nothing of the file.
     pub(super) fn new(file: &'f TreeFile, path: &str, wrapping: usize) -> Self {
         let is_among_tests = folder_of(path.get(wrapping..).unwrap_or_default()).split('/').any(is_folder_of_tests);

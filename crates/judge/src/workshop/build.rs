@@ -11,11 +11,11 @@ use rayon::prelude::*;
 
 use super::Workshop;
 use super::entrant::{Entrant, Unfit};
-use super::program::{Built, Plan, Program, Runnable};
+use super::program::{Blueprint, Built, Program, Runnable};
 use super::supplied::supplied;
 use super::toolchain::Toolchain;
 use crate::language::{Language, PYPY, Style};
-use crate::process::{Ending, Quota, Scratch, TOOL_MEMORY_KB, open_to_owner};
+use crate::process::{Quota, RunEnd, Scratch, TOOL_MEMORY_KB, open_to_owner};
 use crate::submission::{Form, SourceFile, Submission, code};
 
 const BUILD_SECONDS: u64 = 30;
@@ -24,13 +24,13 @@ const LINES_OF_ERRORS: usize = 10;
 const BARE_MAIN_RELEASE: u32 = 21;
 
 /// A build that failed.
-pub(super) struct Failure {
+pub(super) struct FailedBuild {
     unfit: Unfit,
     /// All that the compiler said, if it came to an end.
     errors: Option<String>,
 }
 
-impl From<Unfit> for Failure {
+impl From<Unfit> for FailedBuild {
     fn from(unfit: Unfit) -> Self {
         Self { unfit, errors: None }
     }
@@ -64,10 +64,10 @@ impl Workshop {
                 },
             };
             built();
-            let plan = program.as_ref().ok().and_then(Program::built).map(|built| &built.plan);
-            let standard = plan
-                .filter(|plan| plan.standard.name != plan.language.standards[0].name)
-                .map(|plan| format!("built as {}", plan.standard.name));
+            let blueprint = program.as_ref().ok().and_then(Program::built).map(|built| &built.blueprint);
+            let standard = blueprint
+                .filter(|blueprint| blueprint.standard.name != blueprint.language.standards[0].name)
+                .map(|blueprint| format!("built as {}", blueprint.standard.name));
             let remarks = main_file.map(|file| format!("the program is {file}")).into_iter().chain(standard).collect();
             Entrant { name, student, remarks, argument, language, program }
         };
@@ -76,10 +76,10 @@ impl Workshop {
 
     /// The Python source `program` under PyPy, if that is installed.
     pub fn under_pypy(&self, program: &Program) -> Option<Program> {
-        let plan = &program.built()?.plan;
-        (plan.language.is_python() && plan.language.name != PYPY.name).then_some(())?;
+        let blueprint = &program.built()?.blueprint;
+        (blueprint.language.is_python() && blueprint.language.name != PYPY.name).then_some(())?;
         let toolchain = Toolchain::find(&PYPY, self.sandbox.as_ref()).ok()?;
-        self.build(&PYPY, toolchain.into(), plan.files.clone()).ok().map(Program::from)
+        self.build(&PYPY, toolchain.into(), blueprint.files.clone()).ok().map(Program::from)
     }
 
     /// Builds `files`. A failure is the author's only if the toolchain works.
@@ -90,13 +90,15 @@ impl Workshop {
         mut files: Vec<SourceFile>,
     ) -> Result<Built, Unfit> {
         files.extend(supplied(language, &files, self.sandbox.is_some()));
-        let plan = Plan { language, toolchain, files, standard: &language.standards[0] };
-        self.build_in_any_way(&plan).map_err(|unfit| {
+        let blueprint = Blueprint { language, toolchain, files, standard: &language.standards[0] };
+        self.build_in_any_way(&blueprint).map_err(|unfit| {
             let sample =
                 SourceFile::supplied(&format!("Main.{}", language.extensions[0]), language.sample.into(), true);
-            let try_sample = || self.try_to_build(Plan { files: vec![sample], ..plan.clone() }, language.build).err();
-            let is_too_new = |release: &u32| *release < BARE_MAIN_RELEASE && code::has_bare_main(&plan.files[0].text);
-            match plan.toolchain.defect.get_or_init(|| try_sample()?.errors.map(|errors| first_errors(&errors))) {
+            let try_sample =
+                || self.try_to_build(Blueprint { files: vec![sample], ..blueprint.clone() }, language.build).err();
+            let is_too_new =
+                |release: &u32| *release < BARE_MAIN_RELEASE && code::has_bare_main(&blueprint.files[0].text);
+            match blueprint.toolchain.defect.get_or_init(|| try_sample()?.errors.map(|errors| first_errors(&errors))) {
                 _ if !matches!(unfit, Unfit::NotBuilt(_)) => unfit,
                 Some(defect) => {
                     let or = if self.sandbox.is_some() { ", or try --no-sandbox" } else { "" };
@@ -105,7 +107,7 @@ impl Workshop {
                         language.tool
                     ))
                 }
-                None => plan.toolchain.release.filter(is_too_new).map_or(unfit, |release| {
+                None => blueprint.toolchain.release.filter(is_too_new).map_or(unfit, |release| {
                     Unfit::Unavailable(format!(
                         "its `void main()` needs JDK {BARE_MAIN_RELEASE} or newer, and this is JDK {release}"
                     ))
@@ -114,28 +116,28 @@ impl Workshop {
         })
     }
 
-    /// Tries `plan` under each standard, and without the sources that its main one may not need.
-    fn build_in_any_way(&self, plan: &Plan) -> Result<Built, Unfit> {
-        let (language, mut failures) = (plan.language, Vec::<Failure>::new());
+    /// Tries `blueprint` under each standard, and without the sources that its main one may not need.
+    fn build_in_any_way(&self, blueprint: &Blueprint) -> Result<Built, Unfit> {
+        let (language, mut failures) = (blueprint.language, Vec::<FailedBuild>::new());
         for standard in language.standards {
             let is_hinted = |errors: &String| standard.signs.iter().any(|sign| errors.contains(sign));
             if failures.is_empty() || failures.iter().flat_map(|failure| &failure.errors).any(is_hinted) {
-                match self.try_to_build(Plan { standard, ..plan.clone() }, language.build) {
+                match self.try_to_build(Blueprint { standard, ..blueprint.clone() }, language.build) {
                     Ok(built) => return Ok(built),
-                    Err(Failure { unfit, errors: None }) => return Err(unfit),
+                    Err(FailedBuild { unfit, errors: None }) => return Err(unfit),
                     Err(failure) => failures.push(failure),
                 }
-                let alone = Plan { standard, ..plan.clone() }.main_alone();
+                let alone = Blueprint { standard, ..blueprint.clone() }.main_alone();
                 if let Some(built) = alone.and_then(|alone| self.try_to_build(alone, language.build).ok()) {
                     return Ok(built);
                 }
             }
         }
         // The standard with the fewest errors is the likeliest to be the author's. One that the compiler lacks names no source.
-        let count = |failure: &Failure| {
+        let count = |failure: &FailedBuild| {
             let errors = failure.errors.as_deref().unwrap_or_default();
             (
-                !plan.files.iter().any(|file| !file.own_name.is_empty() && errors.contains(&file.own_name)),
+                !blueprint.files.iter().any(|file| !file.own_name.is_empty() && errors.contains(&file.own_name)),
                 errors.matches("error").count(),
             )
         };
@@ -144,9 +146,9 @@ impl Workshop {
         Err(shown.expect("the usual standard was tried").unfit)
     }
 
-    /// Builds `plan` with the command `template`.
-    pub(super) fn try_to_build(&self, plan: Plan, template: &str) -> Result<Built, Failure> {
-        let tool = plan.language.tool;
+    /// Builds `blueprint` with the command `template`.
+    pub(super) fn try_to_build(&self, blueprint: Blueprint, template: &str) -> Result<Built, FailedBuild> {
+        let tool = blueprint.language.tool;
         let cannot = |error: io::Error| Unfit::Unavailable(format!("cannot run `{tool}`: {error}"));
         let folder = Scratch::new_in(self.scratch.path()).map_err(cannot)?;
         let save = |file: &SourceFile| {
@@ -154,31 +156,31 @@ impl Workshop {
             fs::create_dir_all(path.parent().unwrap_or(&path)).and_then(|()| fs::write(path, &file.text))
         };
         // Of two files with one name, the earlier counts.
-        let saved = plan.files.iter().rev().try_for_each(save);
+        let saved = blueprint.files.iter().rev().try_for_each(save);
         saved.map_err(|error| Unfit::Unavailable(format!("its files cannot be saved for building: {error}")))?;
-        let mut built = Built::new(plan, folder);
+        let mut built = Built::new(blueprint, folder);
         let quota = Quota::of_a_tool(BUILD_SECONDS);
         let (command, input) = (built.command(template, None), tempfile::tempfile().map_err(cannot)?);
         let run = self.run_confined(&built, command, built.folder.path(), None, input, &quota).map_err(cannot)?;
         let too_much = |what: String| Err(Unfit::NotBuilt(format!("building it took {what}")).into());
         match run.ending {
-            Ending::Exited(0) if built.plan.language.style == Style::Classes => {
+            RunEnd::Exited(0) if built.blueprint.language.style == Style::Classes => {
                 let none = || Unfit::NotBuilt("no class has `public static void main(String[] args)`".into());
-                built.class = main_class(built.folder.path(), &built.plan).ok_or_else(none)?;
+                built.class = main_class(built.folder.path(), &built.blueprint).ok_or_else(none)?;
                 Ok(built)
             }
-            Ending::Exited(0) => {
+            RunEnd::Exited(0) => {
                 // A confined linker cannot mark its own output as a program.
                 let _ = open_to_owner(&built.folder.path().join("program"));
                 Ok(built)
             }
-            Ending::Interrupted => Err(Unfit::Interrupted.into()),
-            Ending::Stopped if run.own_memory_kb > TOOL_MEMORY_KB => {
+            RunEnd::Interrupted => Err(Unfit::Interrupted.into()),
+            RunEnd::Stopped if run.own_memory_kb > TOOL_MEMORY_KB => {
                 too_much(format!("over {} GB", TOOL_MEMORY_KB >> 20))
             }
-            Ending::Stopped => too_much(format!("over {BUILD_SECONDS} s")),
-            Ending::OverSandboxLimit(_) => too_much("more processes or disk than the sandbox allows".into()),
-            _ => Err(Failure { unfit: Unfit::NotBuilt(first_errors(&run.stderr)), errors: Some(run.stderr) }),
+            RunEnd::Stopped => too_much(format!("over {BUILD_SECONDS} s")),
+            RunEnd::OverSandboxLimit(_) => too_much("more processes or disk than the sandbox allows".into()),
+            _ => Err(FailedBuild { unfit: Unfit::NotBuilt(first_errors(&run.stderr)), errors: Some(run.stderr) }),
         }
     }
 }
@@ -193,10 +195,10 @@ fn first_errors(stderr: &str) -> String {
 }
 
 /// The class with a `main`, in any package: one that the main source declares, and `Main` if there is a choice.
-fn main_class(folder: &Path, plan: &Plan) -> Option<String> {
-    let main = &plan.files[0];
-    let may_be_bare =
-        code::has_bare_main(&main.text) && plan.toolchain.release.is_none_or(|release| release >= BARE_MAIN_RELEASE);
+fn main_class(folder: &Path, blueprint: &Blueprint) -> Option<String> {
+    let main = &blueprint.files[0];
+    let may_be_bare = code::has_bare_main(&main.text)
+        && blueprint.toolchain.release.is_none_or(|release| release >= BARE_MAIN_RELEASE);
     // Constants of a class file: the name, after its tag and length, and the signature.
     let marks: [&[u8]; 2] = [b"\x01\x00\x04main", if may_be_bare { b"()V" } else { b"([Ljava/lang/String;)V" }];
     let has_main = |bytes: &[u8]| marks.iter().all(|mark| bytes.windows(mark.len()).any(|window| window == *mark));

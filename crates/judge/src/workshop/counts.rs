@@ -14,7 +14,7 @@ use super::Workshop;
 use super::counters::with_counters;
 use super::program::{Built, Program};
 use crate::language::{Language, Style};
-use crate::process::{Ending, Quota, Scratch};
+use crate::process::{Quota, RunEnd, Scratch};
 use crate::submission::SourceFile;
 
 /// The steps after which a run stops: a few seconds of traced Python, and a second of the others.
@@ -54,7 +54,7 @@ fn most_steps(language: &Language) -> u64 {
 
 impl Workshop {
     fn build_counted(&self, built: &Built) -> Option<Built> {
-        let (mut plan, mut locations, language) = (built.plan.clone(), Vec::new(), built.plan.language);
+        let (mut blueprint, mut locations, language) = (built.blueprint.clone(), Vec::new(), built.blueprint.language);
         let in_c = format!("gridwave-counts.{}", language.extensions[0]);
         let (name, support, call, and) = match language.style {
             _ if language.is_python() => ("sitecustomize.py", include_str!("supplied/counts.py"), "", ""),
@@ -63,7 +63,7 @@ impl Workshop {
             Style::Script => ("gridwave-counts.cjs", include_str!("supplied/counts.cjs"), "gridwaveHit", ","),
             Style::Compiled => return None,
         };
-        for file in plan.files.iter_mut().filter(|file| !file.own_name.is_empty() && !call.is_empty()) {
+        for file in blueprint.files.iter_mut().filter(|file| !file.own_name.is_empty() && !call.is_empty()) {
             let text = with_counters(&file.text, and, |line| {
                 locations.push(format!("{}:{line}", file.own_name));
                 format!("{call}({})", locations.len() - 1)
@@ -73,8 +73,8 @@ impl Workshop {
         let support = support
             .replace("1111", &(locations.len() + 1).to_string())
             .replace("999999999999", &most_steps(language).to_string());
-        plan.files.push(SourceFile::supplied(name, support, language.style != Style::Script));
-        let mut built = self.try_to_build(plan, language.build).ok()?;
+        blueprint.files.push(SourceFile::supplied(name, support, language.style != Style::Script));
+        let mut built = self.try_to_build(blueprint, language.build).ok()?;
         built.variables.push(("NODE_OPTIONS", format!("--require {:?}", built.folder.path().join(name))));
         Some(Built { counters: locations, ..built })
     }
@@ -85,12 +85,12 @@ impl Workshop {
             .built()
             .and_then(|built| built.counted.get_or_init(|| self.build_counted(built).map(Box::new)).as_deref());
         let Some(built) = counted else { return Ok(None) };
-        let (question, own) = (self.question(problem, 0)?, Scratch::new_in(self.scratch.path())?);
-        let (command, path) = (built.command(built.plan.language.run, None), own.path().join("counts"));
-        let (input, quota) = (File::open(question.path())?, Quota::of_a_tool(MOST_SECONDS));
-        let run = self.run_confined(built, command, own.path(), Some(&question), input, &quota)?;
+        let (exercise, own) = (self.exercise(problem, 0)?, Scratch::new_in(self.scratch.path())?);
+        let (command, path) = (built.command(built.blueprint.language.run, None), own.path().join("counts"));
+        let (input, quota) = (File::open(exercise.path())?, Quota::of_a_tool(MOST_SECONDS));
+        let run = self.run_confined(built, command, own.path(), Some(&exercise), input, &quota)?;
         // The program itself could have put a link there.
-        if run.ending != Ending::Exited(0) || !path.symlink_metadata().is_ok_and(|file| file.is_file()) {
+        if run.ending != RunEnd::Exited(0) || !path.symlink_metadata().is_ok_and(|file| file.is_file()) {
             return Ok(None);
         }
         let (mut lines, mut steps) = (BTreeMap::<String, LineCount>::new(), 0u64);
@@ -111,7 +111,7 @@ impl Workshop {
             }
         }
         let answer = String::from_utf8_lossy(&run.stdout).split_whitespace().last().and_then(|word| word.parse().ok());
-        let effort = steps as f64 / most_steps(built.plan.language) as f64;
+        let effort = steps as f64 / most_steps(built.blueprint.language) as f64;
         Ok((!lines.is_empty()).then_some(Counts { lines, effort, printed: run.printed, answer }))
     }
 }

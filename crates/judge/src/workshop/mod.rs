@@ -21,10 +21,10 @@ use gridwave_core::{Problem, Stop};
 use crate::limits::RunLimits;
 use crate::process::{self, Quota, Reaper, Run, SHORTCOMINGS, Sandbox, Scratch};
 use crate::submission::Class;
-use crate::trial::{Question, Trial};
+use crate::trial::{Exercise, Trial};
 pub use counts::{Counts, LineCount};
 pub use entrant::{Entrant, Unfit};
-pub use probe::Reading;
+pub use probe::InputUse;
 pub use program::Program;
 use program::{Built, Runnable};
 use rerun::Referee;
@@ -80,20 +80,20 @@ impl Workshop {
         Ok(Self { scratch, reaper: Reaper::start(), referee: Referee::default(), sandbox, stop, warnings })
     }
 
-    pub(crate) fn question(&self, problem: &Problem, answer: u64) -> io::Result<Question> {
-        Question::new(self.scratch.path(), problem, answer)
+    pub(crate) fn exercise(&self, problem: &Problem, answer: u64) -> io::Result<Exercise> {
+        Exercise::new(self.scratch.path(), problem, answer)
     }
 
     /// Runs `program` on `problem`, which has this `answer`.
     pub fn try_on(&self, program: &Program, problem: &Problem, answer: u64, limits: &RunLimits) -> io::Result<Trial> {
-        self.ask(program, &self.question(problem, answer)?, limits)
+        self.ask(program, &self.exercise(problem, answer)?, limits)
     }
 
     /// Runs `program`, and again alone if that was close. It fails only if that cannot start.
-    pub(crate) fn ask(&self, program: &Program, question: &Question, limits: &RunLimits) -> io::Result<Trial> {
-        let quota = limits.quota(question.kind, program);
+    pub(crate) fn ask(&self, program: &Program, exercise: &Exercise, limits: &RunLimits) -> io::Result<Trial> {
+        let quota = limits.quota(exercise.kind, program);
         self.referee.trial(|| {
-            let mut trial = question.judge(self.run(program, question, None, &quota)?, quota);
+            let mut trial = exercise.judge(self.run(program, exercise, None, &quota)?, quota);
             if let Some(refusal) = self.refusal(program, &trial) {
                 trial.cause = Some(trial.cause.map_or(refusal.into(), |cause| format!("{cause}; {refusal}")));
             }
@@ -108,33 +108,35 @@ impl Workshop {
             return Some("it was refused something, as the sandbox refuses the network and all files but its own");
         }
         let names_tmp = |text: &str| ["\"/tmp/", "'/tmp/", "tmpnam("].iter().any(|sign| text.contains(sign));
-        let names_tmp = built.plan.files.iter().any(|file| names_tmp(&file.text));
+        let names_tmp = built.blueprint.files.iter().any(|file| names_tmp(&file.text));
         names_tmp.then_some("its source names /tmp, which the sandbox closes: temporary files go in its own folder")
     }
 
-    /// Runs `program` once on `question`. Another `input` may stand for the file of that.
-    fn run(&self, program: &Program, question: &Question, input: Option<File>, quota: &Quota) -> io::Result<Run> {
-        let input = input.map_or_else(|| File::open(question.path()), Ok)?;
+    /// Runs `program` once on `exercise`. Another `input` may stand for the file of that.
+    fn run(&self, program: &Program, exercise: &Exercise, input: Option<File>, quota: &Quota) -> io::Result<Run> {
+        let input = input.map_or_else(|| File::open(exercise.path()), Ok)?;
         match &program.0 {
             Runnable::Command(line) => line.started(
                 line.command().and_then(|command| process::run(&self.reaper, command, None, input, quota, &self.stop)),
             ),
             Runnable::Built(built) => {
-                let (own, command) =
-                    (Scratch::new_in(self.scratch.path())?, built.command(built.plan.language.run, quota.memory_kb));
-                let run = self.run_confined(built, command, own.path(), Some(question), input, quota);
+                let (own, command) = (
+                    Scratch::new_in(self.scratch.path())?,
+                    built.command(built.blueprint.language.run, quota.memory_kb),
+                );
+                let run = self.run_confined(built, command, own.path(), Some(exercise), input, quota);
                 run.map_err(|error| io::Error::other(format!("cannot start it: {error}")))
             }
         }
     }
 
-    /// Runs `command` in the folder `own`. It may open the file of its `question` too, as `/dev/stdin` does.
+    /// Runs `command` in the folder `own`. It may open the file of its `exercise` too, as `/dev/stdin` does.
     fn run_confined(
         &self,
         built: &Built,
         mut command: Command,
         own: &Path,
-        question: Option<&Question>,
+        exercise: Option<&Exercise>,
         input: File,
         quota: &Quota,
     ) -> io::Result<Run> {
@@ -148,8 +150,8 @@ impl Workshop {
             command.env("LANG", "C.UTF-8").env("HOME", own).env("TMPDIR", own);
         }
         command.current_dir(own);
-        let readable = built.plan.toolchain.readable.iter().map(PathBuf::as_path).chain([built.folder.path()]);
-        let readable = readable.chain(question.map(Question::path));
+        let readable = built.blueprint.toolchain.readable.iter().map(PathBuf::as_path).chain([built.folder.path()]);
+        let readable = readable.chain(exercise.map(Exercise::path));
         let confinement = self.sandbox.as_ref().map(|sandbox| sandbox.confinement(readable, own)).transpose()?;
         let run = process::run(&self.reaper, command, confinement.zip(Some(own)), input, quota, &self.stop)?;
         Ok(Run { stderr: built.in_own_terms(&run.stderr), ..run })

@@ -8,7 +8,7 @@ use gridwave_core::Problem;
 use super::Workshop;
 use super::program::Program;
 use crate::limits::RunLimits;
-use crate::process::{Ending, Quota};
+use crate::process::{Quota, RunEnd};
 use crate::trial::Trial;
 
 /// Short frames, and nothing but the first error. Leaks are no fault in a contest.
@@ -16,7 +16,7 @@ const SANITIZER_OPTIONS: &str = "detect_leaks=0:handle_abort=1:print_legend=0:pr
 
 /// Whether a program takes anything from its standard input.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Reading {
+pub enum InputUse {
     /// It does, or there is no telling.
     Perhaps,
     /// It ends without doing so.
@@ -30,7 +30,8 @@ impl Workshop {
     pub fn checked<'p>(&self, program: &'p Program) -> Option<&'p Program> {
         let built = program.built()?;
         let build = || {
-            let mut checked = self.try_to_build(built.plan.clone(), built.plan.language.checked_build?).ok()?;
+            let mut checked =
+                self.try_to_build(built.blueprint.clone(), built.blueprint.language.checked_build?).ok()?;
             checked.variables = ["ASAN_OPTIONS", "UBSAN_OPTIONS"].map(|name| (name, SANITIZER_OPTIONS.into())).into();
             Some(Box::new(checked.into()))
         };
@@ -42,8 +43,8 @@ impl Workshop {
         // On a tiny case, only endless recursion fills this stack.
         let quota =
             if is_tiny { Quota { stack_kb: Some(64 << 10), ..Quota::of_a_tool(1) } } else { Quota::of_a_tool(4) };
-        let question = self.question(problem, 0)?;
-        let mut trial = question.judge(self.run(checked, &question, None, &quota)?, quota);
+        let exercise = self.exercise(problem, 0)?;
+        let mut trial = exercise.judge(self.run(checked, &exercise, None, &quota)?, quota);
         // The sanitizers make frames larger, so on a large case a full stack may be their doing.
         if !is_tiny && trial.stderr.contains("stack-overflow") {
             trial.stderr.clear();
@@ -54,16 +55,16 @@ impl Workshop {
     /// What `program` does with a tiny `problem`.
     ///
     /// Opening `/dev/stdin` does not move a file's position, and a pipe cannot be mapped, so both are tried.
-    pub fn reading(&self, program: &Program, problem: &Problem, limits: &RunLimits) -> io::Result<Reading> {
-        let (question, quota) = (self.question(problem, 0)?, limits.quota(problem.kind(), program));
+    pub fn reading(&self, program: &Program, problem: &Problem, limits: &RunLimits) -> io::Result<InputUse> {
+        let (exercise, quota) = (self.exercise(problem, 0)?, limits.quota(problem.kind(), program));
         let has_ended = |input: File| {
-            let run = self.run(program, &question, Some(input), &quota);
-            run.map(|run| matches!(run.ending, Ending::Exited(_) | Ending::Signalled(_)))
+            let run = self.run(program, &exercise, Some(input), &quota);
+            run.map(|run| matches!(run.ending, RunEnd::Exited(_) | RunEnd::Signalled(_)))
         };
-        let mut file = File::open(question.path())?;
+        let mut file = File::open(exercise.path())?;
         let ended_on_a_file = has_ended(file.try_clone()?)?;
         if file.stream_position()? > 0 {
-            return Ok(Reading::Perhaps);
+            return Ok(InputUse::Perhaps);
         }
         let (text, (mut reader, mut writer), mut left) = (problem.to_string(), io::pipe()?, String::new());
         writer.write_all(text.as_bytes())?;
@@ -73,10 +74,10 @@ impl Workshop {
         #[cfg(windows)]
         let end = std::os::windows::io::OwnedHandle::from(reader.try_clone()?);
         Ok(match (ended_on_a_file, has_ended(end.into())?) {
-            _ if reader.read_to_string(&mut left)? < text.len() || self.stop.is_cancelled() => Reading::Perhaps,
-            (true, true) => Reading::Never,
-            (false, false) => Reading::NotYet,
-            _ => Reading::Perhaps,
+            _ if reader.read_to_string(&mut left)? < text.len() || self.stop.is_cancelled() => InputUse::Perhaps,
+            (true, true) => InputUse::Never,
+            (false, false) => InputUse::NotYet,
+            _ => InputUse::Perhaps,
         })
     }
 }

@@ -28,7 +28,7 @@ pub(super) enum Runnable {
 
 /// What to build, and with what.
 #[derive(Clone, Debug)]
-pub(super) struct Plan {
+pub(super) struct Blueprint {
     pub(super) language: &'static Language,
     pub(super) toolchain: Arc<Toolchain>,
     /// The main one first.
@@ -38,7 +38,7 @@ pub(super) struct Plan {
 
 #[derive(Debug)]
 pub(super) struct Built {
-    pub(super) plan: Plan,
+    pub(super) blueprint: Blueprint,
     pub(super) folder: Scratch,
     pub(super) class: String,
     /// What its runs have in their environment.
@@ -62,7 +62,7 @@ impl Program {
     }
 
     pub(crate) fn language(&self) -> Option<&'static Language> {
-        self.built().map(|built| built.plan.language)
+        self.built().map(|built| built.blueprint.language)
     }
 
     /// The name of its source's language.
@@ -73,12 +73,12 @@ impl Program {
     /// The text of its author's line at `location`, which is `file:line`.
     pub fn line(&self, location: &str) -> Option<&str> {
         let (name, line) = location.rsplit_once(':')?;
-        let file = self.built()?.plan.files.iter().find(|file| file.own_name == name)?;
+        let file = self.built()?.blueprint.files.iter().find(|file| file.own_name == name)?;
         file.text.lines().nth(line.parse::<usize>().ok()?.checked_sub(1)?)
     }
 }
 
-impl Plan {
+impl Blueprint {
     /// The same without its author's other sources, if it has any: one may be a draft that does not build.
     pub(super) fn main_alone(mut self) -> Option<Self> {
         let (count, main) = (self.files.len(), self.files[0].name.clone());
@@ -88,14 +88,14 @@ impl Plan {
 }
 
 impl Built {
-    pub(super) fn new(plan: Plan, folder: Scratch) -> Self {
+    pub(super) fn new(blueprint: Blueprint, folder: Scratch) -> Self {
         let (class, variables, counters, checked, counted) = Default::default();
-        Self { plan, folder, class, variables, counters, checked, counted }
+        Self { blueprint, folder, class, variables, counters, checked, counted }
     }
 
     /// The command that a language's `template` stands for.
     pub(super) fn command(&self, template: &str, memory_kb: Option<u64>) -> Command {
-        let (Plan { language, toolchain, files, standard }, folder) = (&self.plan, self.folder.path());
+        let (Blueprint { language, toolchain, files, standard }, folder) = (&self.blueprint, self.folder.path());
         let sources = || files.iter().filter(|file| file.is_unit).map(|file| folder.join(&file.name).into());
         let folders: BTreeSet<PathBuf> = files
             .iter()
@@ -135,7 +135,7 @@ impl Built {
     /// `message`, with the files called as their author calls them.
     pub(super) fn in_own_terms(&self, message: &str) -> String {
         let prefix = format!("{}{MAIN_SEPARATOR}", self.folder.path().display());
-        let own = || self.plan.files.iter().filter(|file| !file.own_name.is_empty());
+        let own = || self.blueprint.files.iter().filter(|file| !file.own_name.is_empty());
         // A tool gives a file's whole path, or only its last part.
         let spellings: Vec<(String, &str)> = own()
             .map(|file| (prefix.clone() + &file.name, &*file.own_name))

@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 
 use crate::image::png_in_base64;
 use crate::scene::Scene;
-pub use rows::{CaseRow, Column, GradeRow, Label, Report, Run};
+pub use rows::{CaseRow, Column, GradeRow, Report, RunRow, VerdictLabel};
 use texts::{Texts, Tracebacks};
 
 const MOST_PICTURES: usize = 50;
@@ -99,7 +99,7 @@ impl Report {
 
     fn program(&self, column: &Column, texts: &mut Texts) -> Value {
         let mut tracebacks = Tracebacks::for_one_of(self.columns.len());
-        let run = |run: &Run| {
+        let run = |run: &RunRow| {
             let micros = run.time.map(|time| time.as_micros() as u64);
             let mut fields =
                 vec![json!(run.verdict), json!(micros), json!(texts.add(&run.answer)), json!(texts.add(&run.note))];

@@ -12,7 +12,7 @@ pub struct Report {
     /// Whether the run was stopped before its end.
     pub is_interrupted: bool,
     /// The verdicts that occur, the gravest first.
-    pub verdicts: Vec<Label>,
+    pub verdicts: Vec<VerdictLabel>,
     /// In the order of the table.
     pub cases: Vec<CaseRow>,
     /// One for each program.
@@ -21,7 +21,7 @@ pub struct Report {
 
 /// A verdict.
 #[derive(Clone, Debug)]
-pub struct Label {
+pub struct VerdictLabel {
     /// As in the CSV.
     pub name: String,
     /// Whether it is something wrong.
@@ -59,12 +59,12 @@ pub struct Column {
     /// Absent for gridwave's own results.
     pub grade: Option<GradeRow>,
     /// One for each case.
-    pub runs: Vec<Run>,
+    pub runs: Vec<RunRow>,
 }
 
 /// One program on one case.
 #[derive(Debug)]
-pub struct Run {
+pub struct RunRow {
     /// An index into the report's verdicts.
     pub verdict: usize,
     /// How long it took.
@@ -83,7 +83,7 @@ pub struct GradeRow {
     /// Whose it is, if it is from a class.
     pub student: Option<String>,
     /// That of its first failure.
-    pub verdict: Label,
+    pub verdict: VerdictLabel,
     /// Its language, the cases that it passed, its longest time, its most memory, and its first failure.
     pub cells: [String; 5],
 }

@@ -17,7 +17,7 @@ pub enum Catch {
 
 /// A mistake or a solution, against every test.
 #[derive(Debug)]
-pub struct Row {
+pub struct Suspect {
     /// The mistake's id, or the solution's name.
     pub name: String,
     /// A mistake's problem, and the words that follow "a solver that".
@@ -28,11 +28,11 @@ pub struct Row {
 
 /// What an audit finds.
 #[derive(Debug, Default)]
-pub struct Findings {
+pub struct AuditReport {
     /// The names of the tests that could be solved.
     pub tests: Vec<String>,
     /// The mistakes, and then the solutions.
-    pub rows: Vec<Row>,
+    pub rows: Vec<Suspect>,
     /// The extremes that no test reaches: each one's problem, id and words.
     pub(super) missed: Vec<(Kind, &'static str, &'static str)>,
     /// Tests that are the same case.
@@ -55,7 +55,7 @@ pub struct Section {
     pub lines: Vec<String>,
 }
 
-impl Row {
+impl Suspect {
     /// The indices of the tests that catch it.
     pub(super) fn catchers(&self) -> impl Iterator<Item = usize> {
         self.catches.iter().enumerate().filter(|&(_, &catch)| catch == Catch::Caught).map(|(index, _)| index)
@@ -67,8 +67,8 @@ impl Row {
     }
 }
 
-impl Findings {
-    fn caught(&self, times: usize) -> impl Iterator<Item = &Row> {
+impl AuditReport {
+    fn caught(&self, times: usize) -> impl Iterator<Item = &Suspect> {
         self.rows.iter().filter(move |row| row.catchers().count() == times)
     }
 
@@ -90,9 +90,9 @@ impl Findings {
     /// Those that it has, the gravest first.
     pub fn sections(&self) -> Vec<Section> {
         let survivor =
-            |row: &Row| row.mistake.map_or(row.label(), |(_, sentence)| format!("{}: it {sentence}", row.label()));
+            |row: &Suspect| row.mistake.map_or(row.label(), |(_, sentence)| format!("{}: it {sentence}", row.label()));
         let caught_once =
-            |row: &Row| row.catchers().map(|test| format!("{}, by {}", row.label(), self.tests[test])).collect();
+            |row: &Suspect| row.catchers().map(|test| format!("{}, by {}", row.label(), self.tests[test])).collect();
         let with_causes =
             |pairs: &[(String, String)]| pairs.iter().map(|(test, cause)| format!("{test}: {cause}")).collect();
         let all: [(_, _, Vec<String>); 7] = [
@@ -132,7 +132,7 @@ impl Findings {
 
     /// One line of JSON, with the inputs that were `added`. Fields are only ever added.
     pub fn to_json(&self, added: &[String]) -> String {
-        let row = |row: &Row| {
+        let row = |row: &Suspect| {
             let tests = |wanted| {
                 self.tests
                     .iter()

@@ -12,7 +12,7 @@ use gridwave_diagnose::{Board, Mistake, Model, Prediction, Sample, Samples, Stre
 use gridwave_host::write_new;
 
 use super::extremes::Extreme;
-use super::{Audit, Findings, LARGE, Test};
+use super::{Audit, AuditReport, LARGE, Test};
 
 /// The small cases that the most telling are chosen from.
 const CANDIDATES: usize = 1500;
@@ -28,11 +28,11 @@ impl Audit<'_> {
         &self,
         paths: &[PathBuf],
         suite: &Suite,
-        findings: &Findings,
+        findings: &AuditReport,
         seed: u64,
         mut added: impl FnMut(&Path),
     ) -> io::Result<()> {
-        let (inputs, tests) = (Inputs::find(paths), self.solve(suite, &mut Findings::default())?);
+        let (inputs, tests) = (Inputs::find(paths), self.solve(suite, &mut AuditReport::default())?);
         for kind in [Kind::Lake, Kind::Garden] {
             let own: Vec<&Test> = tests.iter().filter(|test| test.problem.kind() == kind).collect();
             let mut new = if own.is_empty() { Vec::new() } else { self.for_the_catalogue(kind, &own, findings, seed) };
@@ -61,7 +61,7 @@ impl Audit<'_> {
         Ok(())
     }
 
-    fn for_the_catalogue(&self, kind: Kind, own: &[&Test], findings: &Findings, seed: u64) -> Vec<Board> {
+    fn for_the_catalogue(&self, kind: Kind, own: &[&Test], findings: &AuditReport, seed: u64) -> Vec<Board> {
         let (settings, stop) = (&self.batch.settings, &self.batch.settings.stop);
         let survives = |mistake: &&Mistake| {
             findings.rows.iter().any(|row| {
@@ -143,7 +143,7 @@ impl Audit<'_> {
     }
 
     /// A counterexample for each solution that survives, unless the `new` cases have one.
-    fn add_for_solutions(&self, kind: Kind, findings: &Findings, seed: u64, new: &mut Vec<Board>) -> io::Result<()> {
+    fn add_for_solutions(&self, kind: Kind, findings: &AuditReport, seed: u64, new: &mut Vec<Board>) -> io::Result<()> {
         let (workshop, limits, settings, jobs) =
             (self.workshop, self.limits, self.batch.settings.clone(), self.batch.jobs);
         let stress = Stress { kind, workshop, limits, settings, jobs, seed, budget: Some(HUNTING_TIME) };

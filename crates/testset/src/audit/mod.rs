@@ -17,7 +17,7 @@ use gridwave_runtime::{cores, pool};
 use rayon::prelude::*;
 
 use extremes::Extreme;
-pub use findings::{Catch, Findings, Row, Section};
+pub use findings::{AuditReport, Catch, Section, Suspect};
 
 /// A test with more work is spared the mistakes that smaller ones have caught twice.
 const LARGE: u128 = 100_000;
@@ -55,8 +55,8 @@ impl Test {
 
 impl Audit<'_> {
     /// Audits `suite`. `watch` hears what share is done. After an interruption the findings mean nothing.
-    pub fn run(&self, suite: &Suite, mut watch: impl FnMut(f64)) -> io::Result<Findings> {
-        let mut findings = Findings::default();
+    pub fn run(&self, suite: &Suite, mut watch: impl FnMut(f64)) -> io::Result<AuditReport> {
+        let mut findings = AuditReport::default();
         self.batch.validate(suite, |event| {
             if let Event::Finished((name, departures)) = event {
                 findings.invalid.extend(departures.into_iter().map(|departure| (name.to_owned(), departure)));
@@ -85,7 +85,7 @@ impl Audit<'_> {
     }
 
     /// The tests that can be solved. Their wrong answers go among the `findings`.
-    fn solve(&self, suite: &Suite, findings: &mut Findings) -> io::Result<Vec<Test>> {
+    fn solve(&self, suite: &Suite, findings: &mut AuditReport) -> io::Result<Vec<Test>> {
         let solve = |record: Record, problem: Option<Problem>| {
             let problem = problem?;
             let outcome = self.batch.solver_of(&record).solve(&problem);
@@ -114,9 +114,9 @@ impl Audit<'_> {
         kind: Kind,
         tests: &[Test],
         watch: &mut impl FnMut(f64),
-    ) -> io::Result<(Vec<Row>, Vec<Vec<usize>>)> {
+    ) -> io::Result<(Vec<Suspect>, Vec<Vec<usize>>)> {
         let (pool, stop) = (pool(cores(self.batch.jobs))?, &self.batch.settings.stop);
-        let row = |mistake: &Mistake| Row {
+        let row = |mistake: &Mistake| Suspect {
             name: mistake.id.into(),
             mistake: Some((kind, mistake.sentence)),
             catches: vec![Catch::NotRun; tests.len()],
@@ -165,7 +165,7 @@ impl Audit<'_> {
     }
 
     /// They are judged by the right answers, whatever the answer files say.
-    fn try_solutions(&self, tests: &[Test], watch: &mut impl FnMut(f64)) -> io::Result<Vec<Row>> {
+    fn try_solutions(&self, tests: &[Test], watch: &mut impl FnMut(f64)) -> io::Result<Vec<Suspect>> {
         if self.solutions.is_empty() {
             return Ok(Vec::new());
         }
@@ -174,16 +174,16 @@ impl Audit<'_> {
         );
         let judge = Judge { workshop: self.workshop, limits: self.limits, batch: self.batch, fails_fast: false };
         let mut rows = Vec::new();
-        for standing in judge.run(self.solutions, &suite, |progress| watch(progress.done / progress.total as f64))? {
-            if let Some(unfit) = standing.unfit.filter(|_| !self.batch.settings.stop.is_cancelled()) {
-                return Err(io::Error::other(format!("{} cannot be run: {}", standing.entrant.name, unfit.headline())));
+        for card in judge.run(self.solutions, &suite, |progress| watch(progress.done / progress.total as f64))? {
+            if let Some(unfit) = card.unfit.filter(|_| !self.batch.settings.stop.is_cancelled()) {
+                return Err(io::Error::other(format!("{} cannot be run: {}", card.entrant.name, unfit.headline())));
             }
-            let catches = standing.cases.iter().map(|judged| match judged.record.verdict {
+            let catches = card.cases.iter().map(|judged| match judged.record.verdict {
                 Verdict::Accepted => Catch::Passed,
                 Verdict::Skipped => Catch::NotRun,
                 _ => Catch::Caught,
             });
-            rows.push(Row { catches: catches.collect(), name: standing.entrant.name.clone(), mistake: None });
+            rows.push(Suspect { catches: catches.collect(), name: card.entrant.name.clone(), mistake: None });
         }
         Ok(rows)
     }

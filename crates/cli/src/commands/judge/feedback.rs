@@ -8,17 +8,23 @@ use gridwave_batch::Record;
 use gridwave_core::Settings;
 use gridwave_diagnose::Counterexample;
 use gridwave_judge::{Unfit, last_parts};
-use gridwave_render::{Example, Feedback, Heading};
+use gridwave_render::{Example, Feedback, PageTop};
 
-use super::tables::{self, Outcome};
+use super::tables::{self, Assessment};
 use crate::commands::stress::account::is_printed;
 use crate::report::{MOST_CELLS_DRAWN, label, now, solved_scene};
 use crate::words;
 
 /// Writes the page of `student`.
-pub(super) fn write(out: &mut dyn Write, student: &str, outcomes: &[Outcome], settings: &Settings) -> io::Result<()> {
-    let own: Vec<&Outcome> = outcomes.iter().filter(|outcome| outcome.grade.entrant.student == student).collect();
-    let summary = |Outcome { standing, grade, .. }: &&Outcome| match &standing.unfit {
+pub(super) fn write(
+    out: &mut dyn Write,
+    student: &str,
+    assessments: &[Assessment],
+    settings: &Settings,
+) -> io::Result<()> {
+    let own: Vec<&Assessment> =
+        assessments.iter().filter(|assessment| assessment.grade.entrant.student == student).collect();
+    let summary = |Assessment { card, grade, .. }: &&Assessment| match &card.unfit {
         Some(Unfit::Unavailable(_) | Unfit::Interrupted) => "not judged".into(),
         _ if grade.unfinished.is_some() && grade.first_failure.is_none() => "not fully judged".into(),
         _ if grade.unfinished.is_some() => format!("{}, not fully judged", grade.verdict),
@@ -26,8 +32,8 @@ pub(super) fn write(out: &mut dyn Write, student: &str, outcomes: &[Outcome], se
     };
     let headline = format!("{student}: {}", Vec::from_iter(own.iter().map(summary)).join("; "));
     // The command may name other students.
-    let heading = Heading { headline, command: String::new(), made: now() };
-    Feedback::write(out, &heading, &Vec::from_iter(own.iter().map(|outcome| feedback(outcome, settings))))
+    let heading = PageTop { headline, command: String::new(), made: now() };
+    Feedback::write(out, &heading, &Vec::from_iter(own.iter().map(|assessment| feedback(assessment, settings))))
 }
 
 /// `text` without the folders of this machine. `/dev/stdin` is the same everywhere.
@@ -53,8 +59,8 @@ fn without_flags(note: &str) -> String {
     without_folders(&Vec::from_iter(note.split("; ").filter(|part| !is_advice(part))).join("; "))
 }
 
-fn feedback(Outcome { standing, grade, review }: &Outcome, settings: &Settings) -> Feedback {
-    let records = || standing.records().filter(|record| !record.verdict.blames_the_tests() && standing.unfit.is_none());
+fn feedback(Assessment { card, grade, review }: &Assessment, settings: &Settings) -> Feedback {
+    let records = || card.records().filter(|record| !record.verdict.blames_the_tests() && card.unfit.is_none());
     // A case is called by as little of its path as tells them all apart.
     let names = |parts| records().map(|record| last_parts(&record.case, parts)).collect::<HashSet<_>>().len();
     let parts = (1..).find(|&parts| names(parts) == names(usize::MAX)).unwrap_or(1);
@@ -70,13 +76,13 @@ fn feedback(Outcome { standing, grade, review }: &Outcome, settings: &Settings) 
         ];
         (label(*verdict, true), cells.map(Option::unwrap_or_default))
     };
-    let status = match (&standing.unfit, &grade.unfinished) {
+    let status = match (&card.unfit, &grade.unfinished) {
         (Some(Unfit::NotBuilt(_)), _) => Some("It does not build.".into()),
         (Some(unfit), _) => Some(format!("It was not judged: {}.", without_flags(&unfit.to_string()))),
         (None, Some(why)) => Some(format!("This is not a final count: {} passed, and {why}.", grade.passed)),
         (None, None) => None,
     };
-    let remarks = standing.entrant.remarks.iter().map(|remark| format!("Note: {remark}."));
+    let remarks = card.entrant.remarks.iter().map(|remark| format!("Note: {remark}."));
     let explanation = status.into_iter().chain(remarks).chain(tables::explanations(review, short));
 
     let example = |(Counterexample { problem, answer, trial, .. }, case): &(Counterexample, Option<String>)| {
@@ -96,7 +102,7 @@ fn feedback(Outcome { standing, grade, review }: &Outcome, settings: &Settings) 
     Feedback {
         program: without_folders(&grade.entrant.name),
         explanation: explanation.map(|line| without_folders(&line)).collect(),
-        errors: without_folders(standing.errors()),
+        errors: without_folders(card.errors()),
         examples: review.examples.iter().filter_map(example).collect(),
         runs: records().map(run).collect(),
     }

@@ -12,7 +12,7 @@ use gridwave_base::printable;
 use gridwave_batch::Record;
 use gridwave_batch::{Account, Format};
 use gridwave_diagnose::review;
-use gridwave_judge::{Grade, Judge, Judged, Standing, Unfit, write_grades};
+use gridwave_judge::{Grade, Judge, Judged, Scorecard, Unfit, write_grades};
 use gridwave_render::GradeRow;
 
 use crate::destination::Content;
@@ -25,7 +25,7 @@ use crate::results::ResultFlags;
 use crate::session::Session;
 use crate::{console, input, words};
 use pages::{Pages, pages_in};
-use tables::Outcome;
+use tables::Assessment;
 
 #[derive(Debug, clap::Args)]
 #[command(mut_arg("run", |run| run.required(true)))]
@@ -72,62 +72,62 @@ pub(crate) fn run(args: &Args, session: &Session) -> Result<Exit> {
     let judge =
         Judge { workshop: &workshop, limits: args.programs.limits(), batch: &batch, fails_fast: args.fail_fast };
     let mut bar = Bar::new(session);
-    let standings =
+    let cards =
         if entrants.is_empty() { Vec::new() } else { judge.run(&entrants, &suite, |progress| bar.files(progress))? };
     bar.announce("explaining the failures");
-    let reviews = review(&judge, &standings, &suite)?;
+    let reviews = review(&judge, &cards, &suite)?;
     drop(bar);
-    report_unavailable(standings.iter().map(|standing| (&*standing.entrant.name, standing.unfit.as_ref())));
+    report_unavailable(cards.iter().map(|card| (&*card.entrant.name, card.unfit.as_ref())));
     // With nothing judged, there is nothing to replace earlier results with.
-    let was_judged = |standing: &Standing| {
-        !matches!(standing.unfit, Some(Unfit::Unavailable(_) | Unfit::Interrupted))
-            || standing.cases.iter().any(|judged| judged.trial.is_some())
+    let was_judged = |card: &Scorecard| {
+        !matches!(card.unfit, Some(Unfit::Unavailable(_) | Unfit::Interrupted))
+            || card.cases.iter().any(|judged| judged.trial.is_some())
     };
-    let has_results = standings.iter().any(was_judged);
+    let has_results = cards.iter().any(was_judged);
     let mut results =
         checked.unless_empty(has_results).open(session, (Format::CsvOfPrograms, None), Account::new(true));
 
-    standings.iter().take(1).flat_map(Standing::records).for_each(|record| session.warn_of(record));
+    cards.iter().take(1).flat_map(Scorecard::records).for_each(|record| session.warn_of(record));
     // A row for each program on the first case, then on the second.
-    for index in 0..standings.first().map_or(0, |first| first.cases.len()) {
-        standings.iter().for_each(|standing| results.add(&standing.cases[index].record));
+    for index in 0..cards.first().map_or(0, |first| first.cases.len()) {
+        cards.iter().for_each(|card| results.add(&card.cases[index].record));
     }
     // Without a case no program is built, so the gaps are the only rows.
-    let lone_gaps: Vec<Record> = suite.gaps().filter(|_| standings.is_empty()).collect();
+    let lone_gaps: Vec<Record> = suite.gaps().filter(|_| cards.is_empty()).collect();
     lone_gaps.iter().for_each(|gap| results.add(gap));
-    let outcome = |(standing, review)| {
-        let grade = Standing::grade(standing, tables::explanations(&review, str::to_owned).join(" "));
-        Outcome { standing, grade, review }
+    let assessment = |(card, review)| {
+        let grade = Scorecard::grade(card, tables::explanations(&review, str::to_owned).join(" "));
+        Assessment { card, grade, review }
     };
-    let outcomes: Vec<Outcome> = standings.iter().zip(reviews).map(outcome).collect();
-    let grades: Vec<&Grade> = outcomes.iter().map(|outcome| &outcome.grade).collect();
-    let mut showings: Vec<Showing> = outcomes.iter().map(|outcome| showing(outcome, is_a_class)).collect();
-    showings.extend(standings.is_empty().then(|| Showing::own(&lone_gaps)));
+    let assessments: Vec<Assessment> = cards.iter().zip(reviews).map(assessment).collect();
+    let grades: Vec<&Grade> = assessments.iter().map(|assessment| &assessment.grade).collect();
+    let mut showings: Vec<Showing> = assessments.iter().map(|assessment| showing(assessment, is_a_class)).collect();
+    showings.extend(cards.is_empty().then(|| Showing::own(&lone_gaps)));
     let ending = results.finish(session, &Subject { showings: &showings, grids: Some((&batch, &suite)) });
     let mark = if args.results.excel { "\u{feff}" } else { "" };
     let saved = sheet.filter(|sheet| has_results || !sheet.would_replace()).map_or(Ok(()), |sheet| {
         sheet.write(session, |out| out.write_all(mark.as_bytes()).and_then(|()| write_grades(out, &grades)))
     });
 
-    let told = pages.filter(|_| !outcomes.is_empty()).map_or(Ok(()), |pages| {
-        pages.write(session, has_results, |student, out| feedback::write(out, student, &outcomes, &batch.settings))
+    let told = pages.filter(|_| !assessments.is_empty()).map_or(Ok(()), |pages| {
+        pages.write(session, has_results, |student, out| feedback::write(out, student, &assessments, &batch.settings))
     });
 
     let gaps =
-        standings.iter().take(1).flat_map(Standing::records).chain(&lone_gaps).filter(|record| record.verdict.is_gap());
+        cards.iter().take(1).flat_map(Scorecard::records).chain(&lone_gaps).filter(|record| record.verdict.is_gap());
     let gaps: String = gaps.map(words::finding).collect();
-    let text = match &outcomes[..] {
+    let text = match &assessments[..] {
         _ if !has_results && !is_a_class => gaps,
-        [Outcome { standing, grade, review }] if has_results => {
-            let remarks = standing.entrant.remarks.iter().chain(&grade.unfinished);
+        [Assessment { card, grade, review }] if has_results => {
+            let remarks = card.entrant.remarks.iter().chain(&grade.unfinished);
             let remarks: String = remarks.map(|remark| format!("Note: {}.\n", printable(remark))).collect();
             let summary = words::summary(&ending.account, &suite, started.elapsed());
-            format!("{}{remarks}{gaps}{summary}\n", tables::failures(standing, review, usize::MAX))
+            format!("{}{remarks}{gaps}{summary}\n", tables::failures(card, review, usize::MAX))
         }
         several
             if args.grades.is_none() && !is_a_class && grades.iter().all(|grade| grade.entrant.language.is_none()) =>
         {
-            tables::each_ones_failures(several) + &tables::of_verdicts(&standings) + &gaps
+            tables::each_ones_failures(several) + &tables::of_verdicts(&cards) + &gaps
         }
         several => tables::each_ones_failures(several) + &tables::of_grades(&grades) + &gaps,
     };
@@ -135,9 +135,9 @@ pub(crate) fn run(args: &Args, session: &Session) -> Result<Exit> {
     saved.and(told).map(|()| ending.exit())
 }
 
-fn showing<'a>(Outcome { standing, grade, review }: &Outcome<'a>, is_a_class: bool) -> Showing<'a> {
-    let stderr = |judged: &'a Judged| judged.trial.as_ref().map_or(standing.errors(), |trial| &trial.stderr);
-    let cases = standing.cases.iter().map(|judged| (&judged.record, stderr(judged)));
+fn showing<'a>(Assessment { card, grade, review }: &Assessment<'a>, is_a_class: bool) -> Showing<'a> {
+    let stderr = |judged: &'a Judged| judged.trial.as_ref().map_or(card.errors(), |trial| &trial.stderr);
+    let cases = card.cases.iter().map(|judged| (&judged.record, stderr(judged)));
     let (student, cells) = (is_a_class.then(|| grade.entrant.student.clone()), tables::grade_cells(grade));
     Showing {
         program: Some(&grade.entrant.name),

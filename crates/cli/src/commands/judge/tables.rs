@@ -6,7 +6,7 @@ use gridwave_base::printable;
 use gridwave_batch::Tally;
 use gridwave_batch::{Record, Verdict};
 use gridwave_diagnose::Review;
-use gridwave_judge::{Grade, Standing, Unfit};
+use gridwave_judge::{Grade, Scorecard, Unfit};
 use unicode_width::UnicodeWidthStr;
 
 use crate::{console, words};
@@ -17,19 +17,19 @@ const LISTED_OF_SEVERAL: usize = 3;
 const WIDEST_NAME: usize = 32;
 
 /// All that is known of one program.
-pub(super) struct Outcome<'a> {
-    pub(super) standing: &'a Standing<'a>,
+pub(super) struct Assessment<'a> {
+    pub(super) card: &'a Scorecard<'a>,
     pub(super) grade: Grade<'a>,
     pub(super) review: Review,
 }
 
 /// The first `most` failures of a program, and its mistakes. The gaps of the tests are listed apart.
-pub(super) fn failures(standing: &Standing, review: &Review, most: usize) -> String {
-    if let Some(Unfit::NotBuilt(errors)) = &standing.unfit {
+pub(super) fn failures(card: &Scorecard, review: &Review, most: usize) -> String {
+    if let Some(Unfit::NotBuilt(errors)) = &card.unfit {
         return words::not_built(errors);
     }
     let failures: Vec<&Record> =
-        standing.records().filter(|record| record.verdict.is_failure() && !record.verdict.is_gap()).collect();
+        card.records().filter(|record| record.verdict.is_failure() && !record.verdict.is_gap()).collect();
     let mut text: String = failures.iter().copied().take(most).map(words::finding).collect();
     if failures.len() > most {
         let _ = writeln!(text, "and {} more: -o FILE and --html FILE list them all", failures.len() - most);
@@ -47,26 +47,25 @@ pub(super) fn explanations(review: &Review, short: impl Fn(&str) -> String) -> V
     lines.chain(review.explanations.iter().flat_map(words::explanation)).collect()
 }
 
-pub(super) fn each_ones_failures(outcomes: &[Outcome]) -> String {
+pub(super) fn each_ones_failures(assessments: &[Assessment]) -> String {
     let texts =
-        outcomes.iter().map(|own| (&own.grade.entrant.name, failures(own.standing, &own.review, LISTED_OF_SEVERAL)));
+        assessments.iter().map(|own| (&own.grade.entrant.name, failures(own.card, &own.review, LISTED_OF_SEVERAL)));
     let failing = texts.filter(|(_, text)| !text.is_empty());
     failing.map(|(program, text)| format!("{}\n{}\n", printable(program), words::indented(&text))).collect()
 }
 
 /// How often each program got each verdict.
-pub(super) fn of_verdicts(standings: &[Standing]) -> String {
-    let tally = |standings: &[Standing]| {
-        standings.iter().flat_map(Standing::records).map(|record| record.verdict).collect::<Tally>()
-    };
-    let verdicts: Vec<Verdict> = tally(standings).verdicts().rev().collect();
-    let width = |verdict: &Verdict| verdict.to_string().len().max(standings[0].cases.len().to_string().len()) + 2;
+pub(super) fn of_verdicts(cards: &[Scorecard]) -> String {
+    let tally =
+        |cards: &[Scorecard]| cards.iter().flat_map(Scorecard::records).map(|record| record.verdict).collect::<Tally>();
+    let verdicts: Vec<Verdict> = tally(cards).verdicts().rev().collect();
+    let width = |verdict: &Verdict| verdict.to_string().len().max(cards[0].cases.len().to_string().len()) + 2;
     let mut text =
         verdicts.iter().map(|verdict| console::coloured(*verdict, width(verdict))).collect::<String>() + "program\n";
-    for standing in standings {
-        let counts = tally(std::slice::from_ref(standing));
+    for card in cards {
+        let counts = tally(std::slice::from_ref(card));
         verdicts.iter().for_each(|verdict| _ = write!(text, "{:<1$}", counts.of(*verdict), width(verdict)));
-        let _ = writeln!(text, "{}", printable(&standing.entrant.name));
+        let _ = writeln!(text, "{}", printable(&card.entrant.name));
     }
     text
 }

@@ -7,7 +7,7 @@ use gridwave_core::{Kind, Problem};
 use gridwave_judge::{Counts, LineCount};
 
 use crate::explain::examiner::Examiner;
-use crate::explain::line::Line;
+use crate::explain::line::FaultyLine;
 use crate::samples::work;
 
 /// No line of a right solution runs more often than this for each cell.
@@ -94,14 +94,14 @@ impl Measure {
 
 /// A line that runs too often, with its counts, and the cause if they show one.
 pub(super) struct Lead {
-    pub(super) line: Line,
+    pub(super) line: FaultyLine,
     pub(super) has_cause: bool,
 }
 
 impl Lead {
     pub(super) fn new(location: &str, counts: String, cause: Option<impl AsRef<str>>) -> Self {
         let cause = cause.map(|cause| format!(". {}", cause.as_ref()));
-        Self { has_cause: cause.is_some(), line: Line::saying(location, counts + &cause.unwrap_or_default()) }
+        Self { has_cause: cause.is_some(), line: FaultyLine::saying(location, counts + &cause.unwrap_or_default()) }
     }
 }
 

@@ -14,7 +14,7 @@ use gridwave_base::grouped;
 use gridwave_core::{Kind, Problem, Recipe, Shape};
 
 use super::examiner::Examiner;
-use super::line::Line;
+use super::line::FaultyLine;
 use super::observation::{Observation, Symptom};
 use crate::samples::{Sample, work};
 use measure::{A_FEW, Lead, Measure, in_words};
@@ -27,11 +27,11 @@ pub(crate) const LEAST_SLOW_WORK: u128 = 36;
 /// What the counts show of a run that took too much time, memory or output.
 pub(crate) enum Slowness {
     /// These lines do needless work, the worst first.
-    Needless(Vec<Line>),
+    Needless(Vec<FaultyLine>),
     /// The run does not get past this line.
-    Spinning(Line),
+    Spinning(FaultyLine),
     /// Even this line, the busiest, runs no more often than one of a right solution.
-    InOrder(Line),
+    InOrder(FaultyLine),
     Unknown,
 }
 
@@ -63,7 +63,7 @@ pub(crate) fn slowness(examiner: &Examiner, seen: &Observation) -> io::Result<Sl
         _ if !shown.is_empty() => Slowness::Needless(shown.into_iter().map(|lead| lead.line).collect()),
         [.., before, last] if is_late && let Some(line) = last.busiest(before, |_| true) => {
             let counts = format!("it is the busiest line, and ran only {}", last.times_on_its_case(line));
-            Slowness::InOrder(Line::saying(line, counts))
+            Slowness::InOrder(FaultyLine::saying(line, counts))
         }
         _ => Slowness::Unknown,
     })
@@ -113,6 +113,6 @@ fn spinning(examiner: &Examiner, problem: Option<&Problem>) -> io::Result<Slowne
     let outermost = running.min_by_key(|(line, count)| (count.times.ilog2(), indent(line), count.first_step));
     Ok(outermost.map_or(Slowness::Unknown, |(line, count)| {
         let (times, case) = (grouped(count.times.into()), in_words(problem));
-        Slowness::Spinning(Line::saying(line, format!("it had run {times} times on {case} when it was stopped")))
+        Slowness::Spinning(FaultyLine::saying(line, format!("it had run {times} times on {case} when it was stopped")))
     }))
 }

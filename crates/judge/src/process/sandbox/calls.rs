@@ -51,10 +51,10 @@ const ON_A_PROCESS: &[c_long] = &[
 ];
 
 /// A comparison of the argument with this index.
-type Test = (u8, SeccompCmpOp, u32);
+type ArgumentTest = (u8, SeccompCmpOp, u32);
 
 /// Each call that is refused only if all these tests hold.
-fn conditional() -> Vec<(c_long, Vec<Test>)> {
+fn conditional() -> Vec<(c_long, Vec<ArgumentTest>)> {
     let mut rules: Vec<_> = ON_A_PROCESS.iter().map(|&call| (call, vec![(0, Ne, 0), (0, Ne, OWN_ID)])).collect();
     // A file that is opened only for reading can be emptied, and Landlock knows that only from Linux 6.2.
     let emptying = |flags: u8| {
@@ -98,8 +98,9 @@ impl Filter {
         let mut rules: BTreeMap<i64, Vec<SeccompRule>> =
             REFUSED.iter().chain(OLDER_FORMS).map(|&call| (call, Vec::new())).collect();
         for (call, tests) in conditional() {
-            let condition =
-                |(index, test, value): Test| SeccompCondition::new(index, SeccompCmpArgLen::Dword, test, value.into());
+            let condition = |(index, test, value): ArgumentTest| {
+                SeccompCondition::new(index, SeccompCmpArgLen::Dword, test, value.into())
+            };
             let conditions = tests.into_iter().map(condition).collect::<Result<_, _>>().ok()?;
             rules.entry(call).or_default().push(SeccompRule::new(conditions).ok()?);
         }

@@ -27,9 +27,9 @@ unsafe extern "system" {
 }
 
 /// Its processes end when it is dropped, or when gridwave is killed.
-pub(super) struct Job(OwnedHandle);
+pub(super) struct JobObject(OwnedHandle);
 
-impl Job {
+impl JobObject {
     /// Starts `command` in a new job, before it can start anything outside. Ctrl-C does not reach it.
     pub(super) fn spawn(command: &mut Command) -> io::Result<(Self, Child)> {
         // SAFETY: both arguments may be null, and the handle that comes back is null or ours alone.
@@ -95,7 +95,7 @@ impl Job {
     }
 }
 
-impl Drop for Job {
+impl Drop for JobObject {
     fn drop(&mut self) {
         // SAFETY: the handle is open.
         unsafe { TerminateJobObject(self.0.as_raw_handle(), 1) };
