@@ -45,11 +45,17 @@ impl Inputs {
         files.sort_unstable_by(|one, other| (one.key, &one.input.name).cmp(&(other.key, &other.input.name)));
 
         let (mut inputs, mut lone_answers) = (Vec::new(), Vec::new());
-        for group in files.chunk_by_mut(|one, next| one.key == next.key) {
+        while let Some(key) = files.last().map(|file| file.key) {
+            let mut group =
+                files.split_off(files.iter().rposition(|file| file.key != key).map_or(0, |other| other + 1));
+            // Their memory goes back as that of the inputs grows.
+            if files.len() < files.capacity() / 8 * 7 {
+                files.shrink_to_fit();
+            }
             if group.iter().all(|file| file.reached == Reached::Beside) {
                 continue;
             }
-            for (index, casting) in pair::cast(group).into_iter().enumerate() {
+            for (index, casting) in pair::cast(&group).into_iter().enumerate() {
                 let is_beside = group[index].reached == Reached::Beside;
                 let mut take = |index: usize| std::mem::take(&mut group[index].input);
                 match casting {
