@@ -7,11 +7,8 @@ pub const COLUMNS: &str = "case,problem,rows,cols,answer,expected,verdict,time_m
 
 /// Whether `file` is a CSV with one of these `headers`, and with no row that has other columns.
 pub fn is_table_of(headers: &[&str], file: impl Read) -> bool {
-    let (mut reader, mut row) = (csv::Reader::from_reader(file), csv::ByteRecord::new());
+    let mut reader = csv::Reader::from_reader(file);
     let is_own = |found: &csv::ByteRecord| headers.iter().any(|own| own.split(',').map(str::as_bytes).eq(found));
     // The reader fails on a row of another length.
-    reader.byte_headers().is_ok_and(is_own)
-        && std::iter::repeat_with(|| reader.read_byte_record(&mut row))
-            .find(|more| !matches!(more, Ok(true)))
-            .is_some_and(|end| end.is_ok())
+    reader.byte_headers().is_ok_and(is_own) && reader.byte_records().all(|row| row.is_ok())
 }

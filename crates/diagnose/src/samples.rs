@@ -21,6 +21,11 @@ impl Sample {
         let problem = recipe.make().ok().filter(|problem| problem.beyond_contest().is_empty())?;
         Some(Self { problem, recipe: Some(recipe) })
     }
+
+    /// It with its answer. A case of the contest takes only a moment.
+    pub fn solved(&self) -> Board {
+        Board::solved(self.problem.clone(), &Settings::default()).expect("nothing stops the solver")
+    }
 }
 
 impl From<Problem> for Sample {
@@ -69,24 +74,16 @@ impl Samples {
 
     /// A garden whose two fluids may take long to meet, as those of a small random one hardly ever do.
     fn winding(kind: Kind, seed: u64) -> Option<Sample> {
-        let mut recipe =
-            Recipe::new(Shape::named(kind, "spiral").filter(|_| kind == Kind::Garden)?, seed % 1_000_000_000);
-        (recipe.rows, recipe.cols, recipe.sites) = (Some(24), Some(24), Some(2));
+        let shape = Shape::named(kind, "spiral").filter(|_| kind == Kind::Garden)?;
+        let mut recipe = Recipe::new(shape, seed % 1_000_000_000).size(24, 24);
+        recipe.sites = Some(2);
         Sample::of(recipe)
     }
 
-    /// The first few of `tries` small cases that `model` fails.
-    pub fn telling(
-        kind: Kind,
-        seed: u64,
-        model: &Model,
-        tries: usize,
-        stop: &Stop,
-    ) -> impl Iterator<Item = (Sample, Board)> {
-        let solved = Self::small(kind, seed)
-            .take(tries)
-            .filter_map(|sample| Some((sample.clone(), Board::solved(sample.problem, &Settings::default())?)));
-        solved.take_while(|_| stop.check().is_ok()).filter(|(_, board)| model.fails(board, stop) == Ok(true))
+    /// The first of `tries` small cases that `model` fails.
+    pub fn telling(kind: Kind, seed: u64, model: &Model, tries: usize, stop: &Stop) -> Option<Sample> {
+        let mut samples = Self::small(kind, seed).take(tries).take_while(|_| stop.check().is_ok());
+        samples.find(|sample| model.fails(&sample.solved(), stop) == Ok(true))
     }
 }
 

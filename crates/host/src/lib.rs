@@ -10,6 +10,6 @@ mod seal;
 
 pub use fingerprint::fingerprint;
 pub use lock::Lock;
-pub use output::{Output, write_new};
+pub use output::{Output, cannot_write, write_new};
 pub use replacement::{Replacement, is_forbidden};
 pub use seal::{Heading, lines_of, seal, unseal};

@@ -4,6 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
+use gridwave_base::path_name;
 use same_file::Handle;
 
 use crate::replacement::Replacement;
@@ -134,4 +135,9 @@ pub fn write_new(path: &Path, content: impl AsRef<[u8]>) -> io::Result<()> {
     file.persist_noclobber(path)
         .map(drop)
         .or_else(|_| File::create_new(path)?.write_all(content.as_ref()).inspect_err(|_| _ = fs::remove_file(path)))
+}
+
+/// Makes an error say that it came of writing `path`.
+pub fn cannot_write(path: &Path) -> impl Fn(io::Error) -> io::Error {
+    move |error| io::Error::other(format!("cannot write to {}: {error}", path_name(path)))
 }

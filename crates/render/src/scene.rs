@@ -4,8 +4,7 @@
 //! fluids and flowers are *marks*, drawn over the ground at any scale.
 
 use gridwave_base::plural;
-use gridwave_core::Thaw;
-use gridwave_core::{Bloom, Cell, Garden, Growth, Lake, Placement, Problem, Soil};
+use gridwave_core::{Bloom, Cell, Garden, Growth, Lake, Placement, Problem, Soil, Thaw};
 
 use crate::blend::{Mixtures, TileCounts, covered};
 use crate::tile::Tile;
@@ -29,19 +28,16 @@ enum Backdrop {
 }
 
 impl Scene {
+    fn new((rows, cols): (usize, usize), last_step: u32, ground: Backdrop, marks: Vec<(Cell, Tile, u32)>) -> Self {
+        Self { rows, cols, ground, marks, last_step, is_unproved: false }
+    }
+
     /// The thaw of `lake` until `day`, on which the swans meet.
     fn of_lake(lake: &Lake, day: u32) -> Self {
         let thaw = Thaw::new(lake);
         let route = thaw.route(day).unwrap_or_default().into_iter().map(|cell| (cell, Tile::Route, day));
         let marks = route.chain(lake.swans().map(|swan| (swan, Tile::Swan, 0))).collect();
-        Self {
-            rows: lake.rows(),
-            cols: lake.cols(),
-            ground: Backdrop::Lake(thaw),
-            marks,
-            last_step: day,
-            is_unproved: false,
-        }
+        Self::new((lake.rows(), lake.cols()), day, Backdrop::Lake(thaw), marks)
     }
 
     /// The way to `answer`, which for a garden is that of `placement`.
@@ -63,14 +59,7 @@ impl Scene {
         let marks = flowers
             .chain(fluids.into_iter().flat_map(|(cells, tile)| cells.iter().map(move |&cell| (cell, tile, 0))))
             .collect();
-        Self {
-            rows,
-            cols,
-            last_step: bloom.seconds(),
-            ground: Backdrop::Garden(garden.clone(), bloom),
-            marks,
-            is_unproved: false,
-        }
+        Self::new((rows, cols), bloom.seconds(), Backdrop::Garden(garden.clone(), bloom), marks)
     }
 
     /// The same, labelled as only the best placement so far.

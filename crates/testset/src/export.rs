@@ -95,15 +95,14 @@ impl Export {
             secrets = all().filter(|index| !samples.contains(index) || self.cases.len() == 1).collect();
         }
         let mut taken = HashSet::new();
-        let mut named = |folder: &str, index: usize| {
-            let stem = package::stem(&self.cases[index].0, &mut taken);
-            (index, ["in", "ans"].map(|end| format!("data/{folder}/{stem}.{end}")))
-        };
-        let placed = samples
-            .into_iter()
-            .map(|index| ("sample", index))
-            .chain(secrets.into_iter().map(|index| ("secret", index)));
-        placed.map(|(folder, index)| named(folder, index)).collect()
+        let mut named = Vec::new();
+        for (folder, indices) in [("sample", samples), ("secret", secrets)] {
+            for index in indices {
+                let stem = package::stem(&self.cases[index].0, &mut taken);
+                named.push((index, ["in", "ans"].map(|end| format!("data/{folder}/{stem}.{end}"))));
+            }
+        }
+        named
     }
 
     /// Writes the folder `target`, or a zip if its name says so. If any file is there already, nothing is written.

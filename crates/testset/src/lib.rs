@@ -9,4 +9,4 @@ mod test_set;
 
 pub use audit::{Audit, AuditReport, Catch, Section, Suspect};
 pub use export::{Export, Layout};
-pub use test_set::{TestSet, Written};
+pub use test_set::TestSet;

@@ -1,15 +1,14 @@
 //! Writing a suite of generated cases, small to large, with their answers.
 
 use std::collections::HashSet;
-use std::hash::{BuildHasher, RandomState};
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use gridwave_base::{Random, path_name};
 use gridwave_batch::Batch;
 use gridwave_cases::Inputs;
-use gridwave_core::{Problem, Reader, Recipe, Shape};
-use gridwave_host::write_new;
+use gridwave_core::{Reader, Recipe, Shape};
+use gridwave_host::{cannot_write, fingerprint, write_new};
 
 /// Other draws of a case that the folder has already.
 const ATTEMPTS: usize = 50;
@@ -29,36 +28,22 @@ pub struct TestSet<'a> {
     pub batch: &'a Batch,
 }
 
-/// A case that has been written.
-#[derive(Debug)]
-pub struct Written {
-    /// Its input file.
-    pub input: PathBuf,
-    /// Whether it was solved in time.
-    pub has_answer: bool,
-}
-
 impl TestSet<'_> {
     /// The most cases in one suite.
     pub const MOST: usize = 100_000;
 
-    /// Writes the cases in turn, and tells `each` of them. Where the sizes leave no new case, there are fewer.
-    pub fn write(&self, mut each: impl FnMut(Written)) -> io::Result<()> {
+    /// Writes the cases in turn, and tells `each` of every input and whether it was solved in time. Where the sizes leave
+    /// no new case, there are fewer.
+    pub fn write(&self, mut each: impl FnMut(&Path, bool)) -> io::Result<()> {
         let cannot = |error| io::Error::other(format!("cannot write in {}: {error}", path_name(self.folder)));
         let make = |recipe: Recipe| {
             recipe.make().map_err(|cause| io::Error::other(format!("cannot make that case: {cause}; change the sizes")))
         };
         make(self.base.in_suite(self.shapes, 0, self.count))?;
         std::fs::create_dir_all(self.folder).and_then(|()| tempfile::tempfile_in(self.folder)).map_err(cannot)?;
-        let hasher = RandomState::new();
-        let key = |problem: &Problem| hasher.hash_one(problem.to_string());
         let inputs = Inputs::find([self.folder]).list;
-        let mut known: HashSet<u64> = inputs
-            .iter()
-            .flat_map(|input| input.cases(&Reader::default()))
-            .flat_map(|case| case.problem)
-            .map(|problem| key(&problem))
-            .collect();
+        let cases = inputs.iter().flat_map(|input| input.cases(&Reader::default()));
+        let mut known: HashSet<u128> = cases.flat_map(|case| case.problem).map(fingerprint).collect();
         // A first suite is exactly its seed's, even where that draws a case twice.
         let is_first = known.is_empty();
         let (mut number, digits) = self.last_number()?;
@@ -66,7 +51,7 @@ impl TestSet<'_> {
             let mut fresh = None;
             for recipe in self.draws(index) {
                 let problem = make(recipe)?;
-                if is_first || known.insert(key(&problem)) {
+                if is_first || known.insert(fingerprint(&problem)) {
                     fresh = Some((recipe.shape, problem));
                     break;
                 }
@@ -79,9 +64,9 @@ impl TestSet<'_> {
             if self.batch.settings.stop.is_cancelled() {
                 break;
             }
-            write(&input, &problem.to_string())?;
-            answer.map_or(Ok(()), |answer| write(&output, &format!("{answer}\n")))?;
-            each(Written { input, has_answer: answer.is_some() });
+            write_new(&input, problem.to_string()).map_err(cannot_write(&input))?;
+            answer.map_or(Ok(()), |answer| write_new(&output, format!("{answer}\n"))).map_err(cannot_write(&output))?;
+            each(&input, answer.is_some());
         }
         Ok(())
     }
@@ -113,8 +98,4 @@ impl TestSet<'_> {
         }
         Ok(last)
     }
-}
-
-fn write(path: &Path, text: &str) -> io::Result<()> {
-    write_new(path, text).map_err(|error| io::Error::other(format!("cannot write {}: {error}", path_name(path))))
 }

@@ -9,7 +9,7 @@ use gridwave_base::{path_name, plural};
 use gridwave_batch::Batch;
 use gridwave_core::{Kind, Recipe, Shape};
 use gridwave_host::write_new;
-use gridwave_testset::{TestSet, Written};
+use gridwave_testset::TestSet;
 
 use crate::console;
 use crate::destination::{Destination, check_folder_name, refusal};
@@ -131,10 +131,10 @@ fn write_suite(args: &Args, session: &Session, folder: &Path, base: Recipe, shap
     let set = TestSet { folder, base, shapes, count, batch: &batch };
     session.defer_interrupts();
     let (mut bar, mut exit, mut written) = (Bar::new(session), Exit::Success, 0);
-    set.write(|Written { input, has_answer }| {
+    set.write(|input, has_answer| {
         if !has_answer {
             bar.aside(|| {
-                session.warn(format_args!("{} has no answer: out of time; raise --time-limit", path_name(&input)))
+                session.warn(format_args!("{} has no answer: out of time; raise --time-limit", path_name(input)))
             });
             exit = Exit::FoundWrong;
         }

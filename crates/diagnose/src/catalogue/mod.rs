@@ -37,24 +37,23 @@ impl Model {
 
 #[cfg(test)]
 mod tests {
-    use gridwave_core::Settings;
-
     use super::*;
     use crate::samples::Samples;
+
+    fn simulated(board: &Board, model: &Model) -> Result<Prediction, Stopped> {
+        match board.kind() {
+            Kind::Lake => lake::simulate(board, model, &Stop::default()),
+            Kind::Garden => garden::simulate(board, model, u64::MAX, &Stop::default()),
+        }
+    }
 
     #[test]
     fn every_method_is_right_where_it_makes_no_mistake() {
         for kind in [Kind::Lake, Kind::Garden] {
-            for board in Samples::small(kind, 1)
-                .take(300)
-                .filter_map(|sample| Board::solved(sample.problem, &Settings::default()))
-            {
+            for board in Samples::small(kind, 1).take(300).map(|sample| sample.solved()) {
+                let right = Ok(Prediction::Count(board.right));
                 for model in Model::faultless(kind) {
-                    let prediction = match kind {
-                        Kind::Lake => lake::simulate(&board, &model, &Stop::default()),
-                        Kind::Garden => garden::simulate(&board, &model, u64::MAX, &Stop::default()),
-                    };
-                    assert_eq!(prediction, Ok(Prediction::Count(board.right)), "{model:?} on\n{}", board.problem);
+                    assert_eq!(simulated(&board, &model), right, "{model:?} on\n{}", board.problem);
                 }
             }
         }
@@ -64,15 +63,9 @@ mod tests {
     fn shortcuts_give_what_simulating_does() {
         for kind in [Kind::Lake, Kind::Garden] {
             let (models, stop) = (Model::all(kind, 1, 10).collect::<Vec<_>>(), Stop::default());
-            for board in Samples::small(kind, 2)
-                .take(60)
-                .filter_map(|sample| Board::solved(sample.problem, &Settings::default()))
-            {
+            for board in Samples::small(kind, 2).take(60).map(|sample| sample.solved()) {
                 for model in &models {
-                    let literal = match kind {
-                        Kind::Lake => lake::simulate(&board, model, &stop),
-                        Kind::Garden => garden::simulate(&board, model, u64::MAX, &stop),
-                    };
+                    let literal = simulated(&board, model);
                     assert_eq!(model.predict(&board, &stop), literal, "{model:?} on\n{}", board.problem);
                     assert_eq!(model.fails(&board, &stop), Ok(literal != Ok(Prediction::Count(board.right))));
                 }

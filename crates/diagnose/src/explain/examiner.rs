@@ -133,7 +133,7 @@ impl<'a> Examiner<'a> {
         if !matches!(seen.symptom, Symptom::Stuck | Symptom::Slow | Symptom::Memory) {
             self.quickest = self.quickest.into_iter().chain([seen.trial.time]).min();
         }
-        let key = seen.case.board.as_ref().map(|board| fingerprint(&board.problem));
+        let key = seen.problem().map(fingerprint);
         if key.is_none_or(|key| self.by_key.insert(key, seen.clone()).is_none()) {
             // A program may also sleep, and its quickest run shows for how long.
             let least = if seen.trial.was_cut_off { seen.trial.time } else { self.quickest.unwrap_or_default() };

@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 use std::io;
 use std::time::Duration;
 
-use gridwave_core::{Kind, Settings, Stop};
+use gridwave_core::{Kind, Stop};
 
 use super::examiner::{Examiner, Ration, thinking};
 use super::observation::{Observation, Symptom};
@@ -216,7 +216,7 @@ impl Fit {
         let mended: Vec<Model> = self.models[0].mended().map(|(_, model)| model).collect();
         let mut turn = 0;
         Samples::small(kind, seed).take(1500).filter(move |sample| {
-            let Some(board) = Board::solved(sample.problem.clone(), &Settings::default()) else { return false };
+            let board = sample.solved();
             let predict = |model: &Model| model.predict(&board, stop).unwrap_or(Prediction::Lost);
             let foretold = predict(rivals[0]);
             let is_wanted = || {

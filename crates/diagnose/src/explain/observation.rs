@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use gridwave_batch::Verdict;
-use gridwave_core::Recipe;
+use gridwave_core::{Problem, Recipe};
 use gridwave_judge::Trial;
 
 use super::facts::Facts;
@@ -89,6 +89,11 @@ impl Observation {
                 (self.symptom, self.trial.verdict) = (Symptom::Passed, Verdict::Accepted);
             }
         }
+    }
+
+    /// Its case, if that is kept.
+    pub(crate) fn problem(&self) -> Option<&Problem> {
+        self.case.board.as_ref().map(|board| &board.problem)
     }
 
     /// Whether it failed by what it did, and not by going on for too long.

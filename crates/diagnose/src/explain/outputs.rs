@@ -27,8 +27,8 @@ pub(super) struct Relation {
 pub(crate) fn stuck_unread(examiner: &Examiner) -> io::Result<Option<String>> {
     let stuck =
         examiner.smallest_failure(|seen| seen.symptom == Symptom::Stuck).filter(|_| examiner.quickest.is_none());
-    let Some(board) = stuck.and_then(|seen| seen.case.board.as_ref()) else { return Ok(None) };
-    let reading = examiner.workshop.reading(examiner.program, &board.problem, &examiner.within(READING_TIME))?;
+    let Some(problem) = stuck.and_then(Observation::problem) else { return Ok(None) };
+    let reading = examiner.workshop.reading(examiner.program, problem, &examiner.within(READING_TIME))?;
     Ok((reading == InputUse::NotYet)
         .then(|| format!("after {READING_TIME:?} it had not read its standard input, which is where the case is")))
 }

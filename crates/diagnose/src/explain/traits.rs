@@ -2,12 +2,11 @@
 
 use std::io;
 
-use gridwave_core::{Kind, Recipe, Settings, Shape};
+use gridwave_core::{Kind, Problem, Recipe, Shape};
 
 use super::examiner::{Examiner, Ration};
 use super::facts::{Condition, Facts};
 use super::observation::{Observation, Symptom};
-use crate::catalogue::Board;
 use crate::samples::{Sample, Samples};
 
 const VERBS: [(Symptom, &str); 5] = [
@@ -134,10 +133,7 @@ impl Guess {
         let both = Samples::small(kind, seed)
             .zip((0..600).map(alike))
             .flat_map(|(small, alike)| alike.into_iter().chain([small]));
-        both.filter(move |sample| {
-            Board::solved(sample.problem.clone(), &Settings::default())
-                .is_some_and(|board| self.covers(&Facts::of(&board)) == inside)
-        })
+        both.filter(move |sample| self.covers(&Facts::of(&sample.solved())) == inside)
     }
 }
 
@@ -147,9 +143,8 @@ pub(super) fn test(examiner: &mut Examiner, ration: Ration) -> io::Result<Vec<Gu
     // A run that was cut short is a hang only once one has been waited for.
     let has_hang = examiner.hang.is_some() && examiner.quickest.is_some();
     for (symptom, _) in VERBS.into_iter().filter(|&(symptom, _)| symptom != Symptom::Stuck || has_hang) {
-        let smallest =
-            examiner.smallest_failure(|seen| seen.symptom == symptom).and_then(|seen| seen.case.board.as_ref());
-        let size = smallest.map_or((4, 4), |board| board.problem.size());
+        let smallest = examiner.smallest_failure(|seen| seen.symptom == symptom);
+        let size = smallest.and_then(Observation::problem).map_or((4, 4), Problem::size);
         for _ in 0..6 {
             let Some(guess) = Guess::best(symptom, &examiner.evidence) else { break };
             let mut is_tested = true;

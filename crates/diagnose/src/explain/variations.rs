@@ -101,7 +101,7 @@ impl Variation {
 
     /// What the program does on the case of `seen`, once that is changed.
     fn attempt(self, examiner: &mut Examiner, seen: &Observation) -> io::Result<Option<Observation>> {
-        let changed = seen.case.board.as_ref().and_then(|board| self.apply(&board.problem));
+        let changed = seen.problem().and_then(|problem| self.apply(problem));
         Ok(examiner.try_until(changed.map(Sample::from).into_iter().collect(), None, |_| false)?.pop())
     }
 }
@@ -160,23 +160,17 @@ fn ignores_spare_sites(examiner: &mut Examiner, failures: &[Observation]) -> io:
 
 /// The one or two cells of a small case whose change keeps the answer and makes the program pass.
 fn one_cell(examiner: &mut Examiner, shown: &Observation) -> io::Result<Option<String>> {
-    let Some((rows, cols)) = shown
-        .case
-        .board
-        .as_ref()
-        .map(|board| board.problem.size())
-        .filter(|(rows, cols)| (6..=25).contains(&(rows * cols)))
+    let Some((rows, cols)) =
+        shown.problem().map(Problem::size).filter(|(rows, cols)| (6..=25).contains(&(rows * cols)))
     else {
         return Ok(None);
     };
     let mut cells = Vec::new();
     for cell in Cell::all(rows, cols) {
         let changed = Variation::WithOneCellChanged(cell).attempt(examiner, shown)?;
-        cells.extend(
-            changed
-                .filter(|changed| !changed.fails() && changed.case.right == shown.case.right)
-                .map(|_| cell.to_string()),
-        );
+        if changed.is_some_and(|changed| !changed.fails() && changed.case.right == shown.case.right) {
+            cells.push(cell.to_string());
+        }
     }
     Ok((1..=2).contains(&cells.len()).then(|| {
         format!(

@@ -4,9 +4,8 @@ use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use gridwave_base::path_name;
 use gridwave_core::{Problem, Recipe};
-use gridwave_host::write_new;
+use gridwave_host::{cannot_write, write_new};
 use gridwave_judge::Trial;
 
 use crate::explain::Observation;
@@ -26,31 +25,25 @@ pub struct Counterexample {
 
 impl Counterexample {
     pub(crate) fn of(seen: &Observation) -> Self {
-        let problem = seen.case.board.as_ref().expect("a failing case is kept").problem.clone();
+        let problem = seen.problem().expect("a failing case is kept").clone();
         Self { problem, answer: seen.case.right, trial: seen.trial.clone(), recipe: seen.case.recipe }
     }
 
     /// Writes `counterexample.in` and `.out` in `folder`, and gives the first. Earlier ones move to the first free number.
     pub fn save(&self, folder: &Path) -> io::Result<PathBuf> {
         let newest = pair(folder, "counterexample");
-        let save = || {
-            if !self.is_in(&newest) {
-                let aside = numbered(folder).find(is_free).expect("some number is free");
-                newest
-                    .iter()
-                    .zip(aside)
-                    .filter(|(old, _)| exists(old))
-                    .try_for_each(|(old, new)| fs::rename(old, new))?;
+        if !self.is_in(&newest) {
+            let aside = numbered(folder).find(is_free).expect("some number is free");
+            for (old, new) in newest.iter().zip(aside).filter(|(old, _)| exists(old)) {
+                fs::rename(old, new).map_err(cannot_write(old))?;
             }
-            self.write(&newest)
-        };
-        save().map_err(|error| cannot_write(&newest[0], &error))
+        }
+        self.write(&newest)
     }
 
     /// Writes it under the first free number, unless an earlier one holds it.
     pub fn save_beside(&self, folder: &Path) -> io::Result<PathBuf> {
-        let paths = numbered(folder).find(|paths| is_free(paths) || self.is_in(paths)).expect("some number is free");
-        self.write(&paths).map_err(|error| cannot_write(&paths[0], &error))
+        self.write(&numbered(folder).find(|paths| is_free(paths) || self.is_in(paths)).expect("some number is free"))
     }
 
     /// Writes it in a new folder among the temporary ones.
@@ -71,7 +64,10 @@ impl Counterexample {
 
     fn write(&self, paths: &[PathBuf; 2]) -> io::Result<PathBuf> {
         if !self.is_in(paths) {
-            paths.iter().zip(self.texts()).try_for_each(|(path, text)| write_new(path, &text))?;
+            paths
+                .iter()
+                .zip(self.texts())
+                .try_for_each(|(path, text)| write_new(path, text).map_err(cannot_write(path)))?;
         }
         Ok(paths[0].clone())
     }
@@ -91,8 +87,4 @@ fn exists(path: &Path) -> bool {
 
 fn is_free(paths: &[PathBuf; 2]) -> bool {
     !paths.iter().any(|path| exists(path))
-}
-
-fn cannot_write(path: &Path, error: &io::Error) -> io::Error {
-    io::Error::other(format!("cannot write to {}: {error}", path_name(path)))
 }

@@ -89,8 +89,7 @@ pub(super) fn distinct(
         let stop = thinking();
         let seen = smallest_like(examiner, seen, |other| signature(other, fit, &stop).as_ref() == Some(&own))?;
         // An endless queue may run out of time on one run, and of memory on the next.
-        let problem = seen.case.board.as_ref().map(|board| &board.problem);
-        if faults.iter().any(|other| Some(&other.example.problem) == problem) {
+        if faults.iter().any(|other| Some(&other.example.problem) == seen.problem()) {
             continue;
         }
         let fault = describe(examiner, &seen, Some(own), fit, explanation)?;
@@ -204,11 +203,10 @@ fn stuck_in_words(examiner: &Examiner, seen: &Observation) -> String {
 
 /// A tiny case needs no memory, but a program may take much before it reads one.
 fn memory_in_words(examiner: &Examiner, seen: &Observation) -> io::Result<Option<String>> {
-    let (limit, Some(board)) = (examiner.limits.quota(examiner.kind, examiner.program).memory_kb, &seen.case.board)
-    else {
+    let limit = examiner.limits.quota(examiner.kind, examiner.program).memory_kb;
+    let (Some(ample), Some(board)) = (limit.map(|kb| (2 * kb).max(900 << 10)), &seen.case.board) else {
         return Ok(None);
     };
-    let Some(ample) = limit.map(|kb| (2 * kb).max(900 << 10)) else { return Ok(None) };
     let trial =
         examiner.ask(board, &RunLimits { memory_kb: Some(Some(ample)), ..examiner.within(Duration::from_secs(5)) })?;
     Ok(match trial.number() {

@@ -17,6 +17,12 @@ pub(super) struct Stage<'s> {
     pub(super) is_needed: bool,
 }
 
+impl<'s> Stage<'s> {
+    fn new(samples: impl Iterator<Item = Sample> + 's, is_whole: bool) -> Self {
+        Self { samples: Box::new(samples), is_whole, is_needed: false }
+    }
+}
+
 /// The stages, without end.
 pub(super) fn stages(kind: Kind, seed: u64, stop: &Stop) -> impl Iterator<Item = Stage<'_>> {
     let sides: &[usize] = match kind {
@@ -25,37 +31,22 @@ pub(super) fn stages(kind: Kind, seed: u64, stop: &Stop) -> impl Iterator<Item =
     };
     let mut random = Random::new(seed);
     (0..).flat_map(move |round| {
-        let mut of_side = |side, count| Stage {
-            samples: Box::new(Samples::new(kind, random.seed(), &[side]).take(count)),
-            is_whole: false,
-            is_needed: false,
-        };
-        let mut stages: Vec<Stage> = [of_side(3, 20)]
-            .into_iter()
-            .chain(sides.iter().map(|&side| of_side(side, 60)).collect::<Vec<_>>())
-            .collect();
-        stages.insert(
-            1,
-            Stage { samples: Box::new(telling(kind, random.seed(), stop)), is_whole: round == 0, is_needed: false },
-        );
+        let of_side = |side, count, seed| Stage::new(Samples::new(kind, seed, &[side]).take(count), false);
+        let mut stages = vec![of_side(3, 20, random.seed())];
+        stages.extend(sides.iter().map(|&side| of_side(side, 60, random.seed())));
+        stages.insert(1, Stage::new(telling(kind, random.seed(), stop), round == 0));
         if round == 0 {
-            stages.insert(
-                5,
-                Stage { samples: Box::new(awkward(kind).chain(worst(kind))), is_whole: true, is_needed: true },
-            );
+            stages.insert(5, Stage { is_needed: true, ..Stage::new(awkward(kind).chain(worst(kind)), true) });
         }
-        stages.push(Stage { samples: Box::new(extremes(kind, random.seed())), is_whole: true, is_needed: false });
+        stages.push(Stage::new(extremes(kind, random.seed()), true));
         stages
     })
 }
 
 /// For each mistake in the catalogue, a small case that catches it.
 pub(super) fn telling(kind: Kind, seed: u64, stop: &Stop) -> impl Iterator<Item = Sample> {
-    let first = move |(mistake, number)| {
-        Samples::telling(kind, seed.wrapping_add(number), &Model::of(mistake), 2000, stop)
-            .next()
-            .map(|(sample, _)| sample)
-    };
+    let first =
+        move |(mistake, number)| Samples::telling(kind, seed.wrapping_add(number), &Model::of(mistake), 2000, stop);
     Mistake::all(kind).iter().zip(0..).filter_map(first)
 }
 

@@ -1,6 +1,6 @@
 //! The extremes that a test set should reach, and a case that reaches each.
 
-use gridwave_core::{Bloom, Cell, Kind, Lake, Problem, Recipe, Shape, Thaw};
+use gridwave_core::{Bloom, Cell, Kind, Problem, Recipe, Shape, Thaw};
 use gridwave_diagnose::{Board, longest_spreading, work};
 use gridwave_search::Search;
 
@@ -92,13 +92,9 @@ impl Extreme {
     }
 }
 
-fn lake(board: &Board) -> Option<&Lake> {
-    if let Problem::Lake(lake) = &board.problem { Some(lake) } else { None }
-}
-
 /// The most cells that melt on one day, up to the day of the meeting.
 fn most_melting(board: &Board) -> usize {
-    let Some(lake) = lake(board).filter(|_| board.blocked() >= 500_000) else { return 0 };
+    let (Problem::Lake(lake), 500_000..) = (&board.problem, board.blocked()) else { return 0 };
     let (thaw, mut counts) = (Thaw::new(lake), vec![0; board.right as usize + 1]);
     Cell::all(lake.rows(), lake.cols())
         .for_each(|cell| counts.get_mut(thaw.melts_on(cell) as usize).into_iter().for_each(|count| *count += 1));
@@ -107,9 +103,8 @@ fn most_melting(board: &Board) -> usize {
 
 /// The cells that the first swan can reach on each day before the meeting, added up.
 fn searching_afresh(board: &Board) -> u64 {
-    let Some(lake) = lake(board).filter(|_| board.right * work(&board.problem) as u64 >= TOO_MUCH_WORK) else {
-        return 0;
-    };
+    let most_visits = board.right * work(&board.problem) as u64;
+    let (Problem::Lake(lake), TOO_MUCH_WORK..) = (&board.problem, most_visits) else { return 0 };
     let (rows, cols, thaw) = (lake.rows(), lake.cols(), Thaw::new(lake));
     let (mut by_day, mut is_seen, mut visits) = (vec![Vec::new(); board.right as usize], vec![false; rows * cols], 0);
     by_day[0].push(lake.swans()[0]);

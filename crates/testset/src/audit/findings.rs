@@ -68,7 +68,7 @@ impl Suspect {
 }
 
 impl AuditReport {
-    fn caught(&self, times: usize) -> impl Iterator<Item = &Suspect> {
+    pub(super) fn caught(&self, times: usize) -> impl Iterator<Item = &Suspect> {
         self.rows.iter().filter(move |row| row.catchers().count() == times)
     }
 

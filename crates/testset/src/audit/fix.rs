@@ -1,15 +1,16 @@
 //! Adding the few cases that a test set lacks.
 
+use std::cmp::Reverse;
+use std::collections::BTreeSet;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use gridwave_base::path_name;
 use gridwave_batch::Suite;
 use gridwave_cases::{Input, Inputs, sequel};
 use gridwave_core::{Kind, Problem, Recipe, Shape, Stop};
 use gridwave_diagnose::{Board, Mistake, Model, Prediction, Sample, Samples, Stress, work};
-use gridwave_host::write_new;
+use gridwave_host::{cannot_write, write_new};
 
 use super::extremes::Extreme;
 use super::{Audit, AuditReport, LARGE, Test};
@@ -52,8 +53,7 @@ impl Audit<'_> {
                 .ok_or_else(|| io::Error::other("--fix adds files to a folder: unpack or save the tests first"))?;
             for (board, [input, answer]) in new.iter().zip(names) {
                 for (path, text) in [(&input, board.problem.to_string()), (&answer, format!("{}\n", board.right))] {
-                    write_new(path, text)
-                        .map_err(|error| io::Error::other(format!("cannot write {}: {error}", path_name(path))))?;
+                    write_new(path, text).map_err(cannot_write(path))?;
                 }
                 added(&input);
             }
@@ -63,42 +63,25 @@ impl Audit<'_> {
 
     fn for_the_catalogue(&self, kind: Kind, own: &[&Test], findings: &AuditReport, seed: u64) -> Vec<Board> {
         let (settings, stop) = (&self.batch.settings, &self.batch.settings.stop);
-        let survives = |mistake: &&Mistake| {
-            findings.rows.iter().any(|row| {
-                row.name == mistake.id
-                    && row.mistake.is_some_and(|(own, _)| own == kind)
-                    && row.catchers().next().is_none()
-            })
-        };
+        let survives = |mistake: &&Mistake| findings.caught(0).any(|row| row.mistake == Some((kind, mistake.sentence)));
         let survivors: Vec<&'static Mistake> = Mistake::all(kind).iter().filter(survives).collect();
         let mut new: Vec<Board> = Vec::new();
-        for extreme in Extreme::all(kind)
-            .iter()
-            .filter(|extreme| findings.missed.iter().any(|missed| (missed.0, missed.1) == (kind, extreme.id)))
-        {
-            if !new.iter().any(extreme.is_reached) {
-                new.extend(
-                    extreme
-                        .candidates(kind, seed)
-                        .filter_map(|problem| Board::solved(problem, settings))
-                        .find(extreme.is_reached),
-                );
+        for extreme in Extreme::all(kind) {
+            if findings.missed.contains(&(kind, extreme.id, extreme.words)) && !new.iter().any(extreme.is_reached) {
+                let mut boards = extreme.candidates(kind, seed).filter_map(|problem| Board::solved(problem, settings));
+                new.extend(boards.find(extreme.is_reached));
             }
         }
         if new.is_empty() && survivors.is_empty() {
             return new;
         }
         let sizes: &[_] = if kind == Kind::Lake { &PLAIN_LAKES } else { &PLAIN_GARDENS };
-        for (&(rows, cols), turn) in sizes
-            .iter()
-            .zip(0..)
-            .skip(own.iter().filter(|test| test.problem.size().0 * test.problem.size().1 > 50).count())
-        {
+        let sizeable = own.iter().filter(|test| test.problem.size().0 * test.problem.size().1 > 50).count();
+        for (&(rows, cols), turn) in sizes.iter().zip(0..).skip(sizeable) {
             let plain = |more: u64| {
-                let mut recipe =
-                    Recipe::new(Shape::all(kind)[0], seed.wrapping_mul(1000).wrapping_add(100 * turn + more));
-                (recipe.rows, recipe.cols, recipe.sites) =
-                    (Some(rows), Some(cols), (kind == Kind::Garden).then_some(6 + turn as usize % 3));
+                let seed = seed.wrapping_mul(1000).wrapping_add(100 * turn + more);
+                let mut recipe = Recipe::new(Shape::all(kind)[0], seed).size(rows, cols);
+                recipe.sites = (kind == Kind::Garden).then_some(6 + turn as usize % 3);
                 Board::solved(Sample::of(recipe)?.problem, settings)
             };
             new.extend((0..100).filter_map(plain).find(|board| board.right > 2));
@@ -109,34 +92,24 @@ impl Audit<'_> {
         let small: Vec<Board> =
             own.iter().filter(|test| is_small(&test.problem)).take(200).map(|test| test.board()).collect();
         let mut left: Vec<Model> = survivors.iter().flat_map(|&mistake| Model::every_way(kind, mistake)).collect();
-        left.retain(|model| {
-            !small
-                .iter()
-                .chain(new.iter().filter(|board| is_small(&board.problem)))
-                .any(|board| is_answered_wrongly(model, board, stop))
-        });
-        let candidates: Vec<Board> = Samples::small(kind, seed)
-            .take(CANDIDATES)
-            .filter_map(|sample| Board::solved(sample.problem, settings))
-            .collect();
-        let caught = |board| left.iter().map(|model| is_answered_wrongly(model, board, stop)).collect::<Vec<bool>>();
-        let (table, mut is_left) = (candidates.iter().map(caught).collect::<Vec<_>>(), vec![true; left.len()]);
-        loop {
-            let gain = |index: &usize| {
-                table[*index].iter().zip(&is_left).filter(|&(&caught, &is_left)| caught && is_left).count()
-            };
-            let Some(best) = (0..table.len())
-                .max_by_key(|index| (gain(index), std::cmp::Reverse(work(&candidates[*index].problem))))
-                .filter(|best| gain(best) > 0)
-            else {
-                break;
-            };
-            is_left.iter_mut().zip(&table[best]).for_each(|(is_left, caught)| *is_left &= !caught);
-            new.push(candidates[best].clone());
+        for board in small.iter().chain(new.iter().filter(|board| is_small(&board.problem))) {
+            left.retain(|model| !is_answered_wrongly(model, board, stop));
+        }
+        // Each candidate goes with the models that it catches and that are still left.
+        let caught =
+            |board: &Board| (0..left.len()).filter(|&at| is_answered_wrongly(&left[at], board, stop)).collect();
+        let boards = Samples::small(kind, seed).take(CANDIDATES).map(|sample| sample.solved());
+        let mut candidates: Vec<(BTreeSet<usize>, Board)> = boards.map(|board| (caught(&board), board)).collect();
+        let merit = |(caught, board): &&(BTreeSet<usize>, Board)| (caught.len(), Reverse(work(&board.problem)));
+        while let Some((caught, board)) =
+            candidates.iter().filter(|(own, _)| !own.is_empty()).max_by_key(merit).cloned()
+        {
+            candidates.iter_mut().for_each(|(own, _)| *own = &*own - &caught);
+            new.push(board);
         }
         for model in survivors.into_iter().map(Model::of) {
             if !new.iter().any(|board| is_small(&board.problem) && model.fails(board, stop) == Ok(true)) {
-                new.extend(Samples::telling(kind, !seed, &model, 100_000, stop).next().map(|(_, board)| board));
+                new.extend(Samples::telling(kind, !seed, &model, 100_000, stop).map(|sample| sample.solved()));
             }
         }
         new
@@ -151,16 +124,11 @@ impl Audit<'_> {
             let Some(program) = solution.program.as_ref().ok().filter(|_| row.catchers().next().is_none()) else {
                 continue;
             };
-            let fails = |board: &Board| {
-                Ok(workshop.try_on(program, &board.problem, board.right, &limits)?.verdict.is_failure())
-            };
-            if !new
-                .iter()
-                .map(fails)
-                .find(|failed: &io::Result<bool>| !matches!(failed, Ok(false)))
-                .transpose()?
-                .unwrap_or(false)
-            {
+            let mut is_caught = false;
+            for Board { problem, right, .. } in new.iter() {
+                is_caught = is_caught || workshop.try_on(program, problem, *right, &limits)?.verdict.is_failure();
+            }
+            if !is_caught {
                 new.extend(stress.first_failure(program)?.map(|example| Board::new(example.problem, example.answer)));
             }
         }

@@ -6,12 +6,12 @@ mod findings;
 mod fix;
 
 use std::collections::{BTreeSet, HashMap};
-use std::hash::{BuildHasher, RandomState};
 use std::io;
 
 use gridwave_batch::{Batch, Event, Record, Suite, Verdict};
 use gridwave_core::{Kind, Placement, Problem};
 use gridwave_diagnose::{Board, Mistake, Model, work};
+use gridwave_host::fingerprint;
 use gridwave_judge::{Entrant, Judge, RunLimits, Workshop};
 use gridwave_runtime::{cores, pool};
 use rayon::prelude::*;
@@ -202,9 +202,9 @@ fn dispensable(tests: &[Test], mut duties: Vec<Vec<usize>>) -> BTreeSet<usize> {
 }
 
 fn duplicates(tests: &[Test]) -> Vec<Vec<String>> {
-    let (hasher, mut groups, mut places) = (RandomState::new(), Vec::<Vec<String>>::new(), HashMap::new());
+    let (mut groups, mut places) = (Vec::<Vec<String>>::new(), HashMap::new());
     for test in tests {
-        let place = *places.entry(hasher.hash_one(test.problem.to_string())).or_insert(groups.len());
+        let place = *places.entry(fingerprint(&test.problem)).or_insert(groups.len());
         groups.resize(groups.len().max(place + 1), Vec::new());
         groups[place].push(test.record.case.clone());
     }

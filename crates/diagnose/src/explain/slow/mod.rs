@@ -49,7 +49,7 @@ pub(crate) fn slowness(examiner: &Examiner, seen: &Observation) -> io::Result<Sl
     let mut leads = Vec::from_iter(outgrowing_the_size(&series));
     let has_cause = leads.iter().any(|lead| lead.has_cause);
     if case.is_tiny && !has_cause && !floods {
-        return spinning(examiner, case.board.as_ref().map(|board| &board.problem));
+        return seen.problem().map_or(Ok(Slowness::Unknown), |problem| spinning(examiner, problem));
     }
     if has_ended && !has_cause && *symptom != Symptom::Memory {
         leads.extend(match examiner.kind {
@@ -102,8 +102,7 @@ fn outgrowing_the_size(series: &[Measure]) -> Option<Lead> {
 }
 
 /// The line that keeps a program busy on a tiny case, if it does not end there.
-fn spinning(examiner: &Examiner, problem: Option<&Problem>) -> io::Result<Slowness> {
-    let Some(problem) = problem else { return Ok(Slowness::Unknown) };
+fn spinning(examiner: &Examiner, problem: &Problem) -> io::Result<Slowness> {
     let counts = examiner.workshop.count(examiner.program, problem)?.filter(|counts| counts.effort >= 1.0);
     // Of the lines that still run at the end, the rarest belongs to the loop that does not end, and not to what that calls.
     let lines = || counts.iter().flat_map(|counts| &counts.lines).filter(|(_, count)| count.times >= 100);
