@@ -21,6 +21,9 @@ use crate::words::{Digest, Spelling};
 /// An archive inside an archive is read, as a download of downloads is. Any deeper could go on for ever.
 const MOST_NESTED: usize = 2;
 
+/// A folder's [`identity`], and the name of a file in it.
+type NameInFolder = (u128, OsString);
+
 /// How a file was come by.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Reached {
@@ -56,8 +59,8 @@ pub(super) struct Walker {
     pub(super) unread: Vec<Unread>,
     /// The [`identity`] of each folder and archive that has been listed.
     listed: HashSet<u128>,
-    /// The index of each file that is an argument, once it is listed, by its folder's identity and its name.
-    named: HashMap<(u128, OsString), Option<usize>>,
+    /// The index of each file that is an argument, once it is listed.
+    named: HashMap<NameInFolder, Option<usize>>,
     stash: Stash,
 }
 
@@ -84,11 +87,12 @@ impl Visit {
 impl Walker {
     pub(super) fn of(paths: &[&Path]) -> Self {
         let (folders, files): (Vec<&Path>, Vec<&Path>) = paths.iter().partition(|path| path.is_dir());
-        let named = files.iter().map(|path| (place_of(path), None)).collect();
+        let names: Vec<NameInFolder> = files.iter().map(|path| name_in_folder(path)).collect();
+        let named = names.iter().map(|name| (name.clone(), None)).collect();
         let mut walker = Self { named, ..Self::default() };
         folders.iter().for_each(|folder| walker.add_tree(folder, Reached::Within));
-        for path in &files {
-            if let Err(error) = walker.add_named(path) {
+        for (path, own) in files.iter().zip(names) {
+            if let Err(error) = walker.add_named(path, own) {
                 walker.unread.push(Unread::new(path_name(path), error));
             }
         }
@@ -213,7 +217,7 @@ impl Walker {
         self.files.len() - 1
     }
 
-    fn add_named(&mut self, path: &Path) -> Result<(), LoadError> {
+    fn add_named(&mut self, path: &Path, own: NameInFolder) -> Result<(), LoadError> {
         let (name, folder) = (path_name(path), Visit::at(path.parent().unwrap_or(path), Reached::Named));
         if name == "-" || !fs::metadata(path)?.is_file() {
             // A pipe is read if it is the shell's. One that `*` matched may never be written to.
@@ -233,15 +237,14 @@ impl Walker {
             return Ok(());
         }
         self.walk(Visit::at(&folder.path, Reached::Beside), 1);
-        let place = place_of(path);
-        match self.named.get(&place).copied().flatten().map(|index| &mut self.files[index]) {
+        match self.named.get(&own).copied().flatten().map(|index| &mut self.files[index]) {
             Some(file) => {
                 let name = if file.reached == Reached::Beside { name } else { file.input.name.clone() };
                 (file.input, file.reached) = (Input::new(name, file.input.source().into_owned()), Reached::Named);
             }
             None => {
                 let added = self.add(name, &folder, source, 0);
-                self.named.insert(place, added);
+                self.named.insert(own, added);
             }
         }
         Ok(())
@@ -305,7 +308,7 @@ fn identity(path: &Path) -> u128 {
     fingerprint(path_name(fs::canonicalize(or_here(path)).as_deref().unwrap_or(path)))
 }
 
-fn place_of(file: &Path) -> (u128, OsString) {
+fn name_in_folder(file: &Path) -> NameInFolder {
     (identity(file.parent().unwrap_or(file)), file.file_name().unwrap_or_default().into())
 }
 
