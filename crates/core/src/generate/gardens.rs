@@ -4,7 +4,7 @@ use super::draft::{Draft, spiral};
 use crate::{Cell, Garden, Invalid, Soil};
 
 /// Says which cells are land, in reading order.
-pub(super) type Land = fn(&mut Draft) -> Vec<bool>;
+pub(super) type Terrain = fn(&mut Draft) -> Vec<bool>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Siting {
@@ -17,7 +17,7 @@ pub(super) enum Siting {
 
 impl Siting {
     /// A garden with this `land`, and with those of its [`amounts`](Self::amounts) that are `given`.
-    pub(super) fn make(self, draft: &mut Draft, land: Land, given: [Option<usize>; 3]) -> Result<Garden, Invalid> {
+    pub(super) fn make(self, draft: &mut Draft, land: Terrain, given: [Option<usize>; 3]) -> Result<Garden, Invalid> {
         let (rows, cols) = (draft.rows, draft.cols);
         let (sites, green, red) = self.amounts(draft, given);
         if sites > rows * cols {

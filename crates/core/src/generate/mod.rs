@@ -20,14 +20,14 @@ pub struct Shape {
 #[derive(Clone, Copy, Debug)]
 enum Maker {
     Lake(fn(&mut Draft) -> lakes::Made),
-    Garden(gardens::Land, Siting),
+    Garden(gardens::Terrain, Siting),
 }
 
 const fn lake(name: &'static str, make: fn(&mut Draft) -> lakes::Made, about: &'static str) -> Shape {
     Shape { name, about, maker: Maker::Lake(make) }
 }
 
-const fn garden(name: &'static str, land: gardens::Land, sites: Siting, about: &'static str) -> Shape {
+const fn garden(name: &'static str, land: gardens::Terrain, sites: Siting, about: &'static str) -> Shape {
     Shape { name, about, maker: Maker::Garden(land, sites) }
 }
 

@@ -30,12 +30,12 @@ pub(super) struct Guess {
 
 /// The cases that meet a guess's conditions, and the others: each as those with its symptom, and all.
 #[derive(Clone, Copy, Debug, Default)]
-struct Split {
+struct Separation {
     inside: [usize; 2],
     outside: [usize; 2],
 }
 
-impl Split {
+impl Separation {
     fn is_exact(self) -> bool {
         self.inside[0] == self.inside[1] && self.outside[0] == 0
     }
@@ -56,8 +56,8 @@ impl Guess {
         self.conditions.iter().all(|condition| condition.holds(facts))
     }
 
-    fn counts(&self, evidence: &[Observation]) -> Split {
-        let mut counts = Split::default();
+    fn counts(&self, evidence: &[Observation]) -> Separation {
+        let mut counts = Separation::default();
         // A run that was cut off may have been about to fail in this way too.
         let has_ended = |seen: &&Observation| {
             seen.symptom == self.symptom || !matches!(seen.symptom, Symptom::Slow | Symptom::Stuck)
@@ -112,7 +112,7 @@ impl Guess {
         })
     }
 
-    fn is_telling(&self, counts @ Split { inside, outside }: Split) -> bool {
+    fn is_telling(&self, counts @ Separation { inside, outside }: Separation) -> bool {
         let is_needed = outside[0] == 0
             && 4 * outside[1] >= inside[1]
             && (matches!(self.conditions[..], [Condition::Flag(_)]) || 2 * inside[0] >= inside[1]);
@@ -170,7 +170,7 @@ pub(super) fn statements(tested: &[Guess], examiner: &Examiner, must_be_exact: b
     let (evidence, kind) = (&examiner.evidence, examiner.kind);
     let statement = |tested: &Guess| {
         let guess = Guess::best(tested.symptom, evidence).filter(|guess| guess.is_like(tested))?;
-        let (counts @ Split { inside, outside }, facts) = (guess.counts(evidence), &evidence[0].case.facts);
+        let (counts @ Separation { inside, outside }, facts) = (guess.counts(evidence), &evidence[0].case.facts);
         (counts.is_exact() || !must_be_exact).then_some(())?;
         let verb = VERBS.iter().find(|(symptom, _)| *symptom == guess.symptom)?.1;
         if guess.conditions.is_empty() {
