@@ -49,14 +49,18 @@ impl Annealing {
         self.hopeless_set_up.is_some()
     }
 
-    /// Whether it is its turn after the warm-up. The run has been `busy` for so long, has `spent` so much of that on the
+    /// Whether it gets a `slice` of time after the warm-up. The run has been `busy` for so long, has `spent` so much of that on the
     /// local search, and has `done` this share of its exact search.
-    pub(super) fn is_due(&self, [busy, spent]: [Duration; 2], done: f64) -> bool {
+    pub(super) fn is_due(&self, [busy, spent]: [Duration; 2], slice: Duration, done: f64) -> bool {
         let [busy, spent, until_gain] = [busy, spent, self.spent_until_gain].map(|time| time.as_secs_f64());
         let exact = busy - spent;
         match self.hopeless_set_up {
             Some(set_up) => exact + set_up > HOPELESS_SHARE * busy,
-            None => spent < (4.0 * until_gain + 0.5).min(exact).min(MOST_SHARE * exact / done).max(LEAST_SHARE * busy),
+            None => {
+                let allowed =
+                    (4.0 * until_gain + 0.5).min(exact).min(MOST_SHARE * exact / done).max(LEAST_SHARE * busy);
+                spent + slice.as_secs_f64() < allowed
+            }
         }
     }
 

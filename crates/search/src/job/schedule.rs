@@ -208,7 +208,7 @@ impl SearchJob {
             (Some(annealing), _) if is_warming_up => {
                 Some((Step::WarmUp(annealing.next(crew, self.plan.slice())), None))
             }
-            (Some(annealing), _) if can_gain && annealing.is_due(times, done) => {
+            (Some(annealing), _) if can_gain && annealing.is_due(times, self.plan.slice(), done) => {
                 Some((Step::Anneal(annealing.next(crew, self.plan.slice())), None))
             }
             (_, Tables::Missing) => Some(prepare),

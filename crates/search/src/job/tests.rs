@@ -97,6 +97,19 @@ fn many_threads_share_one_warm_up_while_one_begins_the_tables() {
 }
 
 #[test]
+fn a_tiny_garden_gets_no_local_search() {
+    let garden = garden("open", [5, 2, 1]);
+    let (mut job, mut now) = (Search::new(&garden).job(), Duration::ZERO);
+    while let Some(mut piece) = job.next(Worker { role: Role::Caller, crew: 1 }) {
+        assert!(matches!(piece.order.step, Step::Prepare { .. } | Step::Search));
+        piece.run();
+        now += Duration::from_micros(10);
+        job.finish(piece, now - Duration::from_micros(10)..now);
+    }
+    assert!(job.is_over());
+}
+
+#[test]
 fn only_the_time_in_which_a_piece_was_out_counts() {
     let garden = garden("open", [40, 5, 5]);
     let mut job = new_job(&garden, Objective::default());
