@@ -171,12 +171,16 @@ impl Plan {
 
     /// The most parts that `tasks` are worth cutting into. With more, starting a part would cost a fair share of searching it.
     pub fn most_parts(&self, tasks: &[Task]) -> usize {
-        let placements = Task::count(&self.sizes, tasks).to_f64();
         let at_once = self.tables().map_or(1, |_| self.sizes.colourings.min(512));
-        let simulations = placements / (at_once * self.sizes.placements_per_colouring()) as f64;
         // A tree rules out nearly all of its subsets.
         let least_work = if self.tables().is_some_and(Tables::has_tree) { 5e9 } else { 2e7 };
-        (simulations * (self.cells() + 2500) as f64 / least_work) as usize
+        let parts =
+            |colourings: f64| (colourings / at_once as f64 * (self.cells() + 2500) as f64 / least_work) as usize;
+        // For a tiny garden, counting would be much of the work.
+        if parts(self.sizes.all_colourings() as f64) == 0 {
+            return 0;
+        }
+        parts(Task::count(&self.sizes, tasks).to_f64() / self.sizes.placements_per_colouring() as f64)
     }
 
     /// How long a piece of work should take: short, but well above the cost of starting one.

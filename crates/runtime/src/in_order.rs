@@ -43,6 +43,8 @@ pub struct InOrder<'a, S: Iterator, T> {
     /// Those that have more items, and that no piece is reading, by the place of their next.
     sources: BTreeMap<Place, S>,
     unworked: VecDeque<(Place, S::Item)>,
+    /// The items that were read in the last whole slice.
+    read_at_once: usize,
     /// The place of the next result, and the later ones that are there, each with the place of the one after it.
     awaited: Place,
     early: BTreeMap<Place, (T, Place)>,
@@ -74,7 +76,7 @@ impl<'a, S: Iterator<Item: Item>, T> InOrder<'a, S, T> {
     /// Does `work` on every item of so many `sources`, which `open` gives.
     pub fn new(sources: usize, open: &'a (dyn Fn(usize) -> S + Sync), work: &'a (dyn Fn(S::Item) -> T + Sync)) -> Self {
         let (unopened, (sources, unworked, awaited, early, ready, done)) = (0..sources, Default::default());
-        Self { open, work, unopened, sources, unworked, awaited, early, ready, done }
+        Self { open, work, unopened, sources, unworked, read_at_once: 1, awaited, early, ready, done }
     }
 
     /// A backlog of later sources must not hold up the one that is awaited.
@@ -98,10 +100,10 @@ impl<'a, S: Iterator<Item: Item> + Send, T: Send> Job for InOrder<'a, S, T> {
         let mut piece = Items { open: self.open, work: self.work, reading, unworked, results, done: 0.0 };
         let next_read = self.sources.keys().next().filter(|&&place| self.has_room_for(place));
         // Only one piece can read a source, so that goes on before the others run out of items.
-        if next_read.is_some() && self.unworked.len() < crew {
+        if next_read.is_some() && self.unworked.len() < crew * self.read_at_once {
             piece.reading = self.sources.pop_first().map(|(place, source)| (place, Some(source)));
         } else if !self.unworked.is_empty() {
-            piece.unworked = self.unworked.drain(..self.unworked.len().div_ceil(crew)).collect();
+            piece.unworked = self.unworked.drain(..self.unworked.len().div_ceil(crew).min(self.read_at_once)).collect();
         } else {
             self.has_room_for((self.unopened.start, 0)).then_some(())?;
             piece.reading = Some(((self.unopened.next()?, 0), None));
@@ -110,9 +112,15 @@ impl<'a, S: Iterator<Item: Item> + Send, T: Send> Job for InOrder<'a, S, T> {
     }
 
     fn finish(&mut self, Items { reading, unworked, results, done, .. }: Self::Piece, _: Range<Duration>) {
-        self.sources.extend(reading.and_then(|(place, source)| Some((place, source?))));
-        for item in unworked {
-            self.unworked.insert(self.unworked.partition_point(|earlier| earlier.0 < item.0), item);
+        if let Some((place, Some(source))) = reading {
+            self.sources.insert(place, source);
+            self.read_at_once = unworked.len();
+        }
+        // What a piece did not come to is earlier than what waits, unless it has just been read.
+        if unworked.front().zip(self.unworked.front()).is_some_and(|(back, waiting)| back.0 < waiting.0) {
+            unworked.into_iter().rev().for_each(|item| self.unworked.push_front(item));
+        } else {
+            self.unworked.extend(unworked);
         }
         for (place, result) in results {
             if place != self.awaited {

@@ -26,17 +26,27 @@ impl Land {
 
         for start in stride..soil.len() - stride {
             let mut at = start;
-            while soil[at] == Soil::Land && around(at).iter().filter(|&&next| soil[next] != Soil::Lake).count() < 2 {
+            while (soil[at] == Soil::Land) & (around(at).iter().filter(|&&next| soil[next] != Soil::Lake).count() < 2) {
                 soil[at] = Soil::Lake;
                 at = around(at).into_iter().find(|&next| soil[next] != Soil::Lake).unwrap_or(at);
             }
         }
 
-        let kept: Vec<usize> = (0..soil.len()).filter(|&at| soil[at] != Soil::Lake).collect();
-        let mut numbers = vec![kept.len() as u32; soil.len()];
-        kept.iter().zip(0..).for_each(|(&at, number)| numbers[at] = number);
+        let cells = soil.iter().filter(|&&soil| soil != Soil::Lake).count() as u32;
+        let mut next = 0;
+        let number = |&soil: &Soil| {
+            next += u32::from(soil != Soil::Lake);
+            if soil == Soil::Lake { cells } else { next - 1 }
+        };
+        let numbers: Vec<u32> = soil.iter().map(number).collect();
+        // Lakes write to one place past the end, which spares a branch that would be a coin toss.
+        let mut neighbours = vec![[0; 4]; cells as usize + 1];
+        for at in stride..soil.len() - stride {
+            neighbours[numbers[at] as usize] = around(at).map(|next| numbers[next]);
+        }
+        neighbours.pop();
         Self {
-            neighbours: kept.iter().map(|&at| around(at).map(|next| numbers[next])).collect(),
+            neighbours,
             sites: garden.sites().iter().map(|&site| numbers[index(site)]).collect(),
             on_dark_square: garden.sites().iter().map(|site| (site.row + site.col) % 2 == 1).collect(),
         }

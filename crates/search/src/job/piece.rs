@@ -72,7 +72,7 @@ impl SearchPiece {
 impl Piece for SearchPiece {
     fn run(&mut self) {
         let Self { plan, stop, threads, order: Order { step, tasks, best, work }, .. } = self;
-        let mut pace = Pace::lasting(self.slice);
+        let pace = || Pace::lasting(self.slice);
         match step {
             Step::Cut(shard, split) => *split = cut(plan, *shard, tasks, *threads, stop),
             Step::Prepare { spreads, has_bounds } => {
@@ -81,10 +81,10 @@ impl Piece for SearchPiece {
                     *tasks = parts;
                 }
             }
-            Step::WarmUp(anneal) | Step::Anneal(anneal) => *work = plan.anneal(anneal, best, &mut pace, stop),
+            Step::WarmUp(anneal) | Step::Anneal(anneal) => *work = plan.anneal(anneal, best, &mut pace(), stop),
             Step::Search => {
                 let before = Task::count(&plan.sizes, &*tasks);
-                *work = plan.prove(tasks, best, &mut pace);
+                *work = plan.prove(tasks, best, &mut pace());
                 self.decided = &before - &Task::count(&plan.sizes, &*tasks);
             }
         }
