@@ -1,5 +1,7 @@
 //! The number of ways to choose sites and colours.
 
+use std::cell::RefCell;
+
 use num_bigint::BigUint;
 
 use crate::Count;
@@ -16,18 +18,25 @@ pub struct Choice {
 impl Choice {
     /// The ways of all `choices` together.
     ///
-    /// Each count is made from the one before it, so that many similar choices cost little more than one.
+    /// Each count is made from the one that this thread made before it, so that many similar choices cost little more than
+    /// one. From nothing, a count for 20,000 fluids takes a tenth of a second.
     pub fn sum(choices: impl IntoIterator<Item = Self>) -> Count {
-        let (mut sum, mut ways, mut last) = (BigUint::ZERO, BigUint::from(1u8), Self::default());
+        thread_local! {
+            static LAST: RefCell<(Choice, BigUint)> = (Choice::default(), 1u8.into()).into();
+        }
+        let mut sum = BigUint::ZERO;
         for next in choices {
-            let nearest_with_one_way = Self { sites: without_fewer(next.sites), colours: without_fewer(next.colours) };
-            if nearest_with_one_way.steps_to(next) < last.steps_to(next) {
-                (last, ways) = (nearest_with_one_way, 1u8.into());
-            }
-            step(&mut ways, last.sites, next.sites);
-            step(&mut ways, last.colours, next.colours);
-            sum += &ways;
-            last = next;
+            LAST.with_borrow_mut(|(last, ways)| {
+                let nearest_with_one_way =
+                    Self { sites: without_fewer(next.sites), colours: without_fewer(next.colours) };
+                if nearest_with_one_way.steps_to(next) < last.steps_to(next) {
+                    (*last, *ways) = (nearest_with_one_way, 1u8.into());
+                }
+                step(ways, last.sites, next.sites);
+                step(ways, last.colours, next.colours);
+                sum += &*ways;
+                *last = next;
+            });
         }
         Count(sum)
     }

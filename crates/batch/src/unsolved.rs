@@ -44,9 +44,11 @@ pub(crate) struct Saver<'j> {
 impl Saver<'_> {
     /// Writes the findings `so_far` to the journal, and to the store if that is due. They have taken this `time` in all.
     pub(crate) fn save(&mut self, so_far: &Findings, time: Duration) {
-        if !so_far.is_finished() {
-            self.keeper.save_now_and_then(so_far);
-        }
+        self.keeper.save_now_and_then(so_far);
+        self.note(so_far, time);
+    }
+
+    fn note(&self, so_far: &Findings, time: Duration) {
         if let Some((journal, case)) = self.journal {
             journal.note(case, &Attempt::of_search(so_far, time, Some(self.keeper.name())));
         }
@@ -111,9 +113,9 @@ impl<'j> Unsolved<'j> {
         Some(saved)
     }
 
-    /// Saves the findings of its garden `so_far`.
-    pub(crate) fn note(&mut self, so_far: &Findings) {
-        self.saver.iter_mut().for_each(|saver| saver.save(so_far, self.spent));
+    /// Writes the findings of its garden `so_far` to the journal.
+    pub(crate) fn note(&self, so_far: &Findings) {
+        self.saver.iter().for_each(|saver| saver.note(so_far, self.spent));
     }
 
     /// Whether a garden whose answer lies within these `bounds` is to get no more time.

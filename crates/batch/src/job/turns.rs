@@ -206,7 +206,7 @@ impl<'j> Turns<'j> {
     /// Ends a turn that is due to end, or any that can if the run `is_stopped`.
     fn close(&mut self, is_stopped: bool) -> Option<TurnPiece<'j>> {
         let is_due = |_: &Position, turn: &mut Turn| turn.pieces_out == 0 && (is_stopped || turn.ending.is_some());
-        let (_, Turn { mut hard, search, ending, .. }) = self.in_hand.extract_if(.., is_due).next()?;
+        let (_, Turn { hard, search, ending, .. }) = self.in_hand.extract_if(.., is_due).next()?;
         let (room, bytes, most_kept) = (self.room, hard.bytes, (self.batch.memory_budget() / 4).min(MOST_KEPT));
         Some(chore(move || {
             if !is_stopped && ending == Some(false) {

@@ -60,7 +60,7 @@ impl WaitingRoom {
     }
 
     /// Takes a case after a turn whose search is gone, with its `findings`. It has its row, if it needs no other turn.
-    pub(super) fn after<'j>(&self, mut case: Unsolved<'j>, findings: Findings) -> io::Result<Fate<'j>> {
+    pub(super) fn after<'j>(&self, case: Unsolved<'j>, findings: Findings) -> io::Result<Fate<'j>> {
         case.note(&findings);
         if findings.is_finished() || case.has_had_enough([findings.flowers(), findings.upper_bound()]) {
             return Ok(Fate::Done(case.conclude_search(findings)));
@@ -76,9 +76,8 @@ impl WaitingRoom {
         if self.kept.try_update(Relaxed, Relaxed, |kept| Some(kept + own).filter(|&all| all <= bytes)).is_err() {
             return self.after(hard.case, findings);
         }
-        let mut waiting = Waiting { hard, search: Kept::InMemory(search, own) };
-        waiting.hard.case.note(&findings);
-        Ok(Fate::Waits(waiting.into()))
+        hard.case.note(&findings);
+        Ok(Fate::Waits(Waiting { hard, search: Kept::InMemory(search, own) }.into()))
     }
 
     /// Gives a garden its search again.

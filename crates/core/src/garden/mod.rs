@@ -31,8 +31,8 @@ pub struct Garden {
     cols: usize,
     green: usize,
     red: usize,
-    soil: Arc<[Soil]>,
-    sites: Arc<[Cell]>,
+    soil: Arc<Vec<Soil>>,
+    sites: Arc<Vec<Cell>>,
 }
 
 impl Garden {
@@ -51,8 +51,8 @@ impl Garden {
         if green == 0 || red == 0 {
             return Err(Invalid::NoFluid);
         }
-        let at_sites = soil.iter().enumerate().filter(|&(_, &soil)| soil == Soil::Site);
-        let sites: Vec<Cell> = at_sites.map(|(index, _)| Cell::new(index / cols, index % cols)).collect();
+        let mut sites = Vec::with_capacity(soil.iter().filter(|&&soil| soil == Soil::Site).count());
+        sites.extend(Cell::all(rows, cols).zip(&soil).filter(|&(_, &soil)| soil == Soil::Site).map(|(cell, _)| cell));
         let fluids = green.saturating_add(red);
         if fluids > sites.len() {
             return Err(Invalid::TooFewSites { fluids, sites: sites.len() });
@@ -104,12 +104,11 @@ impl Garden {
 impl fmt::Display for Garden {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "{} {} {} {}", self.rows, self.cols, self.green, self.red)?;
-        let mut line = String::with_capacity(2 * self.cols);
+        let mut line = vec![b' '; 2 * self.cols];
+        line[2 * self.cols - 1] = b'\n';
         for row in self.soil.chunks(self.cols) {
-            line.clear();
-            line.extend(row.iter().flat_map(|&soil| [char::from(b'0' + soil as u8), ' ']));
-            line.replace_range(line.len() - 1.., "\n");
-            f.write_str(&line)?;
+            line.as_chunks_mut().0.iter_mut().zip(row).for_each(|([digit, _], &soil)| *digit = b'0' + soil as u8);
+            f.write_str(str::from_utf8(&line).expect("digits and spaces are text"))?;
         }
         Ok(())
     }
