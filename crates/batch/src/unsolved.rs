@@ -81,6 +81,11 @@ impl<'j> Unsolved<'j> {
         }
     }
 
+    /// That of its record.
+    pub(crate) fn position(&self) -> (usize, usize) {
+        self.done.record.position()
+    }
+
     fn fingerprint(&self) -> u128 {
         self.done.record.fingerprint.expect("a valid case has one wherever there is a journal")
     }
@@ -116,6 +121,11 @@ impl<'j> Unsolved<'j> {
     /// Writes the findings of its garden `so_far` to the journal.
     pub(crate) fn note(&self, so_far: &Findings) {
         self.saver.iter().for_each(|saver| saver.note(so_far, self.spent));
+    }
+
+    /// Whether a garden with these findings `so_far` is to have another turn.
+    pub(crate) fn needs_more(&self, so_far: &Findings) -> bool {
+        !so_far.is_finished() && !self.has_had_enough([so_far.flowers(), so_far.upper_bound()])
     }
 
     /// Whether a garden whose answer lies within these `bounds` is to get no more time.

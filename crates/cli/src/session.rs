@@ -18,7 +18,7 @@ pub(crate) struct Session {
     /// The default engine, stopped by Ctrl-C.
     pub(crate) settings: Settings,
     pub(crate) quiet: bool,
-    is_fresh: bool,
+    pub(crate) is_fresh: bool,
     pub(crate) store: Arc<Store>,
     pub(crate) earlier: EarlierOutputs,
     /// While there is nothing to save, Ctrl-C ends the program at once, even in a blocked read.

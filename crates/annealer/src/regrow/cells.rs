@@ -5,7 +5,7 @@
 
 use gridwave_core::{Cell, Garden, Soil, Stop};
 
-use super::{Change, NONE};
+use super::change::{Change, NONE};
 
 /// A cell's state is four times the second at which fluid came, plus the fluids. With both, it passes nothing on.
 const BOTH: u32 = 3;

@@ -7,7 +7,7 @@ use fearless_simd::{Level, prelude::*, u64x8};
 use gridwave_base::dispatch;
 use gridwave_core::{Cell, Garden, Soil, Stop};
 
-use super::{Change, GREEN, NONE, RED};
+use super::change::{Change, GREEN, NONE, RED};
 
 /// A frame has three planes: the cells that are still free, and those that each colour has just taken.
 const FREE: usize = 0;

@@ -3,25 +3,15 @@
 //! A move that is stopped gives nothing, and leaves the growth of no further use.
 
 mod cells;
+mod change;
 mod frames;
 
 use fearless_simd::Level;
-use gridwave_core::{Cell, Garden, Stop};
+use gridwave_core::{Garden, Stop};
 
 use cells::Cells;
+use change::{Change, GREEN, NONE, RED};
 use frames::Frames;
-
-/// What a site holds.
-const NONE: u8 = 0;
-const GREEN: u8 = 1;
-const RED: u8 = 2;
-
-/// Of two changes to one cell, the later counts.
-#[derive(Clone, Copy, Debug)]
-struct Change {
-    cell: Cell,
-    fluid: u8,
-}
 
 #[derive(Debug)]
 enum Method {

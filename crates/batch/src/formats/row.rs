@@ -153,7 +153,7 @@ pub(super) fn to_cells(from_one: &[[usize; 2]]) -> Vec<Cell> {
 mod by_name {
     use serde::{Deserialize, Deserializer, Serializer, de::Error};
 
-    use super::Verdict;
+    use crate::record::Verdict;
 
     pub(super) fn serialize<S: Serializer>(verdict: &Verdict, to: S) -> Result<S::Ok, S::Error> {
         to.collect_str(verdict)

@@ -86,9 +86,12 @@ impl<'j> Bundles<'j> {
         self.held[0] < READ_AHEAD[0] && self.held[1] < READ_AHEAD[1]
     }
 
-    pub(super) fn add(&mut self, case: Box<Bundled<'j>>) {
+    /// Gives its position.
+    pub(super) fn add(&mut self, case: Box<Bundled<'j>>) -> Position {
         self.held = [self.held[0] + 1, self.held[1] + cells(&case.1)];
-        self.waiting.insert(case.0.done.record.position(), case);
+        let position = case.0.position();
+        self.waiting.insert(position, case);
+        position
     }
 
     /// A fair share for one of a `crew`. `limits` are the time for any case, and that for a garden.
@@ -108,7 +111,7 @@ impl<'j> Bundles<'j> {
         for (mut case, problem) in bundle.cases {
             self.held = [self.held[0] - 1, self.held[1] - cells(&problem)];
             match attempts.next().flatten().map(|attempt| (attempt.saved(), attempt)) {
-                None => self.add((case, problem).into()),
+                None => _ = self.add((case, problem).into()),
                 Some((None, attempt)) => fates.push(Ok(Fate::Done(case.finish(&problem, attempt)))),
                 Some((Some(saved), attempt)) => {
                     case.spent += attempt.time();

@@ -36,8 +36,11 @@ impl<'j> FirstPass<'j> {
         let fate = match (&problem, saved) {
             // One that an earlier run has begun has had its first turn.
             (Problem::Garden(garden), Some(saved)) => {
-                let so_far = case.search(garden, Some(*saved)).so_far();
-                self.room.after(case, so_far)?
+                let so_far = case.search(garden, Some((*saved).clone())).so_far();
+                match case.needs_more(&so_far) {
+                    true => self.room.admit(case, garden, Some(*saved))?,
+                    false => self.room.after(case, so_far)?,
+                }
             }
             (Problem::Garden(garden), None) if case.search(garden, None).likely_time() > self.time / 2 => {
                 self.room.admit(case, garden, None)?

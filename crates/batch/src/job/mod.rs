@@ -7,6 +7,7 @@ mod bundles;
 mod first_pass;
 mod rows;
 mod shelf;
+mod solve;
 mod suite_job;
 #[cfg(test)]
 mod tests;
@@ -14,4 +15,4 @@ mod turns;
 mod waiting;
 
 pub(crate) use bundles::BundleOrder;
-pub(crate) use suite_job::solve;
+pub(crate) use solve::solve;

@@ -1,65 +1,22 @@
-//! The job itself, and running it on threads or on a cluster.
+//! The job itself: it hands out the pieces of the first pass, of bundles and of turns.
 
 use std::io;
 use std::ops::Range;
 use std::time::Duration;
 
 use gridwave_host::{seal, unseal};
-use gridwave_runtime::{
-    Briefing, ClusterError, InOrder, Items, Job, News, Piece, Portable, Role, Threads, Worker, cores, drive,
-};
+use gridwave_runtime::{Briefing, InOrder, Items, Job, Piece, Portable, Role, Worker};
 use gridwave_search::{Brief, SearchJob};
 
 use super::bundles::{Bundle, Bundles};
 use super::first_pass::{FirstPass, Passed};
-use super::rows::{Place, Rows};
+use super::rows::Place;
 use super::turns::{TurnPiece, Turns};
-use super::waiting::{Fate, WaitingRoom};
+use super::waiting::Fate;
 use crate::batch::Batch;
 use crate::done::Done;
-use crate::event::{Event, Progress, Standing};
-use crate::intake::{Intake, Opened};
-
-/// The time that a cheap garden gets as it is read: the least, the most on threads, and the most on a cluster, where a turn
-/// of its own costs more.
-const CHEAP: [Duration; 3] = [Duration::from_millis(4), Duration::from_millis(100), Duration::from_millis(500)];
-
-/// Solves the cases of `intake`, and gives `each` their rows in order.
-pub(crate) fn solve(intake: &Intake, mut each: impl FnMut(Event<Done>) -> io::Result<()>) -> Result<(), ClusterError> {
-    let (batch, inputs, room) = (intake.batch, intake.suite.0.list.len(), WaitingRoom::default());
-    let (cluster, is_remote) = (batch.cluster.as_ref(), batch.cluster.is_some());
-    let crew = cluster.map_or_else(|| cores(batch.jobs), |cluster| cluster.size());
-    let time = batch.fair_share(inputs, crew).clamp(CHEAP[0], CHEAP[1 + usize::from(is_remote)]);
-    let first_pass = FirstPass { intake, room: &room, time, is_remote };
-    let (open, take) = (|index| intake.open(index), |case| first_pass.take(case));
-    let (mut job, mut rows) = (SuiteJob::new(&first_pass, InOrder::new(inputs, &open, &take)), Rows::default());
-    let mut tell = |news: News<Report>| match news {
-        News::Report(Report { places, late, in_hand, progress, failure }, workers) => {
-            failure.map_or(Ok(()), Err)?;
-            rows.add(places, late, |done| each(Event::Finished(done)))?;
-            each(Event::InHand(in_hand))?;
-            each(Event::Progress(Progress { workers: is_remote.then_some(workers), ..progress }))
-        }
-        News::Ready(threads) => each(Event::Ready(threads)),
-        News::Trouble(words) => each(Event::Trouble(words.into())),
-    };
-    let driven = cluster.map_or(Ok(()), |cluster| {
-        // A driver cannot wait for this later.
-        intake.pair_with_the_table();
-        let driven = drive(cluster, &mut job, &mut tell);
-        job.leave_the_cluster();
-        driven
-    });
-    // After a cluster, what is left needs nothing but its rows.
-    let threads = if is_remote { Threads::new(batch.jobs) } else { Threads::start(batch.jobs)? };
-    let outcome = driven.and_then(|()| Ok(threads.run(&mut job, |report| tell(News::Report(report, 0)))?));
-    if outcome.is_err() {
-        // This saves the searches.
-        (job.reading, job.turns.is_abandoned) = (None, true);
-        threads.run(&mut job, |_| Ok(()))?;
-    }
-    outcome
-}
+use crate::event::{Progress, Standing};
+use crate::intake::Opened;
 
 pub(super) type Reading<'j> = InOrder<'j, Opened<'j>, io::Result<Passed<'j>>>;
 
@@ -89,7 +46,7 @@ pub(super) struct Report {
     pub(super) late: Vec<Done>,
     pub(super) in_hand: Vec<Standing>,
     pub(super) progress: Progress,
-    failure: Option<io::Error>,
+    pub(super) failure: Option<io::Error>,
 }
 
 impl<'j> SuiteJob<'j> {
@@ -100,7 +57,13 @@ impl<'j> SuiteJob<'j> {
         Self { batch, first_pass, reading: Some(reading), bundles, for_bundles, turns, late, progress, failure }
     }
 
-    fn leave_the_cluster(&mut self) {
+    /// Reads no more, and only saves the searches that it has. No piece may be out.
+    pub(super) fn abandon(&mut self) {
+        (self.reading, self.turns.is_abandoned) = (None, true);
+    }
+
+    /// From now on, what is left needs nothing but its rows. No piece may be out.
+    pub(super) fn leave_the_cluster(&mut self) {
         self.turns.is_local = true;
         std::mem::take(&mut self.bundles).dismiss().for_each(|fate| self.take_late(Ok(fate)));
     }
@@ -112,29 +75,21 @@ impl<'j> SuiteJob<'j> {
                 self.progress.done += done.share;
                 self.late.push(done);
             }
-            Ok(Fate::Waits(waiting)) => self.turns.add(waiting),
+            Ok(Fate::Waits(waiting)) => _ = self.turns.add(waiting),
             Err(failure) => self.failure = Some(failure),
         }
     }
 
     /// Takes the next case of the suite from the first pass.
     fn place(&mut self, passed: Passed<'j>) -> Place<Done> {
-        let position = match &passed {
-            Passed::Here(Fate::Done(done)) => done,
-            Passed::Here(Fate::Waits(waiting)) => &waiting.hard.case.done,
-            Passed::ForBundle(case) => &case.0.done,
-        }
-        .record
-        .position();
         match passed {
             Passed::Here(Fate::Done(done)) => {
                 self.progress.done += done.share;
-                return Place::Filled(done);
+                Place::Filled(done)
             }
-            Passed::Here(Fate::Waits(waiting)) => self.turns.add(waiting),
-            Passed::ForBundle(case) => self.bundles.add(case),
+            Passed::Here(Fate::Waits(waiting)) => Place::Open(self.turns.add(waiting)),
+            Passed::ForBundle(case) => Place::Open(self.bundles.add(case)),
         }
-        Place::Open(position)
     }
 }
 

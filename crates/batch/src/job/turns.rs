@@ -30,17 +30,17 @@ pub(super) enum TurnPiece<'j> {
     /// With the position of its garden.
     Search(Position, SearchPiece),
     /// Work that stays on this machine, and then what it came to.
-    Chore(Option<Box<dyn FnOnce() -> Chored<'j> + Send + 'j>>, Option<Chored<'j>>),
+    Chore(Option<Box<dyn FnOnce() -> ChoreResult<'j> + Send + 'j>>, Option<ChoreResult<'j>>),
 }
 
-pub(super) enum Chored<'j> {
+pub(super) enum ChoreResult<'j> {
     Opened(io::Result<(Hard<'j>, Box<SearchJob>)>),
     Saved(Position, Box<Saver<'j>>),
     /// With the memory that its turn had, if it had one.
     Closed(Option<usize>, io::Result<Fate<'j>>),
 }
 
-fn chore<'j>(work: impl FnOnce() -> Chored<'j> + Send + 'j) -> TurnPiece<'j> {
+fn chore<'j>(work: impl FnOnce() -> ChoreResult<'j> + Send + 'j) -> TurnPiece<'j> {
     TurnPiece::Chore(Some(Box::new(work)), None)
 }
 
@@ -51,8 +51,16 @@ struct Turn<'j> {
     /// What its garden had had when it began, and when it was last saved.
     began: Duration,
     saved: Duration,
-    /// Whether it is to end when its pieces are back, and if so whether it is its garden's last.
-    ending: Option<bool>,
+    /// Why it is to end when its pieces are back, if it is.
+    ending: Option<Reason>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Reason {
+    /// Its garden is to get no more time.
+    Last,
+    /// Another garden has had less.
+    Yields,
 }
 
 pub(super) struct Turns<'j> {
@@ -96,11 +104,14 @@ impl<'j> Turns<'j> {
         self.unfinished
     }
 
-    pub(super) fn add(&mut self, waiting: Box<Waiting<'j>>) {
+    /// Gives its position.
+    pub(super) fn add(&mut self, waiting: Box<Waiting<'j>>) -> Position {
         let Hard { case, likely_time, .. } = &waiting.hard;
         self.unfinished += 1;
         self.waiting_seconds += case.time_left().unwrap_or_default().as_secs_f64();
-        self.waiting.insert((case.spent, *likely_time, case.done.record.position()), waiting);
+        let rank = (case.spent, *likely_time, case.position());
+        self.waiting.insert(rank, waiting);
+        rank.2
     }
 
     pub(super) fn search_at(&mut self, position: Position) -> &mut SearchJob {
@@ -162,7 +173,7 @@ impl<'j> Turns<'j> {
         wanted.into_iter().find_map(|(&position, turn)| {
             let piece = turn.search.next(worker);
             turn.pieces_out += usize::from(piece.is_some());
-            turn.ending = (piece.is_none() && turn.search.is_over()).then_some(true);
+            turn.ending = (piece.is_none() && turn.search.is_over()).then_some(Reason::Last);
             Some(TurnPiece::Search(position, piece?))
         })
     }
@@ -179,7 +190,7 @@ impl<'j> Turns<'j> {
         let waiting = self.take_waiting()?;
         (self.open, self.bytes) = (self.open + 1, self.bytes + bytes);
         Some(chore(move || {
-            Chored::Opened(room.call(*waiting).map(|(hard, mut search)| {
+            ChoreResult::Opened(room.call(*waiting).map(|(hard, mut search)| {
                 if is_local {
                     search.stop_at(hard.case.settings().stop);
                 }
@@ -199,7 +210,7 @@ impl<'j> Turns<'j> {
         (turn.saved, turn.pieces_out) = (spent, turn.pieces_out + 1);
         Some(chore(move || {
             saver.save(&snapshot.findings(&garden), spent);
-            Chored::Saved(position, saver)
+            ChoreResult::Saved(position, saver)
         }))
     }
 
@@ -209,18 +220,18 @@ impl<'j> Turns<'j> {
         let (_, Turn { hard, search, ending, .. }) = self.in_hand.extract_if(.., is_due).next()?;
         let (room, bytes, most_kept) = (self.room, hard.bytes, (self.batch.memory_budget() / 4).min(MOST_KEPT));
         Some(chore(move || {
-            if !is_stopped && ending == Some(false) {
-                return Chored::Closed(Some(bytes), room.keep(hard, search, most_kept));
+            if !is_stopped && ending == Some(Reason::Yields) {
+                return ChoreResult::Closed(Some(bytes), room.keep(hard, search, most_kept));
             }
             let findings = search.snapshot().findings(search.garden());
             hard.case.note(&findings);
-            Chored::Closed(Some(bytes), Ok(Fate::Done(hard.case.conclude_search(findings))))
+            ChoreResult::Closed(Some(bytes), Ok(Fate::Done(hard.case.conclude_search(findings))))
         }))
     }
 
     fn dismiss(&mut self) -> Option<TurnPiece<'j>> {
         let (waiting, room) = (self.take_waiting()?, self.room);
-        Some(chore(move || Chored::Closed(None, room.dismiss(*waiting).map(Fate::Done))))
+        Some(chore(move || ChoreResult::Closed(None, room.dismiss(*waiting).map(Fate::Done))))
     }
 
     /// Takes back a piece. If that ends a turn, it gives what the garden has come to, which is no longer its own.
@@ -234,20 +245,20 @@ impl<'j> Turns<'j> {
                 position
             }
             TurnPiece::Chore(_, outcome) => match outcome.expect("a chore is never lost") {
-                Chored::Opened(Ok((hard, search))) => {
-                    let (position, spent) = (hard.case.done.record.position(), hard.case.spent);
+                ChoreResult::Opened(Ok((hard, search))) => {
+                    let (position, spent) = (hard.case.position(), hard.case.spent);
                     self.in_hand.insert(
                         position,
                         Turn { hard, search, pieces_out: 1, began: spent, saved: spent, ending: None },
                     );
                     position
                 }
-                Chored::Saved(position, saver) => {
+                ChoreResult::Saved(position, saver) => {
                     self.in_hand.get_mut(&position)?.hard.case.saver = Some(saver);
                     position
                 }
-                Chored::Opened(Err(failure)) => return Some(self.forget(Some(0), Err(failure))),
-                Chored::Closed(bytes, fate) => return Some(self.forget(bytes, fate)),
+                ChoreResult::Opened(Err(failure)) => return Some(self.forget(Some(0), Err(failure))),
+                ChoreResult::Closed(bytes, fate) => return Some(self.forget(bytes, fate)),
             },
         };
         let ending = self.ending(&self.in_hand[&position]);
@@ -263,13 +274,13 @@ impl<'j> Turns<'j> {
         fate
     }
 
-    fn ending(&self, Turn { hard: Hard { case, .. }, search, began, .. }: &Turn) -> Option<bool> {
+    fn ending(&self, Turn { hard: Hard { case, .. }, search, began, .. }: &Turn) -> Option<Reason> {
         if search.is_over() || case.has_had_enough(search.bounds()) {
-            return Some(true);
+            return Some(Reason::Last);
         }
         let first = self.batch.fair_share(self.unfinished, self.crew).clamp(FIRST_TURN.start, FIRST_TURN.end);
         let length = first.max(*began / 2).max(LEAST_TIMES_SET_UP * search.set_up_time());
         let is_behind = |(spent, ..): &(Duration, Duration, Position)| *spent < case.spent;
-        (case.spent >= *began + length && self.waiting.keys().next().is_some_and(is_behind)).then_some(false)
+        (case.spent >= *began + length && self.waiting.keys().next().is_some_and(is_behind)).then_some(Reason::Yields)
     }
 }

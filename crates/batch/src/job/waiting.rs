@@ -62,7 +62,7 @@ impl WaitingRoom {
     /// Takes a case after a turn whose search is gone, with its `findings`. It has its row, if it needs no other turn.
     pub(super) fn after<'j>(&self, case: Unsolved<'j>, findings: Findings) -> io::Result<Fate<'j>> {
         case.note(&findings);
-        if findings.is_finished() || case.has_had_enough([findings.flowers(), findings.upper_bound()]) {
+        if !case.needs_more(&findings) {
             return Ok(Fate::Done(case.conclude_search(findings)));
         }
         let saved = findings.save().having_taken(case.spent);

@@ -7,10 +7,9 @@ use std::io::{self, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
 use gridwave_base::{missing_shards, path_name};
-use gridwave_host::{Heading, lines_of, unseal};
-use gridwave_search::Shard;
+use gridwave_host::{Heading, lines_of};
 
-use super::{Ending, HEADING, Line};
+use super::format::{Ending, HEADING, Line, check, read};
 use crate::formats::Row;
 use crate::journal::Contents;
 use crate::record::Record;
@@ -122,30 +121,4 @@ impl Cursor {
         }
         Ok(self.ahead.front().map(|&(number, _)| number))
     }
-}
-
-fn read(text: &[u8]) -> Option<Line> {
-    unseal(str::from_utf8(text).ok()?)
-}
-
-/// The ending of a sound part, and where its rows start.
-pub(super) fn check(path: &Path) -> io::Result<(Ending, u64)> {
-    if path.exists() && !path.is_file() {
-        return Err(io::Error::other("it is not a regular file"));
-    }
-    let mut lines = lines_of(File::open(path)?);
-    let heading = lines.next().transpose()?.unwrap_or_default();
-    HEADING.check(&String::from_utf8_lossy(&heading), "a part of a batch").map_err(io::Error::other)?;
-    let mut last = None;
-    for (rows, text) in (0..).zip(lines) {
-        let damaged = |how| io::Error::other(format!("it is damaged: line {} {how}", rows + 2));
-        match read(&text?).ok_or_else(|| damaged("does not match its checksum"))? {
-            Line::Row(number, _) if last.replace(number) < Some(number) => {}
-            Line::End(end) if end.rows == rows && Shard::new(end.shard[0], end.shard[1]).is_some() => {
-                return Ok((end, heading.len() as u64));
-            }
-            _ => return Err(damaged("does not follow from those before it")),
-        }
-    }
-    Err(io::Error::other("it is unfinished: it lacks its last line"))
 }

@@ -1,88 +1,9 @@
 //! The stored rows of one shard of a batch, and joining those. `docs/stored-formats.md` gives the format.
 
+mod format;
 mod merge;
+mod writer;
 
-use std::io::{self, BufWriter, Write};
-use std::path::Path;
-
-use gridwave_host::{Heading, fingerprint, seal};
-use gridwave_search::Shard;
-use serde::{Deserialize, Serialize};
-
-use crate::done::Done;
-use crate::formats::Row;
+pub(crate) use format::Ending;
 pub use merge::Parts;
-
-const HEADING: Heading = Heading { kind: "batch part", version: 2 };
-
-#[derive(Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-enum Line {
-    /// With the number of its case in the whole suite, from 0.
-    Row(u64, Box<Row>),
-    End(Ending),
-}
-
-/// The last line, which an interrupted shard lacks.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Ending {
-    shard: [usize; 2],
-    rows: u64,
-    /// The number of cases in the whole suite, and its fingerprint.
-    cases: u64,
-    suite: String,
-}
-
-impl Ending {
-    pub(crate) fn in_file(path: &Path) -> Option<Self> {
-        merge::check(path).ok().map(|(ending, _)| ending)
-    }
-
-    pub(crate) fn is_of(&self, shard: Shard) -> bool {
-        self.shard == [shard.index(), shard.count()]
-    }
-}
-
-pub(crate) struct PartWriter<W: Write> {
-    out: BufWriter<W>,
-    ending: Ending,
-    suite: u128,
-}
-
-impl<W: Write> PartWriter<W> {
-    pub(crate) fn new(out: W, shard: Shard) -> io::Result<Self> {
-        let mut out = BufWriter::with_capacity(1 << 16, out);
-        writeln!(out, "{HEADING}")?;
-        Ok(Self {
-            out,
-            ending: Ending { shard: [shard.index(), shard.count()], rows: 0, cases: 0, suite: String::new() },
-            suite: 0,
-        })
-    }
-
-    /// Takes every row of the suite, in order.
-    pub(crate) fn add(&mut self, Done { record, is_own, is_disputed, .. }: &Done) -> io::Result<()> {
-        let (grid, mark) = (record.fingerprint.unwrap_or(0), if *is_disputed { "!" } else { "" });
-        let expected = record.expected.map(|answer| answer.to_string()).unwrap_or_default();
-        self.suite = fingerprint(format_args!("{:032x} {grid:032x} {expected}{mark} {}", self.suite, record.case));
-        if *is_own {
-            self.out.write_all(seal(&Line::Row(self.ending.cases, Row::of(record).into())).as_bytes())?;
-            self.ending.rows += 1;
-        }
-        self.ending.cases += 1;
-        Ok(())
-    }
-
-    pub(crate) fn is_of_the_suite_of(&self, other: &Ending) -> bool {
-        other.suite == format!("{:032x}", self.suite)
-    }
-
-    pub(crate) fn finish(mut self, is_whole: bool) -> io::Result<()> {
-        if is_whole {
-            self.out.write_all(
-                seal(&Line::End(Ending { suite: format!("{:032x}", self.suite), ..self.ending })).as_bytes(),
-            )?;
-        }
-        self.out.flush()
-    }
-}
+pub(crate) use writer::PartWriter;

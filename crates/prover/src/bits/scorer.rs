@@ -13,16 +13,13 @@ use super::max_cut::MaxCut;
 use super::patches::Patches;
 use super::territory::Territory;
 use super::ties::Simulation;
-use super::waves::Waves;
+use super::waves::{FEW_COLOURINGS, Waves};
 use crate::best::{Best, Coloured};
 use crate::combination::has_more_ways;
 use crate::pace::Pace;
 use crate::prover::Work;
 use crate::subset::Subset;
 use crate::task::{Mark, Task};
-
-/// Up to this many colourings of a subset, waves are quicker than finding its ties.
-pub(super) const FEW_COLOURINGS: usize = 8;
 
 /// Breaks once time is over, with what is left of the subset.
 pub(super) type Flow = ControlFlow<Vec<Task>>;

@@ -8,7 +8,9 @@ use gridwave_core::{Bloom, Cell, Garden, InstructionSet, Settings, Soil, Stop};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use super::{Distances, Land, Tables, Tuning};
+use super::land::Land;
+use super::territory::Distances;
+use super::{Tables, Tuning};
 use crate::best::{Best, Coloured, Goal};
 use crate::pace::Pace;
 use crate::plain::Plain;

@@ -1,6 +1,13 @@
 //! What each part of the engine may spend on a garden. No number here changes a result.
 
+use fearless_simd::Level;
+use gridwave_core::Settings;
+
 use crate::sizes::Sizes;
+
+pub(crate) fn level_of(settings: &Settings) -> Level {
+    gridwave_base::simd_level(settings.instructions.name()).expect("an instruction set is one that this CPU has")
+}
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Tuning {

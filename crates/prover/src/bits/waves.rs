@@ -6,6 +6,8 @@
 use fearless_simd::{prelude::*, u64x8};
 use gridwave_core::{Cell, Garden, Soil};
 
+/// Up to this many colourings of a subset, waves are quicker than finding its ties.
+pub(super) const FEW_COLOURINGS: usize = 8;
 const MOST_ROWS: usize = 64;
 /// Seconds after which a garden is too winding for this.
 const PATIENCE: usize = 160;

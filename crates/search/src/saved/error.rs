@@ -4,10 +4,13 @@ use std::io;
 
 use gridwave_base::missing_shards;
 use gridwave_core::Garden;
+use gridwave_host::Heading;
 use gridwave_prover::Goal;
 
-use super::stored::HEADING;
 use crate::shard::Shard;
+
+/// The first line of a stored search.
+pub(super) const HEADING: Heading = Heading { kind: "search", version: 4 };
 
 /// Why a stored search cannot be read, resumed or merged.
 #[derive(Debug, thiserror::Error)]

@@ -13,7 +13,7 @@ use gridwave_host::unseal;
 use gridwave_prover::{Best, Coloured, Goal, Mark, Sizes, Task};
 use serde::Deserialize;
 
-use super::Unusable;
+use super::error::Unusable;
 use crate::shard::Shard;
 
 /// More would not fit in a checkpoint.

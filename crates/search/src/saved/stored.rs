@@ -9,14 +9,13 @@ use gridwave_host::{Heading, seal, unseal};
 use gridwave_prover::{Best, Coloured, Sizes, Task, ceiling};
 use serde::{Deserialize, Serialize};
 
+use super::error::HEADING;
 use super::{Saved, Unusable, steps};
 use crate::history::History;
 use crate::probe::Probe;
 use crate::record::{Pass, Record};
 use crate::scope::{Cut, Scope, Start};
 use crate::shard::Shard;
-
-pub(super) const HEADING: Heading = Heading { kind: "search", version: 4 };
 
 #[derive(Default, Serialize, Deserialize)]
 struct Stored {

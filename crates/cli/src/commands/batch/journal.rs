@@ -10,20 +10,19 @@ use gridwave_batch::{Batch, Journal, JournalError};
 use gridwave_host::is_forbidden;
 use gridwave_search::Notice;
 
-use super::Args;
-use crate::destination::foreign;
+use crate::destination::{Force, foreign};
 use crate::session::Session;
 use crate::{notices, words};
 
-/// A run does without a journal that no one asked for, where its folder takes none.
-pub(super) fn open(args: &Args, session: &Session, path: &Path) -> Result<Option<Arc<Journal>>> {
-    let (name, is_fresh) = (path_name(path), args.solving.fresh);
-    let open = || if args.checkpoint.is_some() { Journal::open(path) } else { Journal::open_temporary(path) };
+/// A run does without a journal that no one has named, where its folder takes none.
+pub(super) fn open(session: &Session, path: &Path, is_named: bool, force: &Force) -> Result<Option<Arc<Journal>>> {
+    let (name, is_fresh) = (path_name(path), session.is_fresh);
+    let open = || if is_named { Journal::open(path) } else { Journal::open_temporary(path) };
     let opened = match open() {
-        Err(JournalError::Foreign(_)) if args.results.force.force => {
+        Err(JournalError::Foreign(_)) if force.force => {
             std::fs::write(path, "").map_err(JournalError::from).and_then(|()| open())
         }
-        Err(JournalError::Io(error)) if args.checkpoint.is_none() && is_forbidden(&error) => {
+        Err(JournalError::Io(error)) if !is_named && is_forbidden(&error) => {
             session
                 .warn(format_args!("cannot keep a journal in {name}: {error}; to be able to resume, add --checkpoint"));
             return Ok(None);

@@ -114,7 +114,8 @@ fn run(args: &Args, extras: &Extras, session: &Session, is_verifying: bool) -> R
     batch.wants_fingerprints = formats.1.is_some() || args.results.output.is_some();
     let budget = args.budget.and_then(|budget| budget.0);
     batch = batch.budget(budget.map(|budget| budget.saturating_sub(started.elapsed())));
-    batch = batch.journal(journal.as_deref().map_or(Ok(None), |path| journal::open(args, session, path))?);
+    let open = |path| journal::open(session, path, args.checkpoint.is_some(), &args.results.force);
+    batch = batch.journal(journal.as_deref().map_or(Ok(None), open)?);
     let results = checked.unless_empty(!suite.is_empty()).open(session, formats, Account::new(is_verifying));
     let mut reporter = Reporter::new(session, results, answers, is_verifying && !args.json, budget);
     let ran = match part {

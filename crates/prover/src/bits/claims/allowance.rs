@@ -6,9 +6,11 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use fearless_simd::Level;
 use gridwave_core::{Settings, Stop};
 
-use super::Word;
 use crate::bits::{Tuning, level_of};
 use crate::sizes::Sizes;
+
+/// The size of one word of claims, without its effects.
+pub(super) const WORD_BYTES: usize = 40;
 
 #[derive(Debug)]
 pub(in crate::bits) struct Allowance {
@@ -34,7 +36,7 @@ impl Allowance {
             tuning,
             bytes,
             bytes_left: bytes.into(),
-            least_word_bytes: bytes / (tuning.thread_bytes / (size_of::<Word>() * sizes.fluids)).max(1),
+            least_word_bytes: bytes / (tuning.thread_bytes / (WORD_BYTES * sizes.fluids)).max(1),
         }
     }
 
@@ -49,7 +51,7 @@ impl Allowance {
 
     /// Takes what a word costs, whose effects have so many `bytes`.
     pub(super) fn take_for_word(&self, bytes: usize) -> Option<()> {
-        self.take((bytes + 3 * size_of::<Word>()).max(self.least_word_bytes))
+        self.take((bytes + 3 * WORD_BYTES).max(self.least_word_bytes))
     }
 
     pub(in crate::bits) fn taken(&self) -> usize {
@@ -58,6 +60,6 @@ impl Allowance {
 
     /// The most that a thread's copies of the words take.
     pub(in crate::bits) fn thread_bytes(&self) -> usize {
-        self.taken() / self.least_word_bytes.max(1) * size_of::<Word>() * self.fluids
+        self.taken() / self.least_word_bytes.max(1) * WORD_BYTES * self.fluids
     }
 }

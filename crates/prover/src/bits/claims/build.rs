@@ -21,7 +21,20 @@ use crate::parallel;
 /// With its copies in trials and in claims.
 const SLEEPER_BYTES: usize = 700;
 
-pub(super) fn claims<const W: usize>(
+impl Claims {
+    /// Nothing, if the allowance runs out or the work is stopped.
+    pub(in crate::bits) fn new(
+        land: &Land,
+        distances: &Distances,
+        allowance: &Allowance,
+        threads: usize,
+    ) -> Option<(Self, Precedence)> {
+        let build = if land.sites.len() <= Lanes::<2>::COUNT { claims::<2> } else { claims::<8> };
+        build(land, distances, allowance, threads)
+    }
+}
+
+fn claims<const W: usize>(
     land: &Land,
     distances: &Distances,
     allowance: &Allowance,

@@ -27,50 +27,15 @@
 
 mod allowance;
 mod build;
+mod context;
 mod pocket;
 mod precedence;
 mod site_ties;
 mod trials;
 mod words;
 
-use super::land::Land;
-use super::lanes::Lanes;
-use super::territory::Distances;
 pub(super) use allowance::Allowance;
-pub(super) use pocket::Pocket;
-pub(super) use precedence::Precedence;
+pub(super) use context::Context;
+pub(super) use pocket::{Claims, Pocket};
+pub(super) use precedence::{MOST_SITES, Precedence, Sites};
 pub(super) use words::Word;
-use words::Words;
-
-/// A set of sites.
-pub(super) type Sites = Lanes<8>;
-pub(super) const MOST_SITES: usize = Sites::COUNT;
-
-/// The claims on a garden, or on one pocket.
-#[derive(Debug, Default)]
-pub(super) struct Claims {
-    pub(super) words: Words,
-    pub(super) pockets: Vec<Pocket>,
-}
-
-/// What claims are made from.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Context<'t> {
-    pub(super) land: &'t Land,
-    pub(super) distances: &'t Distances,
-    pub(super) precedence: &'t Precedence,
-    pub(super) allowance: &'t Allowance,
-}
-
-impl Claims {
-    /// Nothing, if the allowance runs out or the work is stopped.
-    pub(super) fn new(
-        land: &Land,
-        distances: &Distances,
-        allowance: &Allowance,
-        threads: usize,
-    ) -> Option<(Self, Precedence)> {
-        let build = if land.sites.len() <= Lanes::<2>::COUNT { build::claims::<2> } else { build::claims::<8> };
-        build(land, distances, allowance, threads)
-    }
-}

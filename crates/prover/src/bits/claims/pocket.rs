@@ -24,7 +24,14 @@ use gridwave_base::dispatch;
 
 use super::trials::{MOST_IN_A_TRIAL, Sleeper, Trials};
 use super::words::{Claim, Words};
-use super::{Allowance, Claims, Context};
+use super::{Allowance, Context};
+
+/// The claims on a garden, or on one pocket.
+#[derive(Debug, Default)]
+pub(in crate::bits) struct Claims {
+    pub(in crate::bits) words: Words,
+    pub(in crate::bits) pockets: Vec<Pocket>,
+}
 
 #[derive(Debug)]
 pub(in crate::bits) struct Pocket {

@@ -2,11 +2,15 @@
 
 use fearless_simd::{prelude::*, u32x16};
 
-use super::Sites;
 use crate::bits::land::Land;
+use crate::bits::lanes::Lanes;
 use crate::bits::territory::{Distances, NEVER};
 
 use crate::parallel;
+
+/// A set of sites.
+pub(in crate::bits) type Sites = Lanes<8>;
+pub(in crate::bits) const MOST_SITES: usize = Sites::COUNT;
 
 /// A key for each cell and site: the distance, and in the lowest byte the wins that the site lacks. The lower goes first,
 /// and of equal ones the lower site.

@@ -1,5 +1,6 @@
 //! Claims as bits, so that choosing a site is one operation on 64 of them.
 
+use super::allowance::WORD_BYTES;
 use super::{Allowance, Sites};
 
 /// Asking more candidates than this which claims they wake costs more than it saves.
@@ -28,6 +29,8 @@ pub(in crate::bits) struct Word<'t> {
     /// wakes, and last the most that any one wakes.
     effects: &'t [u64],
 }
+
+const _: () = assert!(size_of::<Word>() <= WORD_BYTES);
 
 impl<'t> Word<'t> {
     /// The same, with its sites in the order of `pair`.
