@@ -14,12 +14,11 @@ from typing import Any
 
 import awkward
 import large
-import replay
 from timing import Command, Run, agree, duration, heading, mean_of, race, row, run, times
 
 SCRIPTS = Path(__file__).resolve().parent
 SECTIONS = [
-    "lakes", "gardens", "plain", "proofs", "tiny", "batches", "threads", "instructions", "searches", "growth",
+    "lakes", "gardens", "plain", "proofs", "tiny", "batches", "instructions", "searches", "growth",
     "cliffs", "judging", "grading", *large.SECTIONS,
 ]
 # One change each to a baseline, and the problem that it then gets wrong.
@@ -161,24 +160,6 @@ class Bench:
         batch = [self.gridwave, "batch", gardens, "--fresh", "-o", csv_file]
         one, two = race([Command([*batch, f"-j{n}"]) for n in (1, 2)], 1)
         row(duration(one.seconds), duration(two.seconds), f"{one.seconds / two.seconds:.2f}x")
-
-    def threads(self) -> None:
-        heading("Threads", "One", "Two", "Ratio", "Ratio for two separate runs")
-        path = self.folder / "garden-40" / "even-1.in"
-        # Two runs that share nothing show what the machine's two cores can give.
-        apart = Command(["sh", "-c", '"$@" & "$@"; wait', "sh", *self.search(path).words])
-        one, two, both = race([self.search(path), self.search(path, jobs=2), apart], 3)
-        agree(path, one.stdout, two.stdout)
-        ratios = f"{one.seconds / two.seconds:.2f}x", f"{2 * one.seconds / both.seconds:.2f}x"
-        row(duration(one.seconds), duration(two.seconds), *ratios)
-
-        heading("Pieces of garden-60/even, replayed", "Cores", "Pieces", "Work", "Replayed", "Efficiency", "Set-up")
-        (set_up, tasks), *pieces = stats_of(run(self.search(self.folder / "garden-60" / "even.in")))["pieces"]
-        work = sum(seconds for seconds, _ in pieces)
-        for cores in (64, 1000):
-            took = replay.duration(tasks, pieces, cores)
-            efficiency = f"{work / cores / took:.0%}"
-            row(cores, f"{len(pieces):,}", duration(work), duration(took), efficiency, duration(set_up))
 
     def instructions(self) -> None:
         def has(name: str) -> bool:

@@ -8,7 +8,8 @@ import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from timing import Command, duration, heading, row, run
+import projection
+from timing import Command, agree, duration, heading, mean_of, race, row, run, times
 
 if TYPE_CHECKING:
     from bench import Bench
@@ -85,4 +86,23 @@ def budget(bench: "Bench") -> None:
         row(flag, duration(done.seconds), f"{proved} of {len(hard)}")
 
 
-SECTIONS = {section.__name__: section for section in (atlas, vast, shards, budget)}
+def threads(bench: "Bench") -> None:
+    """The gains over one thread. Two runs that share nothing show what the machine's two cores can give."""
+    heading("Threads", "Garden", "One thread", "Two", "Two separate runs", "16, projected", "64, projected")
+    names = "wide-600", "few-2+1", "wide-200", "few-3+3", "even", "lattice", "many-7+7", "rooms"
+    paths = [path for path in inputs(bench, "atlas") if path.stem in names]
+    projected: dict[int, list[float]] = {16: [], 64: []}
+    for path in paths + [bench.folder / "garden-60" / name for name in ("open.in", "lakes.in")]:
+        apart = Command(["sh", "-c", '"$@" & "$@"; wait', "sh", *bench.search(path).words])
+        one, two, both = race([bench.search(path), bench.search(path, jobs=2), apart], 3)
+        agree(path, one.stdout, two.stdout)
+        for jobs, gains in projected.items():
+            search_on_many = bench.search(path, jobs=jobs)
+            gains.append(one.seconds / statistics.median(projection.seconds(search_on_many) for _ in range(3)))
+        real = f"{one.seconds / two.seconds:.2f}x", f"{2 * one.seconds / both.seconds:.2f}x"
+        name = f"{path.parent.name}/{path.stem}".removeprefix("atlas/")
+        row(name, duration(one.seconds), *real, *(times(gains[-1]) for gains in projected.values()))
+    row("geometric mean", "", "", "", *map(mean_of, projected.values()))
+
+
+SECTIONS = {section.__name__: section for section in (threads, atlas, vast, shards, budget)}

@@ -27,7 +27,7 @@ pub(super) fn find(
         let own_stop = if stage.is_needed { examiner.settings.stop.clone() } else { stop.clone() };
         // A program that is slow to start must still come to the extremes in time.
         let ration = budget.filter(|_| !stage.is_whole).map(|budget| examiner.ration(budget / 20));
-        let mut may_grow = stage.is_whole;
+        let mut may_seek_slower = stage.is_whole;
         while own_stop.check().is_ok() && ration.is_none_or(|ration| examiner.may_go_on(ration)) {
             let is_sure = |seen: &Observation| seen.fails() && seen.symptom != Symptom::Stuck;
             let tried = examiner.try_until(stage.samples.by_ref().take(examiner.width).collect(), ration, is_sure)?;
@@ -46,7 +46,7 @@ pub(super) fn find(
             }
             if tried.is_empty() {
                 let Some(slowest) =
-                    nearly_too_slow(examiner).filter(|_| std::mem::take(&mut may_grow) && stop.check().is_ok())
+                    nearly_too_slow(examiner).filter(|_| std::mem::take(&mut may_seek_slower) && stop.check().is_ok())
                 else {
                     break;
                 };
