@@ -12,17 +12,13 @@ use crate::console;
 use crate::flags::Listing;
 use crate::words;
 
-/// A search that is stopped is to end at once, and a larger garden takes over a twentieth of a second to draw.
-const MOST_CELLS_DRAWN_AT_A_STOP: usize = 500_000;
-
 /// `doubt` says why the search is not complete, unless it is.
 pub(crate) fn print(findings: &Findings, listing: &Listing, with_picture: bool, doubt: Option<&str>) -> Result<()> {
     if listing.json {
         return console::unless_unread(console::print(search_json(findings, listing.optima, doubt.is_none())));
     }
     let text = in_words(findings, listing.optima, doubt);
-    let is_quick = findings.garden().rows() * findings.garden().cols() <= MOST_CELLS_DRAWN_AT_A_STOP;
-    let picture = (with_picture && (doubt.is_none() || is_quick)).then(|| {
+    let picture = with_picture.then(|| {
         let (scene, mut window) = (Scene::of_garden(findings.garden(), &findings.placement()), console::window());
         window.height = window.height.saturating_sub(text.lines().count() + 1).max(12);
         draw(&scene, scene.last_step(), window) + "\n"

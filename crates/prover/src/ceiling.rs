@@ -10,17 +10,23 @@ use gridwave_core::{Cell, Garden, Soil};
 /// No placement in `garden` grows more flowers than this.
 pub fn ceiling(garden: &Garden) -> u32 {
     let (rows, cols) = (garden.rows(), garden.cols());
-    let is_land = |cell: &Cell| garden.soil(*cell) != Soil::Lake;
-    // Each cell is joined to those above it and on its left. An edge within one piece closes a cycle.
-    let mut leaders: Vec<u32> = (0..(rows * cols) as u32).collect();
-    let mut cycles = 0;
-    for cell in Cell::all(rows, cols).filter(is_land) {
-        let above = cell.row.checked_sub(1).map(|row| Cell::new(row, cell.col));
-        let left = cell.col.checked_sub(1).map(|col| Cell::new(cell.row, col));
-        for other in above.into_iter().chain(left).filter(is_land) {
-            let [ours, theirs] = [cell, other].map(|cell| leader(&mut leaders, cell.row * cols + cell.col));
-            cycles += usize::from(ours == theirs);
-            leaders[ours.max(theirs)] = ours.min(theirs) as u32;
+    let is_land = |row: usize, col: usize| garden.soil(Cell::new(row, col)) != Soil::Lake;
+    // Each cell is joined to those on its left and above it. An edge within one piece closes a cycle.
+    let (mut leaders, mut cycles) = (vec![0; rows * cols], 0);
+    for row in 0..rows {
+        for col in (0..cols).filter(|&col| is_land(row, col)) {
+            let (at, has_left) = (row * cols + col, col > 0 && is_land(row, col - 1));
+            leaders[at] = if has_left { leaders[at - 1] } else { at as u32 };
+            if row == 0 || !is_land(row - 1, col) {
+                continue;
+            }
+            if has_left && is_land(row - 1, col - 1) {
+                cycles += 1;
+            } else {
+                let [ours, theirs] = [at, at - cols].map(|cell| leader(&mut leaders, cell));
+                cycles += usize::from(ours == theirs);
+                leaders[ours.max(theirs)] = ours.min(theirs) as u32;
+            }
         }
     }
     (cycles + garden.green() + garden.red() - 1) as u32

@@ -1,8 +1,6 @@
 //! The garden's rules, literally: advance each colour a second, then intersect.
 //! This is the `naive` engine, and what pictures are drawn from.
 
-use std::collections::BTreeSet;
-
 use crate::{Cell, Garden, Placement, Soil};
 
 /// What a cell that was reached became.
@@ -35,33 +33,34 @@ pub struct Bloom {
 }
 
 impl Bloom {
-    /// Lets `placement`, which must be one of `garden`'s, spread to the end. Takes O(cells log cells).
+    /// Lets `placement`, which must be one of `garden`'s, spread to the end. Takes O(cells).
     pub fn new(garden: &Garden, placement: &Placement) -> Self {
-        let reached = vec![None; garden.rows() * garden.cols()];
-        let mut bloom = Self { cols: garden.cols(), reached, flowers: 0, seconds: 0 };
-        let mut green: BTreeSet<Cell> = placement.green().iter().copied().collect();
-        let mut red: BTreeSet<Cell> = placement.red().iter().copied().collect();
-        let mut second = 0;
-        while !green.is_empty() || !red.is_empty() {
-            let flowers = &green & &red;
-            let (only_green, only_red) = (&green - &flowers, &red - &flowers);
-            for (cells, growth) in [(&only_green, Growth::Green), (&only_red, Growth::Red), (&flowers, Growth::Flower)]
-            {
-                for cell in cells {
-                    bloom.reached[cell.row * bloom.cols + cell.col] = Some((growth, second));
-                }
+        let (rows, cols) = (garden.rows(), garden.cols());
+        let mut bloom = Self { cols, reached: vec![None; rows * cols], flowers: 0, seconds: 0 };
+        let [mut green, mut red] = [placement.green(), placement.red()].map(|sites| Fluid::on(garden, sites));
+        for second in 0.. {
+            if green.front.is_empty() && red.front.is_empty() {
+                break;
             }
-            bloom.flowers += flowers.len() as u32;
+            for &cell in green.front.iter().chain(&red.front) {
+                let at = cell.row * cols + cell.col;
+                let growth = match (green.has_come[at], red.has_come[at]) {
+                    (true, true) => Growth::Flower,
+                    (true, false) => Growth::Green,
+                    _ => Growth::Red,
+                };
+                bloom.reached[at] = Some((growth, second));
+            }
+            bloom.flowers += green.front.iter().filter(|&&cell| bloom.is_flower(cell)).count() as u32;
             bloom.seconds = second;
-            (green, red) = (bloom.advance(garden, &only_green), bloom.advance(garden, &only_red));
-            second += 1;
+            green.advance(garden, &bloom);
+            red.advance(garden, &bloom);
         }
         bloom
     }
 
-    fn advance(&self, garden: &Garden, front: &BTreeSet<Cell>) -> BTreeSet<Cell> {
-        let around = front.iter().flat_map(|cell| cell.neighbours(garden.rows(), garden.cols()));
-        around.filter(|&cell| garden.soil(cell) != Soil::Lake && self.at(cell).is_none()).collect()
+    fn is_flower(&self, cell: Cell) -> bool {
+        matches!(self.at(cell), Some((Growth::Flower, _)))
     }
 
     /// What `cell`, which must lie in the garden, became and in which second, if anything reached it.
@@ -77,5 +76,32 @@ impl Bloom {
     /// The last second in which anything spread.
     pub fn seconds(&self) -> u32 {
         self.seconds
+    }
+}
+
+/// Where one colour has come, and the cells that it came to in the last second.
+struct Fluid {
+    has_come: Vec<bool>,
+    front: Vec<Cell>,
+}
+
+impl Fluid {
+    fn on(garden: &Garden, sites: &[Cell]) -> Self {
+        let mut has_come = vec![false; garden.rows() * garden.cols()];
+        sites.iter().for_each(|site| has_come[site.row * garden.cols() + site.col] = true);
+        Self { has_come, front: sites.into() }
+    }
+
+    /// It goes on from each cell that is no flower, to the land around that nothing had reached.
+    fn advance(&mut self, garden: &Garden, bloom: &Bloom) {
+        for from in std::mem::take(&mut self.front).into_iter().filter(|&cell| !bloom.is_flower(cell)) {
+            from.neighbours(garden.rows(), garden.cols()).for_each(|cell| {
+                let has_come = &mut self.has_come[cell.row * garden.cols() + cell.col];
+                if !*has_come && garden.soil(cell) != Soil::Lake && bloom.at(cell).is_none() {
+                    *has_come = true;
+                    self.front.push(cell);
+                }
+            });
+        }
     }
 }
