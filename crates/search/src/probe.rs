@@ -29,10 +29,10 @@ pub(crate) fn next_aim(flowers: u32, upper_bound: u32) -> u32 {
     aims.take_while(|&aim| aim < upper_bound).last().unwrap_or(flowers + (upper_bound - flowers) * 3 / 4)
 }
 
-/// Whether it is time for a piece of probe. The exact search has been `busy` for so long, has `spent` so much of that on
-/// probes, and has `done` this share of its work.
-pub(crate) fn is_due([busy, spent]: [Duration; 2], done: f64, flowers: u32, upper_bound: u32) -> bool {
-    let [busy, whole] = [busy.saturating_sub(DELAY), busy.saturating_sub(spent)].map(|time| time.as_secs_f64());
+/// Whether it is time for a piece of a probe. Probes have `spent` so much beside the `main` search, which has `done` this
+/// share of its work.
+pub(crate) fn is_due([main, spent]: [Duration; 2], done: f64, flowers: u32, upper_bound: u32) -> bool {
+    let [busy, whole] = [(main + spent).saturating_sub(DELAY), main].map(|time| time.as_secs_f64());
     let eager = if upper_bound > 2 * flowers.max(1) {
         (EAGER_SHARES[0] * busy).min(EAGER_SHARES[1] * whole / done)
     } else {

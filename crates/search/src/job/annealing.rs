@@ -49,11 +49,11 @@ impl Annealing {
         self.hopeless_set_up.is_some()
     }
 
-    /// Whether it gets a `slice` of time after the warm-up. The run has been `busy` for so long, has `spent` so much of that on the
-    /// local search, and has `done` this share of its exact search.
-    pub(super) fn is_due(&self, [busy, spent]: [Duration; 2], slice: Duration, done: f64) -> bool {
-        let [busy, spent, until_gain] = [busy, spent, self.spent_until_gain].map(|time| time.as_secs_f64());
-        let exact = busy - spent;
+    /// Whether it gets a `slice` of time after the warm-up. It has `spent` so much beside an `exact` search, which has
+    /// `done` this share of its work.
+    pub(super) fn is_due(&self, [exact, spent]: [Duration; 2], slice: Duration, done: f64) -> bool {
+        let [exact, spent, until_gain] = [exact, spent, self.spent_until_gain].map(|time| time.as_secs_f64());
+        let busy = exact + spent;
         match self.hopeless_set_up {
             Some(set_up) => exact + set_up > HOPELESS_SHARE * busy,
             None => {

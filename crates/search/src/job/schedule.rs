@@ -43,8 +43,9 @@ pub struct SearchJob {
     last_end: Duration,
     counting_since: Option<Duration>,
     set_up_time: Duration,
-    /// For all the pieces, for those of the local search, and for those of probes.
-    busy: Spending,
+    pieces_out: usize,
+    /// The time of the finished pieces that were neither local search nor probes.
+    on_main: Duration,
     on_annealing: Spending,
     on_probes: Spending,
 }
@@ -77,8 +78,8 @@ impl Spending {
 
 impl SearchJob {
     pub(crate) fn new(plan: Arc<Plan>, known: Partial, objective: Objective, annealing: Option<Annealing>) -> Self {
-        let (briefing, effort, last_end, counting_since, set_up_time) = Default::default();
-        let [busy, on_annealing, on_probes] = [Spending { finished: Duration::ZERO, last: plan.slice(), out: 0 }; 3];
+        let (briefing, effort, last_end, counting_since, set_up_time, pieces_out, on_main) = Default::default();
+        let [on_annealing, on_probes] = [Spending { finished: Duration::ZERO, last: plan.slice(), out: 0 }; 2];
         Self {
             stop: plan.settings.stop.child(),
             is_quick: likely_time(&plan.garden, plan.settings.engine) < QUICK,
@@ -93,7 +94,8 @@ impl SearchJob {
             last_end,
             counting_since,
             set_up_time,
-            busy,
+            pieces_out,
+            on_main,
             on_annealing,
             on_probes,
         }
@@ -151,8 +153,13 @@ impl SearchJob {
         let (known, count_for) = (&self.frontier.partial, self.objective.count_for);
         let is_past = |time: Duration| count_for.is_some_and(|most| time >= most);
         self.objective.is_settled_by(known)
-            || self.is_hopeless() && known.is_at_upper_bound() && is_past(self.busy.finished)
+            || self.is_hopeless() && known.is_at_upper_bound() && is_past(self.busy())
             || self.counting_since.is_some_and(|since| is_past(self.elapsed() - since))
+    }
+
+    /// The time of all the finished pieces.
+    fn busy(&self) -> Duration {
+        self.on_main + self.on_annealing.finished + self.on_probes.finished
     }
 
     fn is_hopeless(&self) -> bool {
@@ -197,13 +204,13 @@ impl SearchJob {
         let (is_warming_up, has_tasks, is_hopeless) = (self.is_warming_up(), self.has_tasks(), self.is_hopeless());
         let prepare = (Step::Prepare { spreads: !is_hopeless, has_bounds: None }, Some(List::Proof));
         // One thread finds a good placement first. With more, the tables are begun at once.
-        if self.tables == Tables::Missing && has_tasks && !is_hopeless && (!is_warming_up || self.busy.out > 0) {
+        if self.tables == Tables::Missing && has_tasks && !is_hopeless && (!is_warming_up || self.pieces_out > 0) {
             return Some(prepare);
         }
         // A thread that gets no piece helps to make the tables.
         (is_warming_up || has_tasks).then_some(())?;
         let (can_gain, done, times) =
-            (self.can_gain(), self.share_done(), [self.busy.time(), self.on_annealing.time()]);
+            (self.can_gain(), self.share_done(), [self.on_main + self.on_probes.finished, self.on_annealing.time()]);
         match (&mut self.annealing, self.tables) {
             (Some(annealing), _) if is_warming_up => {
                 Some((Step::WarmUp(annealing.next(crew, self.plan.slice())), None))
@@ -225,7 +232,7 @@ impl SearchJob {
     fn pass_ties_if_costly(&mut self) {
         let (known, lesser) = (&self.frontier.partial, self.objective.goal.min(Goal::FirstPlacement));
         let may_pass = self.objective.may_pass_ties && known.best.goal > lesser && known.uncounted.is_none();
-        let is_too_soon = self.objective.counts() && self.busy.finished < ALWAYS_COUNTED;
+        let is_too_soon = self.objective.counts() && self.busy() < ALWAYS_COUNTED;
         if may_pass && !is_too_soon && (known.best.is_costly_to_count() || known.is_at_upper_bound()) {
             self.frontier.pass_ties(&self.plan.sizes, lesser);
         }
@@ -237,7 +244,7 @@ impl SearchJob {
         let Partial { best, upper_bound: Some(upper_bound), probe, .. } = &mut self.frontier.partial else {
             return false;
         };
-        let times = [self.busy.time().saturating_sub(self.on_annealing.time()), self.on_probes.time()];
+        let times = [self.on_main, self.on_probes.time()];
         let for_target = self.objective.target.map(|target| target - 1);
         if for_target.is_none() && !probe::is_due(times, done, best.flowers, *upper_bound) {
             return false;
@@ -254,7 +261,7 @@ impl SearchJob {
         self.frontier.has_waiting(List::Probe)
     }
 
-    /// What the time of a piece counts for, besides the whole.
+    /// What the time of a piece counts for, unless that is the main search.
     fn spending(&mut self, step: &Step, list: Option<List>) -> Option<&mut Spending> {
         match (step, list) {
             (Step::WarmUp(_) | Step::Anneal(_), _) => Some(&mut self.on_annealing),
@@ -273,13 +280,13 @@ impl Job for SearchJob {
         let scope = &self.frontier.partial.scope;
         let can_work = match role {
             Role::Caller => self.is_quick,
-            Role::Thread => self.busy.out == 0 || self.busy.out < self.plan.most_threads(),
+            Role::Thread => self.pieces_out == 0 || self.pieces_out < self.plan.most_threads(),
             Role::Driver => scope.is_uncut(),
             Role::Remote(_) => !scope.is_uncut(),
         };
         (can_work && !self.is_over()).then_some(())?;
         let (step, list) = match scope.is_uncut() {
-            true => (self.busy.out == 0).then_some((Step::Cut(scope.shard, None), None))?,
+            true => (self.pieces_out == 0).then_some((Step::Cut(scope.shard, None), None))?,
             false => self.choose(crew)?,
         };
         // A worker takes a fair share. A thread takes only what fills a slice, if most of those tasks end at once.
@@ -301,7 +308,7 @@ impl Job for SearchJob {
         if list == Some(List::Count) {
             self.counting_since.get_or_insert(self.effort.elapsed);
         }
-        self.busy.out += 1;
+        self.pieces_out += 1;
         self.spending(&step, list).into_iter().for_each(|spending| spending.out += 1);
         let (order, threads) =
             (Order { step, tasks, best, work: Work::default() }, if role == Role::Thread { crew } else { 1 });
@@ -313,9 +320,12 @@ impl Job for SearchJob {
         // Pieces overlap, and the time in which none was out does not count.
         self.effort.add(work, time.end.saturating_sub(time.start.max(self.last_end)));
         self.last_end = self.last_end.max(if took.is_zero() { Duration::ZERO } else { time.end });
-        self.busy.finish(took);
+        self.pieces_out -= 1;
         let list = in_flight.as_ref().map(|in_flight| in_flight.list);
-        self.spending(&step, list).into_iter().for_each(|spending| spending.finish(took));
+        match self.spending(&step, list) {
+            Some(spending) => spending.finish(took),
+            None => self.on_main += took,
+        }
 
         let known = &mut self.frontier.partial;
         match (step, &mut self.annealing) {
@@ -341,7 +351,7 @@ impl Job for SearchJob {
             None => self.frontier.offer(&best),
         }
         self.frontier.partial.note_time(self.effort.elapsed);
-        if self.busy.out > 0 && self.is_over() {
+        if self.pieces_out > 0 && self.is_over() {
             self.stop.cancel();
         }
     }
@@ -352,7 +362,7 @@ impl Job for SearchJob {
 
     fn is_over(&self) -> bool {
         let has_work = match self.objective.is_heuristic {
-            true => self.is_warming_up() || self.busy.out > 0 && self.can_gain(),
+            true => self.is_warming_up() || self.pieces_out > 0 && self.can_gain(),
             false => self.has_tasks() || !self.frontier.is_done(self.main_list()),
         };
         self.stop.check().is_err() || !self.frontier.partial.scope.is_uncut() && (!has_work || self.is_settled())

@@ -182,9 +182,9 @@ fn sixteen_threads_all_search_and_find_what_one_does() {
     // A tree, one with pockets, one with many ties, a rare colour, and three fluids.
     let gardens = [
         ("open", [36, 5, 5]),
-        ("cut-off", [30, 3, 4]),
-        ("maze", [28, 3, 3]),
-        ("lakes", [40, 1, 6]),
+        ("cut-off", [44, 4, 4]),
+        ("maze", [40, 3, 3]),
+        ("lakes", [50, 1, 6]),
         ("lakes", [300, 2, 1]),
     ];
     for garden in gardens.map(|(shape, amounts)| garden(shape, amounts)) {
