@@ -73,7 +73,9 @@ pub struct Cases<'i> {
     /// The next two: a case's name depends on whether another follows.
     ahead: [Option<Case>; 2],
     rest: Option<Entries<String>>,
+    /// The cases that it has given, and the share of its input that they have left.
     given: usize,
+    share_left: f64,
     /// Those of its answer file, which win over any in the input itself.
     answers: Option<Result<Vec<u64>, LoadError>>,
 }
@@ -99,13 +101,13 @@ impl Input {
             // A compiler's `a.out` is named like the answer to `a.in`.
             Some(answers::read(file, count())).filter(|answers| answers.is_ok() || !file.source().is_executable())
         });
-        Cases { name: &self.name, ahead: [first, second], rest, given: 0, answers }
+        Cases { name: &self.name, ahead: [first, second], rest, given: 0, share_left: 1.0, answers }
     }
 
     /// What stands for its cases when a run is interrupted before its turn.
     pub fn unread(&self) -> Cases<'_> {
         let ahead = [Some(Case::new(Err(LoadError::Interrupted), None)), None];
-        Cases { name: &self.name, ahead, rest: None, given: 0, answers: None }
+        Cases { name: &self.name, ahead, rest: None, given: 0, share_left: 1.0, answers: None }
     }
 }
 
@@ -117,11 +119,10 @@ impl Iterator for Cases<'_> {
         self.ahead = [self.ahead[1].take(), self.rest.as_mut().and_then(Case::next_in)];
         (case.number, case.is_last) = (self.given, self.ahead[0].is_none());
         self.given += 1;
-        if case.number == 0 && case.is_last {
-            (case.name, case.share) = (self.name.into(), 1.0);
-        } else {
-            case.name = format!("{}#{}", self.name, self.given);
-        }
+        case.share = if case.is_last { self.share_left } else { case.share };
+        self.share_left = (self.share_left - case.share).max(0.0);
+        let is_alone = case.number == 0 && case.is_last;
+        case.name = if is_alone { self.name.into() } else { format!("{}#{}", self.name, self.given) };
         if let Some(answers) = &self.answers {
             case.expected = answers.as_ref().map(|answers| Some(answers[case.number])).map_err(LoadError::clone);
         }

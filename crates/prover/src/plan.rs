@@ -161,7 +161,7 @@ impl Plan {
                 None => Split::of(&self.sizes, task, parts, stop, |_, _| None),
             }
         };
-        parallel::map(threads.min(self.most_threads()), tasks.iter(), || (), split).into_iter().collect()
+        parallel::map(threads.min(self.most_threads()), tasks.iter(), || (), split)
     }
 
     /// The parts of those [`splits`](Self::splits), in order.
@@ -216,8 +216,9 @@ pub fn likely_time(garden: &Garden, engine: Engine) -> Duration {
     let (sizes, cells) = (Sizes::of(garden), (garden.rows() * garden.cols()) as f64);
     let colourings = sizes.all_colourings() as f64;
     let nanos = match engine {
-        // With bounds, a search grows about as the root of the colourings. A node costs as much as some thousand cells.
-        Engine::Bits => (30.0 + colourings.sqrt()) * (cells + 2500.0),
+        // The tables look at each cell for each two sites. With them, a search grows about as the root of the colourings,
+        // and a node costs as much as some thousand cells.
+        Engine::Bits => (sizes.sites as f64).powi(2) * cells / 2.0 + (30.0 + colourings.sqrt()) * (cells + 2500.0),
         _ => 5.0 * colourings * sizes.placements_per_colouring() as f64 * cells,
     };
     Duration::from_nanos(nanos as u64)

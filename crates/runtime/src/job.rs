@@ -1,7 +1,7 @@
 //! What a job is: state that hands out pieces of work, and takes them back.
 //!
 //! A runner holds a lock while it calls a job, and none while a piece runs. So a job only chooses and adds up, and all
-//! that takes time is in its pieces. A job reads no clock: it is told when each piece ran.
+//! that takes time is in its pieces. A job measures no time: it is told when each piece ran.
 
 use std::ops::Range;
 use std::time::Duration;

@@ -6,9 +6,12 @@ use std::sync::LazyLock;
 
 use sysinfo::{MemoryRefreshKind, ProcessRefreshKind, ProcessesToUpdate, System};
 
-/// `jobs`, or else one a core.
+/// `jobs`, or else one a core, but no more than fit in a quarter of what `ulimit` allows.
 pub fn cores(jobs: Option<NonZeroUsize>) -> usize {
-    jobs.or_else(|| std::thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get)
+    let wanted = jobs.or_else(|| std::thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get);
+    let fitting =
+        ulimits().map(|(limit, for_a_thread)| usize::try_from(limit / 4 / for_a_thread).unwrap_or(usize::MAX));
+    fitting.fold(wanted, usize::min).max(1)
 }
 
 /// A pool of `threads` threads. Starting one costs more than solving a small case.
@@ -38,12 +41,18 @@ fn memory_limits() -> impl Iterator<Item = u64> {
         });
         [Some(system.total_memory()), of_cgroup]
     });
+    of_system.flatten().chain(ulimits().map(|(limit, _)| limit))
+}
+
+/// Each limit on memory that `ulimit` has set, with how much of it a thread takes before it does any work.
+fn ulimits() -> impl Iterator<Item = (u64, u64)> {
+    // A thread has a stack of 2 MB, and glibc reserves 64 MB of addresses for its heap.
     #[cfg(unix)]
-    let of_ulimit = {
+    let limits = {
         use rustix::process::{Resource, getrlimit};
-        [Resource::As, Resource::Data].map(|resource| getrlimit(resource).current)
+        [(Resource::As, 66 << 20), (Resource::Data, 3 << 20)].map(|(kind, each)| Some((getrlimit(kind).current?, each)))
     };
     #[cfg(not(unix))]
-    let of_ulimit = [];
-    of_system.chain(of_ulimit).flatten()
+    let limits = [None];
+    limits.into_iter().flatten()
 }

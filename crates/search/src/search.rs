@@ -219,7 +219,7 @@ impl<'g> Search<'g> {
             known.upper_bound.get_or_insert_with(|| plan.ceiling());
         }
         // Each shard, and each run that resumes another, makes choices of its own.
-        let seed = self.seed ^ (shard.index as u64) << 44 ^ u64::from(known.best.flowers) << 24;
+        let seed = self.seed ^ (shard.index as u64) << 44 ^ known.history.millis.rotate_left(24);
         let annealing = match is_heuristic {
             true => Some(Annealing::alone(Anneal { seed, work: usize::MAX })),
             false => has_bounds.then(|| Annealing::beside(garden, seed, Duration::from_millis(known.history.millis))),

@@ -1,7 +1,6 @@
 //! Running a suite's job, on threads or on a cluster.
 
 use std::io;
-use std::time::Duration;
 
 use gridwave_runtime::{ClusterError, InOrder, News, Threads, cores, drive};
 
@@ -13,17 +12,12 @@ use crate::done::Done;
 use crate::event::{Event, Progress};
 use crate::intake::Intake;
 
-/// The time that a cheap garden gets as it is read: the least, the most on threads, and the most on a cluster, where a turn
-/// of its own costs more.
-const CHEAP: [Duration; 3] = [Duration::from_millis(4), Duration::from_millis(100), Duration::from_millis(500)];
-
 /// Solves the cases of `intake`, and gives `each` their rows in order.
 pub(crate) fn solve(intake: &Intake, mut each: impl FnMut(Event<Done>) -> io::Result<()>) -> Result<(), ClusterError> {
     let (batch, inputs, room) = (intake.batch, intake.suite.0.list.len(), WaitingRoom::default());
     let (cluster, is_remote) = (batch.cluster.as_ref(), batch.cluster.is_some());
     let crew = cluster.map_or_else(|| cores(batch.jobs), |cluster| cluster.size());
-    let time = batch.fair_share(inputs, crew).clamp(CHEAP[0], CHEAP[1 + usize::from(is_remote)]);
-    let first_pass = FirstPass { intake, room: &room, time, is_remote };
+    let first_pass = FirstPass { intake, room: &room, fair_share: batch.fair_share(inputs, crew), is_remote };
     let (open, take) = (|index| intake.open(index), |case| first_pass.take(case));
     let (mut job, mut rows) = (SuiteJob::new(&first_pass, InOrder::new(inputs, &open, &take)), Rows::default());
     let mut tell = |news: News<Report>| match news {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use gridwave_core::{Kind, Problem, Recipe, Shape};
-use gridwave_runtime::{InOrder, Job, Piece, Role, Worker};
+use gridwave_runtime::{InOrder, Job, Piece, Portable, Role, Worker};
 
 use super::first_pass::{FirstPass, Passed};
 use super::rows::Rows;
@@ -41,7 +41,7 @@ struct Run {
 /// Runs `suite` on one worker, and interrupts it after so many `pieces` of searches.
 fn run(batch: Batch, suite: &Suite, pieces: usize) -> Run {
     let (intake, room) = (Intake::new(&batch, suite, None), WaitingRoom::default());
-    let first_pass = FirstPass { intake: &intake, room: &room, time: Duration::from_millis(100), is_remote: false };
+    let first_pass = FirstPass { intake: &intake, room: &room, fair_share: batch.fair_share(1, 1), is_remote: false };
     let (open, take) = (|index| intake.open(index), |case| first_pass.take(case));
     let mut job = SuiteJob::new(&first_pass, InOrder::new(suite.0.list.len(), &open, &take));
     let (mut run, mut rows, mut now) = (Run::default(), Rows::default(), Duration::ZERO);
@@ -114,7 +114,7 @@ fn tables_are_made_once_for_all_the_turns_of_a_garden() {
     let suite = Suite::from_cases((0..2).map(|seed| ("garden", garden(seed, 60, 6), None)));
     let (batch, room) = (Batch::default(), WaitingRoom::default());
     let intake = Intake::new(&batch, &suite, None);
-    let first_pass = FirstPass { intake: &intake, room: &room, time: Duration::ZERO, is_remote: false };
+    let first_pass = FirstPass { intake: &intake, room: &room, fair_share: Duration::ZERO, is_remote: false };
     let Ok(Passed::Here(Fate::Waits(waiting))) = first_pass.take(intake.open(0).next().unwrap()) else {
         panic!("the garden is hard")
     };
@@ -147,4 +147,46 @@ fn a_wrong_expected_answer_ends_a_garden_after_half_a_second() {
     let run = run(Batch::default().time_limit(None), &suite, usize::MAX);
     assert!(run.records.iter().all(|record| record.verdict == Verdict::WrongAnswer));
     assert_eq!(times(&run), [2, 2]);
+}
+
+#[test]
+fn gardens_of_many_sites_and_few_fluids_are_not_taken_for_cheap() {
+    let recipe = Recipe::new(Shape::named(Kind::Garden, "open").unwrap(), 1).size(50, 50).amounts(450, 2, 1);
+    let run = run(Batch::default(), &Suite::from_cases([("garden", recipe.make().unwrap(), None)]), 1);
+    assert_eq!(run.searched, [0]);
+}
+
+#[test]
+fn the_cases_of_a_file_count_as_all_of_it() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("lakes.txt"), "1 6\nLXXXXL\n\n1 3\nLXL\n\n\n").unwrap();
+    let run = run(Batch::default(), &Suite::find([folder.path()]), usize::MAX);
+    assert_eq!((run.records.len(), run.progress.last().unwrap().done), (2, 1.0));
+}
+
+#[test]
+fn a_remote_worker_that_helps_leaves_for_a_garden_that_has_none() {
+    let (batch, suite, room) = (Batch::default(), suite(2), WaitingRoom::default());
+    let intake = Intake::new(&batch, &suite, None);
+    let first_pass = FirstPass { intake: &intake, room: &room, fair_share: Duration::ZERO, is_remote: true };
+    let (open, take) = (|index| intake.open(index), |case| first_pass.take(case));
+    let mut job = SuiteJob::new(&first_pass, InOrder::new(2, &open, &take));
+    let drive = |job: &mut SuiteJob, crew| {
+        while let Some(mut piece) = job.next(Worker { role: Role::Driver, crew }) {
+            piece.run();
+            job.finish(piece, Duration::ZERO..PIECE);
+            job.report();
+        }
+    };
+    let garden_of = |piece: &SuitePiece| match piece {
+        SuitePiece::Turn(TurnPiece::Search((input, _), _)) => *input,
+        _ => panic!("it is no search"),
+    };
+    drive(&mut job, 1);
+    let [first, helper] = [(); 2].map(|()| job.next(Worker { role: Role::Remote(None), crew: 2 }).unwrap());
+    let (briefing, _) = job.request(&helper);
+    assert_eq!([&first, &helper].map(garden_of), [0, 0]);
+    drive(&mut job, 2);
+    job.finish(helper, Duration::ZERO..PIECE);
+    assert_eq!(garden_of(&job.next(Worker { role: Role::Remote(Some(&briefing)), crew: 2 }).unwrap()), 1);
 }

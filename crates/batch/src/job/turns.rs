@@ -26,6 +26,7 @@ const SAVE_EVERY: Duration = Duration::from_millis(900);
 /// The gardens that wait keep their tables in a quarter of the memory, and in at most this much.
 const MOST_KEPT: usize = 512 << 20;
 
+#[allow(clippy::large_enum_variant, reason = "there is one piece for each worker")]
 pub(super) enum TurnPiece<'j> {
     /// With the position of its garden.
     Search(Position, SearchPiece),
@@ -48,6 +49,8 @@ struct Turn<'j> {
     hard: Hard<'j>,
     search: Box<SearchJob>,
     pieces_out: usize,
+    /// Whether a worker has taken it up, and has not been lost. One that has just replied will come back to it.
+    has_worker: bool,
     /// What its garden had had when it began, and when it was last saved.
     began: Duration,
     saved: Duration,
@@ -146,10 +149,12 @@ impl<'j> Turns<'j> {
                 // A search may have found itself out of time just now.
                 .or_else(|| self.close(false)),
             Role::Driver => self.close(false).or_else(|| self.save()).or_else(|| self.open()),
-            // Making a garden's tables takes a worker some time, so it stays with the one that it has.
-            Role::Remote(briefing) => {
-                self.search(worker, |turn| turn.search.is_known_by(briefing)).or_else(|| self.search(worker, |_| true))
-            }
+            // Making a garden's tables takes a worker some time, so it leaves its own only for one that has no worker.
+            Role::Remote(briefing) => self
+                .search(worker, |turn| turn.pieces_out == 0 && turn.search.is_known_by(briefing))
+                .or_else(|| self.search(worker, |turn| !turn.has_worker))
+                .or_else(|| self.search(worker, |turn| turn.search.is_known_by(briefing)))
+                .or_else(|| self.search(worker, |_| true)),
             Role::Caller => None,
         }
     }
@@ -173,6 +178,7 @@ impl<'j> Turns<'j> {
         wanted.into_iter().find_map(|(&position, turn)| {
             let piece = turn.search.next(worker);
             turn.pieces_out += usize::from(piece.is_some());
+            turn.has_worker |= piece.is_some();
             turn.ending = (piece.is_none() && turn.search.is_over()).then_some(Reason::Last);
             Some(TurnPiece::Search(position, piece?))
         })
@@ -238,7 +244,8 @@ impl<'j> Turns<'j> {
     pub(super) fn finish(&mut self, piece: TurnPiece<'j>, time: Range<Duration>) -> Option<io::Result<Fate<'j>>> {
         let position = match piece {
             TurnPiece::Search(position, piece) => {
-                let Turn { hard, search, .. } = self.in_hand.get_mut(&position)?;
+                let Turn { hard, search, has_worker, pieces_out, .. } = self.in_hand.get_mut(&position)?;
+                *has_worker = !time.is_empty() || *pieces_out > 1;
                 let before = search.elapsed();
                 search.finish(piece, time);
                 hard.case.spent += search.elapsed() - before;
@@ -247,10 +254,9 @@ impl<'j> Turns<'j> {
             TurnPiece::Chore(_, outcome) => match outcome.expect("a chore is never lost") {
                 ChoreResult::Opened(Ok((hard, search))) => {
                     let (position, spent) = (hard.case.position(), hard.case.spent);
-                    self.in_hand.insert(
-                        position,
-                        Turn { hard, search, pieces_out: 1, began: spent, saved: spent, ending: None },
-                    );
+                    let (began, saved) = (spent, spent);
+                    let turn = Turn { hard, search, pieces_out: 1, has_worker: false, began, saved, ending: None };
+                    self.in_hand.insert(position, turn);
                     position
                 }
                 ChoreResult::Saved(position, saver) => {

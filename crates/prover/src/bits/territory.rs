@@ -44,8 +44,8 @@ impl Distances {
             flood(land, std::iter::once(site), seconds, queue, |_, _, _| ());
             Some(())
         };
-        let rows = parallel::map(threads, seconds.chunks_mut(len).zip(&land.sites), || vec![0; land.cells() + 1], fill);
-        rows.into_iter().collect::<Option<()>>().map(|()| Self { len, seconds })
+        parallel::map(threads, seconds.chunks_mut(len).zip(&land.sites), || vec![0; land.cells() + 1], fill)?;
+        Some(Self { len, seconds })
     }
 
     /// Makes `cells` those that `site` reaches, nearest first.

@@ -7,6 +7,7 @@ mod objective;
 mod piece;
 mod remote;
 mod schedule;
+mod search_job;
 mod snapshot;
 #[cfg(test)]
 pub(crate) mod tests;
@@ -15,5 +16,5 @@ pub(crate) use annealing::Annealing;
 pub(crate) use objective::Objective;
 pub use piece::SearchPiece;
 pub use remote::{Brief, RemoteSearch};
-pub use schedule::SearchJob;
+pub use search_job::SearchJob;
 pub use snapshot::Snapshot;

@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 use super::annealing::Annealing;
 use super::objective::Objective;
 use super::piece::{Order, SearchPiece, Step};
-use super::schedule::{SearchJob, Tables};
+use super::search_job::{SearchJob, Tables};
 use crate::partial::Partial;
 use crate::shard::Shard;
 

@@ -1,153 +1,26 @@
 //! Which piece of a search comes next. That depends only on what has been found, and on the time that pieces have taken.
 
 use std::ops::Range;
-use std::sync::Arc;
 use std::time::Duration;
 
-use gridwave_core::{Garden, Stop};
-use gridwave_prover::{Goal, Plan, Task, Work, likely_time};
-use gridwave_runtime::{Briefing, Job, Role, Worker};
+use gridwave_prover::{Goal, Task, Work};
+use gridwave_runtime::{Job, Role, Worker};
 
 use super::annealing::Annealing;
-use super::frontier::{Frontier, List};
-use super::objective::Objective;
+use super::frontier::List;
 use super::piece::{Order, SearchPiece, Step};
+use super::search_job::{SearchJob, Spending, Tables};
 use super::snapshot::Snapshot;
-use crate::effort::Effort;
 use crate::partial::Partial;
 use crate::probe::{self, Probe};
 use crate::shard::Shard;
 
-/// A search that is likely to end sooner is begun on the calling thread.
-const QUICK: Duration = Duration::from_millis(10);
 /// The most tasks in a thread's piece. Each is counted twice, which would show with many more.
 const MOST_TASKS: usize = 8;
 /// A search that ends sooner counts its optima as it goes, whatever that costs.
 const ALWAYS_COUNTED: Duration = Duration::from_millis(300);
 
-/// A [`Search`](crate::Search) as a job, for a program that shares its workers among several.
-pub struct SearchJob {
-    pub(super) plan: Arc<Plan>,
-    pub(super) frontier: Frontier,
-    pub(super) annealing: Option<Annealing>,
-    pub(super) tables: Tables,
-    pub(super) briefing: Option<Briefing>,
-    objective: Objective,
-    /// It is cancelled when the job is over, which ends the long pieces that are still out.
-    pub(super) stop: Stop,
-    is_quick: bool,
-    /// The share that was decided before this run.
-    share_before: f64,
-    pub(super) effort: Effort,
-    /// When the last piece ended, and when the count of the optima began, by the effort's time.
-    last_end: Duration,
-    counting_since: Option<Duration>,
-    set_up_time: Duration,
-    pieces_out: usize,
-    /// The time of the finished pieces that were neither local search nor probes.
-    on_main: Duration,
-    on_annealing: Spending,
-    on_probes: Spending,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Tables {
-    Missing,
-    BeingMade,
-    Made { has_probes: bool },
-}
-
-/// The time that some pieces take together.
-#[derive(Clone, Copy, Debug)]
-struct Spending {
-    finished: Duration,
-    last: Duration,
-    out: usize,
-}
-
-impl Spending {
-    /// A piece that is out counts as taking as long as the last. Otherwise every worker would take the one that is due.
-    fn time(&self) -> Duration {
-        self.finished + self.last * self.out as u32
-    }
-
-    fn finish(&mut self, took: Duration) {
-        *self = Self { finished: self.finished + took, last: took, out: self.out - 1 };
-    }
-}
-
 impl SearchJob {
-    pub(crate) fn new(plan: Arc<Plan>, known: Partial, objective: Objective, annealing: Option<Annealing>) -> Self {
-        let (briefing, effort, last_end, counting_since, set_up_time, pieces_out, on_main) = Default::default();
-        let [on_annealing, on_probes] = [Spending { finished: Duration::ZERO, last: plan.slice(), out: 0 }; 2];
-        Self {
-            stop: plan.settings.stop.child(),
-            is_quick: likely_time(&plan.garden, plan.settings.engine) < QUICK,
-            share_before: known.share_decided(),
-            frontier: Frontier::new(known),
-            tables: Tables::Missing,
-            plan,
-            annealing,
-            briefing,
-            objective,
-            effort,
-            last_end,
-            counting_since,
-            set_up_time,
-            pieces_out,
-            on_main,
-            on_annealing,
-            on_probes,
-        }
-    }
-
-    /// The garden that it searches.
-    pub fn garden(&self) -> &Garden {
-        &self.plan.garden
-    }
-
-    /// Where it stands, with the pieces that are out as not done.
-    pub fn snapshot(&self) -> Snapshot {
-        Snapshot { plan: self.plan.clone(), partial: self.frontier.with_all_tasks(), effort: self.effort.clone() }
-    }
-
-    /// The most flowers found, and what no placement exceeds.
-    pub fn bounds(&self) -> [u32; 2] {
-        let known = &self.frontier.partial;
-        [known.best.flowers, known.upper_bound(|| self.plan.ceiling())]
-    }
-
-    /// The share of its placements that is decided, from 0 to 1.
-    pub fn share_decided(&self) -> f64 {
-        self.frontier.partial.share_decided()
-    }
-
-    /// The time for which any worker has worked on it.
-    pub fn elapsed(&self) -> Duration {
-        self.effort.elapsed
-    }
-
-    /// How much of that went on its tables.
-    pub fn set_up_time(&self) -> Duration {
-        self.set_up_time
-    }
-
-    /// Sets what stops it from now on.
-    pub fn stop_at(&mut self, stop: Stop) {
-        self.stop = stop.child();
-        self.plan.stop_at(&self.stop);
-    }
-
-    /// About the most bytes that each of its threads takes.
-    pub fn thread_bytes(&self) -> usize {
-        self.plan.thread_bytes()
-    }
-
-    /// Frees the buffers of its threads, and gives the bytes that it still takes. Its tables stay.
-    pub fn rest(&self) -> usize {
-        self.plan.rest()
-    }
-
     /// Whether it knows all that it will find out, though tasks may be left.
     fn is_settled(&self) -> bool {
         let (known, count_for) = (&self.frontier.partial, self.objective.count_for);

@@ -47,9 +47,7 @@ fn claims<const W: usize>(
         Some(dispatch!(allowance.level, simd => Standing::of(simd, land, distances, site_ties, site)))
     };
     let standings = match allowance.tuning.ranks_ties {
-        true => {
-            parallel::map(threads, sites.clone(), || SiteTies::new(land), rank).into_iter().collect::<Option<_>>()?
-        }
+        true => parallel::map(threads, sites.clone(), || SiteTies::new(land), rank)?,
         false => vec![Standing::default(); sites.len()],
     };
     let wins: Vec<&[u8]> = standings.iter().map(|standing| &*standing.wins).collect();
@@ -68,8 +66,7 @@ fn claims<const W: usize>(
         |builder: &mut Builder<W>, site| dispatch!(allowance.level, simd => builder.claims_of(simd, site, &stop));
     let mut claims = Claims::default();
     // The first site has the most pairs, and so is begun first.
-    for of_site in parallel::map(threads, sites.clone(), builder, build).into_iter().rev() {
-        let Claims { words, pockets } = of_site?;
+    for Claims { words, pockets } in parallel::map(threads, sites.clone(), builder, build)?.into_iter().rev() {
         claims.words.append(words);
         claims.pockets.extend(pockets);
     }
