@@ -123,7 +123,7 @@ fn only_the_time_in_which_a_piece_was_out_counts() {
 }
 
 /// Notes the threads that search its tasks, and the most pieces that are out at once. Until so many threads have searched,
-/// each piece is as short as can be, and lets the others run.
+/// each piece of the exact search is as short as can be, and then lets the others run.
 struct Watched {
     job: SearchJob,
     threads: HashSet<ThreadId>,
@@ -137,7 +137,7 @@ impl Piece for WatchedPiece {
     fn run(&mut self) {
         self.0.run();
         self.1 = matches!(self.0.order.step, Step::Search).then(|| std::thread::current().id());
-        std::thread::sleep(Duration::from_millis(self.0.slice.is_zero().into()));
+        std::thread::sleep(Duration::from_millis(20) * self.0.slice.is_zero().into());
     }
 }
 
@@ -147,7 +147,9 @@ impl Job for Watched {
 
     fn next(&mut self, worker: Worker) -> Option<WatchedPiece> {
         let mut piece = self.job.next(worker)?;
-        piece.slice *= u32::from(self.threads.len() >= self.awaited);
+        if matches!(piece.order.step, Step::Search) && self.threads.len() < self.awaited {
+            piece.slice = Duration::ZERO;
+        }
         self.out = [self.out[0] + 1, self.out[1].max(self.out[0] + 1)];
         Some(WatchedPiece(piece, None))
     }
