@@ -280,11 +280,14 @@ impl<'j> Turns<'j> {
         fate
     }
 
-    fn ending(&self, Turn { hard: Hard { case, .. }, search, began, .. }: &Turn) -> Option<Reason> {
+    fn ending(&self, Turn { hard: Hard { case, likely_time, .. }, search, began, .. }: &Turn) -> Option<Reason> {
         if search.is_over() || case.has_had_enough(search.bounds()) {
             return Some(Reason::Last);
         }
-        let first = self.batch.fair_share(self.unfinished, self.crew).clamp(FIRST_TURN.start, FIRST_TURN.end);
+        // However many wait, a garden that is likely to end within a first turn gets the time for that.
+        let to_finish = if *likely_time < FIRST_TURN.end { 2 * *likely_time } else { Duration::ZERO };
+        let first =
+            self.batch.fair_share(self.unfinished, self.crew).max(to_finish).clamp(FIRST_TURN.start, FIRST_TURN.end);
         let length = first.max(*began / 2).max(LEAST_TIMES_SET_UP * search.set_up_time());
         let is_behind = |(spent, ..): &(Duration, Duration, Position)| *spent < case.spent;
         (case.spent >= *began + length && self.waiting.keys().next().is_some_and(is_behind)).then_some(Reason::Yields)
