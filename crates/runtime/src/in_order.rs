@@ -184,7 +184,6 @@ impl<S: Iterator<Item: Item>, T> Items<'_, S, T> {
 mod tests {
     use std::io;
     use std::num::NonZeroUsize;
-    use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 
     use super::*;
     use crate::threads::Threads;
@@ -202,28 +201,32 @@ mod tests {
     }
 
     #[test]
-    fn results_come_in_order_and_few_wait_for_a_slow_one() {
-        for threads in [2, 8] {
-            let (worked, mut handed) = (AtomicUsize::new(0), Vec::new());
-            let work = |(place, _)| {
-                worked.fetch_add(1, SeqCst);
-                while place == (0, 0) && worked.load(SeqCst) < BACKLOG {
-                    std::thread::yield_now();
-                }
-                place
-            };
-            // Real items take time to read, and a piece reads only so many.
-            let open = |number| source(number).inspect(|_| (0..20).for_each(|_| _ = running_time()));
+    fn results_come_in_order() {
+        for threads in [1, 2, 8] {
+            let (mut job, mut handed) = (InOrder::new(LENGTHS.len(), &source, &|(place, _)| place), Vec::new());
             let watch = |Results { results, .. }| {
-                assert!(worked.load(SeqCst) - handed.len() <= 5 * BACKLOG);
                 handed.extend(results);
                 Ok(())
             };
-            Threads::new(NonZeroUsize::new(threads))
-                .run(&mut InOrder::new(LENGTHS.len(), &open, &work), watch)
-                .unwrap();
+            Threads::new(NonZeroUsize::new(threads)).run(&mut job, watch).unwrap();
             assert!(handed.into_iter().eq((0..LENGTHS.len()).flat_map(source).map(|(place, _)| place)));
         }
+    }
+
+    #[test]
+    fn only_so_many_results_wait_for_a_slow_one() {
+        let (open, worker) = (|_| std::iter::once(&()), Worker { role: Role::Thread, crew: 2 });
+        let mut job = InOrder::new(3 * BACKLOG, &open, &|_| ());
+        let mut slow = job.next(worker).unwrap();
+        while let Some(mut piece) = job.next(worker) {
+            piece.run();
+            job.finish(piece, Duration::ZERO..Duration::ZERO);
+        }
+        assert_eq!(job.report().results.len(), 0);
+        slow.run();
+        job.finish(slow, Duration::ZERO..Duration::ZERO);
+        assert!(job.next(worker).is_none(), "they wait for a report too");
+        assert_eq!((job.report().results.len(), job.next(worker).is_some()), (BACKLOG + 1, true));
     }
 
     #[test]
