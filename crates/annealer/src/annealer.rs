@@ -113,7 +113,8 @@ impl Annealer {
 
     fn keep_if_best(&mut self, found: Found, lattice: Option<Lattice>) {
         if found.flowers >= self.best.flowers {
-            if let (Some(lattice), mut notes) = (lattice, self.team.notes())
+            if let Some(lattice) = lattice
+                && let mut notes = self.team.notes()
                 && found.flowers >= notes.best_start.1
             {
                 notes.best_start = (lattice, found.flowers);

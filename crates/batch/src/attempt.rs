@@ -4,8 +4,7 @@ use std::time::{Duration, SystemTime};
 
 use gridwave_core::internal::QueueEngine;
 use gridwave_core::{Cell, Garden, Placement, Problem};
-use gridwave_search::Summary;
-use gridwave_search::{Findings, Saved};
+use gridwave_search::{Findings, Saved, Summary};
 use serde::{Deserialize, Serialize};
 
 use crate::solver::Outcome;

@@ -18,8 +18,8 @@ use crate::record::{Record, Verdict};
 use crate::suite::Suite;
 use crate::unsolved::{Need, Unsolved};
 
-/// A case, or else nothing for a whole input, with the index of its input.
-pub(crate) struct Indexed<T = Case>(pub(crate) usize, pub(crate) T);
+/// A case, with the index of its input.
+pub(crate) struct Indexed(usize, Case);
 
 impl Item for Indexed {
     fn is_last(&self) -> bool {
@@ -30,8 +30,6 @@ impl Item for Indexed {
         self.1.share
     }
 }
-
-impl Item for Indexed<()> {}
 
 /// The cases of the input with this index.
 pub(crate) struct Opened<'r>(usize, Cases<'r>);

@@ -12,7 +12,7 @@ use gridwave_search::Shard;
 use crate::batch::Batch;
 use crate::done::Done;
 use crate::event::{Event, Progress};
-use crate::intake::{Indexed, Intake, in_order};
+use crate::intake::{Intake, in_order};
 use crate::job;
 use crate::part::{Ending, PartWriter};
 use crate::record::{Record, Verdict};
@@ -148,8 +148,8 @@ impl Batch {
         each: impl FnMut(Event<(&str, Vec<String>)>) -> io::Result<()>,
     ) -> io::Result<()> {
         let (list, reader) = (&suite.0.list, self.reader());
-        let check = |Indexed(index, _): Indexed<()>| (&*list[index].name, list[index].departures(&reader));
-        in_order(self.jobs, list.len(), |index| std::iter::once(Indexed(index, ())), check, each)
+        let check = |index: usize| (&*list[index].name, list[index].departures(&reader));
+        in_order(self.jobs, list.len(), std::iter::once, check, each)
     }
 
     /// Reads the cases of `records` again, since those do not keep their grids. If they are in the

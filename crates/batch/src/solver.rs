@@ -6,8 +6,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use gridwave_core::{Garden, Placement, Problem, Settings};
-use gridwave_search::Keeper;
-use gridwave_search::{Findings, Goal, Place, Saved, Search, Store};
+use gridwave_search::{Findings, Goal, Keeper, Place, Saved, Search, Store};
 
 /// How to solve one case.
 ///

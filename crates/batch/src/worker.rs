@@ -29,15 +29,13 @@ pub fn serve(settings: &Settings) -> io::Result<()> {
 
 fn reply_to_bundle(order: &BundleOrder, settings: &Settings, threads: &Threads) -> Option<String> {
     let (started, mut attempts) = (Instant::now(), Vec::new());
-    let open = |index: usize| std::iter::once(&order.cases[index]);
-    let attempt = |case: &String| {
-        let is_first = std::ptr::eq(case, &order.cases[0]);
-        (is_first || started.elapsed() < WORK_TIME).then(|| order.attempt(case, settings))?
+    let attempt = |index: usize| {
+        (index == 0 || started.elapsed() < WORK_TIME).then(|| order.attempt(&order.cases[index], settings))?
     };
     let keep = |done: gridwave_runtime::Results<_>| {
         attempts.extend(done.results);
         Ok(())
     };
-    threads.run(&mut InOrder::new(order.cases.len(), &open, &attempt), keep).ok()?;
+    threads.run(&mut InOrder::new(order.cases.len(), &std::iter::once, &attempt), keep).ok()?;
     Some(seal(&attempts))
 }

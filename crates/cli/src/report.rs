@@ -4,8 +4,7 @@ use std::io::{self, Write};
 use std::time::{Duration, SystemTime};
 
 use gridwave_base::listed;
-use gridwave_batch::Tally;
-use gridwave_batch::{Batch, Record, Solver, Suite, Verdict};
+use gridwave_batch::{Batch, Record, Solver, Suite, Tally, Verdict};
 use gridwave_core::{Count, Engine, Problem, Settings};
 use gridwave_render::{CaseRow, Column, Drawing, GradeRow, PageTop, Report, RunRow, Scene, VerdictLabel};
 

@@ -5,8 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use clap::Args;
-use gridwave_batch::Record;
-use gridwave_batch::{Account, Bearing, Format, RecordWriter};
+use gridwave_batch::{Account, Bearing, Format, Record, RecordWriter};
 use gridwave_render::Medium;
 
 use crate::console;

@@ -4,8 +4,7 @@ use std::time::Duration;
 
 pub(crate) use gridwave_base::grouped;
 use gridwave_base::{plural, printable};
-use gridwave_batch::Account;
-use gridwave_batch::{Damage, Record, Suite, Verdict};
+use gridwave_batch::{Account, Damage, Record, Suite, Verdict};
 use gridwave_core::Count;
 use gridwave_diagnose::Explanation;
 use gridwave_judge::Trial;

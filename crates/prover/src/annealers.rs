@@ -1,6 +1,6 @@
 //! The annealers of one garden. Any thread takes up one that is idle, so no episode is lost between pieces of work.
 
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
 
 use fearless_simd::Level;
 use gridwave_annealer::{Annealer, Found, Team};
@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::best::Best;
 use crate::pace::Pace;
+use crate::parallel::locked;
 use crate::prover::Work;
 
 /// A piece of local search.
@@ -30,7 +31,7 @@ pub(crate) struct Annealers {
 
 impl Annealers {
     pub(crate) fn idle(&self) -> MutexGuard<'_, Vec<Annealer>> {
-        self.idle.lock().unwrap_or_else(PoisonError::into_inner)
+        locked(&self.idle)
     }
 
     pub(crate) fn run(

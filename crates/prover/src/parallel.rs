@@ -1,6 +1,6 @@
 //! Sharing the making of a table among threads. No result may depend on which thread made what.
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use rayon::prelude::*;
 
@@ -20,12 +20,11 @@ pub(crate) fn map<I: Send, S, T: Send>(
         return items.map(|item| work(own.get_or_insert_with(&scratch), item)).collect();
     }
     let items = Mutex::new(Some(items.enumerate()));
-    let locked = || items.lock().unwrap_or_else(PoisonError::into_inner);
     let share = |_| {
-        let (mut own, taken) = (None, std::iter::from_fn(|| locked().as_mut()?.next()));
+        let (mut own, taken) = (None, std::iter::from_fn(|| locked(&items).as_mut()?.next()));
         let results: Option<Vec<_>> =
             taken.map(|(at, item)| Some((at, work(own.get_or_insert_with(&scratch), item)?))).collect();
-        locked().take_if(|_| results.is_none());
+        locked(&items).take_if(|_| results.is_none());
         results
     };
     let shares: Option<Vec<_>> = (0..threads).into_par_iter().with_max_len(1).map(share).collect();
@@ -47,6 +46,11 @@ pub(crate) fn fill_rows<T: Send>(threads: usize, table: &mut [T], width: usize, 
             Some(())
         },
     );
+}
+
+/// What threads share, even if one of them has panicked.
+pub(crate) fn locked<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
+    shared.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 #[cfg(test)]

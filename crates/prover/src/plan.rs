@@ -1,6 +1,6 @@
 //! A garden prepared for one engine: all that a search's threads share, for as long as the search lasts.
 
-use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Mutex, OnceLock};
 use std::time::Duration;
 
 use gridwave_annealer::Annealer;
@@ -12,7 +12,7 @@ use crate::best::{Best, Coloured};
 use crate::bits::{Tables, Tuning, level_of};
 use crate::ceiling::ceiling;
 use crate::pace::Pace;
-use crate::parallel;
+use crate::parallel::{self, locked};
 use crate::plain::Plain;
 use crate::prover::{Prover, Work};
 use crate::sizes::Sizes;
@@ -237,8 +237,4 @@ impl Method {
             }
         }
     }
-}
-
-fn locked<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
-    shared.lock().unwrap_or_else(PoisonError::into_inner)
 }

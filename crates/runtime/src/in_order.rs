@@ -29,8 +29,8 @@ pub trait Item: Send {
     }
 }
 
-/// An item that is all of its source.
-impl<T: Sync + ?Sized> Item for &T {}
+/// The number of a source that is taken whole. Such a source is opened by [`std::iter::once`].
+impl Item for usize {}
 
 /// A source's number, and an item's number in it.
 type Place = (usize, usize);
@@ -215,8 +215,8 @@ mod tests {
 
     #[test]
     fn only_so_many_results_wait_for_a_slow_one() {
-        let (open, worker) = (|_| std::iter::once(&()), Worker { role: Role::Thread, crew: 2 });
-        let mut job = InOrder::new(3 * BACKLOG, &open, &|_| ());
+        let worker = Worker { role: Role::Thread, crew: 2 };
+        let mut job = InOrder::new(3 * BACKLOG, &std::iter::once, &|_| ());
         let mut slow = job.next(worker).unwrap();
         while let Some(mut piece) = job.next(worker) {
             piece.run();

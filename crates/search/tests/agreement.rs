@@ -3,8 +3,9 @@
 use std::num::NonZeroUsize;
 use std::time::Duration;
 
-use gridwave_core::{Bloom, Cell, Engine, Garden, InstructionSet, Kind, Placement, Problem, Settings, Soil, Stop};
-use gridwave_core::{Recipe, Shape};
+use gridwave_core::{
+    Bloom, Cell, Engine, Garden, InstructionSet, Kind, Placement, Problem, Recipe, Settings, Shape, Soil, Stop,
+};
 use gridwave_search::{Findings, Goal, Saved, Search, Shard};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;

@@ -100,9 +100,9 @@ impl<'j> Job for SuiteJob<'j> {
     const REPORT_EVERY: Duration = Reading::REPORT_EVERY;
 
     fn next(&mut self, worker: Worker) -> Option<SuitePiece<'j>> {
-        let limits = [self.batch.time_limit, Some(self.first_pass.time_for(1.0))];
+        let limits = || [self.batch.time_limit, Some(self.first_pass.time_for(1.0))];
         match (worker.role, &mut self.reading) {
-            (Role::Remote(_), _) if let Some(bundle) = self.bundles.next(worker.crew, limits) => {
+            (Role::Remote(_), _) if let Some(bundle) = self.bundles.next(worker.crew, limits()) => {
                 Some(SuitePiece::Bundle(bundle))
             }
             (_, None) => self.turns.next(worker).map(SuitePiece::Turn),

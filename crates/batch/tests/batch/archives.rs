@@ -2,8 +2,7 @@
 
 use std::io::Write;
 
-use gridwave_batch::AnswerWriter;
-use gridwave_batch::{Batch, Suite};
+use gridwave_batch::{AnswerWriter, Batch, Suite};
 use tempfile::TempDir;
 use zip::write::SimpleFileOptions;
 

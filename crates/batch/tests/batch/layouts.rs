@@ -4,8 +4,7 @@ use std::fs;
 use std::io::Write;
 use std::path::PathBuf;
 
-use gridwave_batch::AnswerWriter;
-use gridwave_batch::{Batch, Suite};
+use gridwave_batch::{AnswerWriter, Batch, Suite};
 use tempfile::TempDir;
 
 use crate::support::{folder, lake, verdicts};

@@ -5,8 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, anyhow, bail, ensure};
 use gridwave_base::{path_name, plural};
 use gridwave_batch::{Account, Parts};
-use gridwave_search::SearchFile;
-use gridwave_search::{PartFault, Saved, Search, Unusable};
+use gridwave_search::{PartFault, Saved, Search, SearchFile, Unusable};
 
 use crate::destination::{Content, foreign, refusal};
 use crate::exit::Exit;

@@ -5,8 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use gridwave_base::{listed, path_name, plural, printable};
-use gridwave_batch::JournalError;
-use gridwave_batch::{Contents, summary_json};
+use gridwave_batch::{Contents, JournalError, summary_json};
 use gridwave_cases::{Input, naturally};
 use gridwave_core::{Problem, Reader};
 use gridwave_host::{Heading, fingerprint};

@@ -16,6 +16,7 @@ const HOPELESS_SHARE: f64 = 0.05;
 const MOST_SHARE: f64 = 0.05;
 /// It gets this share of the time even when it has long found nothing.
 const LEAST_SHARE: f64 = 0.01;
+
 #[derive(Debug)]
 pub(crate) struct Annealing {
     seed: u64,

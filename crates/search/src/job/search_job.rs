@@ -31,8 +31,9 @@ pub struct SearchJob {
     /// The share that was decided before this run.
     pub(super) share_before: f64,
     pub(super) effort: Effort,
-    /// When the last piece ended, and when the count of the optima began, by the effort's time.
+    /// When the last piece ended, by the clock of whatever runs the job.
     pub(super) last_end: Duration,
+    /// The effort's time when the count of the optima began.
     pub(super) counting_since: Option<Duration>,
     pub(super) set_up_time: Duration,
     pub(super) pieces_out: usize,

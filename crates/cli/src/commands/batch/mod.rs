@@ -10,8 +10,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
 use gridwave_base::path_name;
-use gridwave_batch::{Account, AnswerWriter};
-use gridwave_batch::{Batch, ExpectedAnswers, Journal, RunError, Suite, Verdict};
+use gridwave_batch::{Account, AnswerWriter, Batch, ExpectedAnswers, Journal, RunError, Suite, Verdict};
 use gridwave_search::Shard;
 
 use crate::destination::{Content, Destination, foreign, refusal};

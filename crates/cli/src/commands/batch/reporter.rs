@@ -5,8 +5,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 use gridwave_base::plural;
-use gridwave_batch::{AnswerWriter, Change};
-use gridwave_batch::{Batch, Event, Record, Suite, Verdict};
+use gridwave_batch::{AnswerWriter, Batch, Change, Event, Record, Suite, Verdict};
 
 use crate::progress::Bar;
 use crate::report::{Showing, Subject};

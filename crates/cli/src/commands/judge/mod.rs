@@ -9,8 +9,7 @@ use std::time::Instant;
 
 use anyhow::Result;
 use gridwave_base::printable;
-use gridwave_batch::Record;
-use gridwave_batch::{Account, Format};
+use gridwave_batch::{Account, Format, Record};
 use gridwave_diagnose::review;
 use gridwave_judge::{Grade, Judge, Judged, Scorecard, Unfit, write_grades};
 use gridwave_render::GradeRow;

@@ -3,8 +3,7 @@
 use std::fmt::Write;
 
 use gridwave_base::printable;
-use gridwave_batch::Tally;
-use gridwave_batch::{Record, Verdict};
+use gridwave_batch::{Record, Tally, Verdict};
 use gridwave_diagnose::Review;
 use gridwave_judge::{Grade, Scorecard, Unfit};
 use unicode_width::UnicodeWidthStr;

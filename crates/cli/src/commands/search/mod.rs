@@ -11,8 +11,7 @@ use std::time::Duration;
 use anyhow::{Result, anyhow, bail};
 use gridwave_base::path_name;
 use gridwave_core::{Count, Garden, Problem};
-use gridwave_search::{Findings, Place, Saved, Search, Shard};
-use gridwave_search::{Keeper, SearchFile};
+use gridwave_search::{Findings, Keeper, Place, Saved, Search, SearchFile, Shard};
 
 use crate::destination::{Content, Destination, Force, foreign, refusal};
 use crate::exit::Exit;

@@ -3,9 +3,7 @@
 use std::time::Duration;
 
 use gridwave_base::{listed, plural};
-use gridwave_search::Findings;
-use gridwave_search::Keeper;
-use gridwave_search::SearchEvent;
+use gridwave_search::{Findings, Keeper, SearchEvent};
 
 use super::history::History;
 use crate::progress::Bar;

@@ -1,12 +1,13 @@
 //! How much memory and care the claims of one garden may take.
 
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard};
 
 use fearless_simd::Level;
 use gridwave_core::{Settings, Stop};
 
 use crate::bits::{Tuning, level_of};
+use crate::parallel::locked;
 use crate::sizes::Sizes;
 
 /// The size of one word of claims, without its effects.
@@ -41,7 +42,7 @@ impl Allowance {
     }
 
     pub(in crate::bits) fn stop(&self) -> MutexGuard<'_, Stop> {
-        self.stop.lock().unwrap_or_else(PoisonError::into_inner)
+        locked(&self.stop)
     }
 
     /// Nothing is given back, so whether all the claims fit does not depend on the order in which they are made.

@@ -1,7 +1,6 @@
 //! The claims and the bound, each against what placements really grow.
 
-use gridwave_base::Random;
-use gridwave_base::dispatch;
+use gridwave_base::{Random, dispatch};
 use gridwave_core::{Garden, Settings, Soil};
 use proptest::prelude::*;
 
