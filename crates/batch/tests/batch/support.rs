@@ -1,6 +1,7 @@
 //! Making folders, and running them.
 
 use std::fs;
+use std::hash::{BuildHasher, RandomState};
 use std::path::Path;
 
 use gridwave_batch::{Batch, Suite};
@@ -11,8 +12,14 @@ pub(crate) fn lake(number: usize) -> String {
     format!("1 {}\nL{}L\n", 2 * number + 2, "X".repeat(2 * number))
 }
 
+/// Its name has only digits. Random letters may spell a word of a layout, as the `A` of `.tmpA7x` does.
+fn scratch() -> TempDir {
+    let number = RandomState::new().hash_one(());
+    tempfile::Builder::new().prefix(&number.to_string()).rand_bytes(0).tempdir().unwrap()
+}
+
 pub(crate) fn folder(files: impl IntoIterator<Item = (impl AsRef<Path>, impl AsRef<[u8]>)>) -> TempDir {
-    let folder = tempfile::tempdir().unwrap();
+    let folder = scratch();
     for (name, content) in files {
         let path = folder.path().join(name);
         fs::create_dir_all(path.parent().unwrap()).unwrap();

@@ -1,5 +1,6 @@
 //! Running gridwave as a user would, from a shell in a scratch folder.
 
+use std::hash::{BuildHasher, RandomState};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
@@ -24,10 +25,16 @@ pub(crate) fn checkout() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")
 }
 
+/// Its name has only digits. Random letters may spell a word of a layout, as the `A` of `.tmpA7x` does.
+fn scratch() -> TempDir {
+    let number = RandomState::new().hash_one(());
+    tempfile::Builder::new().prefix(&number.to_string()).rand_bytes(0).tempdir().unwrap()
+}
+
 impl Shell {
     /// Its folder has links to `datasets`, `scripts` and `fixtures`.
     pub(crate) fn new() -> Self {
-        let shell = Self(tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
+        let shell = Self(scratch(), scratch());
         for folder in ["datasets", "scripts", "crates/cli/tests/fixtures"].map(|folder| checkout().join(folder)) {
             std::os::unix::fs::symlink(&folder, shell.0.path().join(folder.file_name().unwrap())).unwrap();
         }
