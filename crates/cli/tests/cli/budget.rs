@@ -21,14 +21,15 @@ fn records(lines: &str) -> Vec<Value> {
 fn easy_cases_do_not_wait_and_an_interrupted_garden_has_its_row() {
     let shell = shell();
     let run = shell.start("rm t/easy/*.out; exec gridwave batch t -j 1 --time-limit 0 --json -o r.jsonl");
-    wait_until(|| shell.text("r.jsonl.journal").matches("\"answer\"").count() >= 6);
+    // Each garden is saved after its first turn.
+    wait_until(|| shell.text("r.jsonl.journal").matches("gridwave search").count() >= 2);
     assert_eq!(interrupt(run).code, 130);
     let rows = records(&shell.text("r.jsonl"));
     assert!(
         rows[0]["case"] == "t/a.in" && rows[0]["best"].as_u64() > Some(0) && rows[0]["answer"].is_null(),
         "{rows:?}"
     );
-    assert!(rows.iter().filter(|row| row["verdict"] == "UNCHECKED").count() >= 6, "{rows:?}");
+    assert!(rows[2..].iter().all(|row| row["verdict"] == "UNCHECKED"), "{rows:?}");
 }
 
 #[test]

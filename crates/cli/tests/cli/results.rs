@@ -1,6 +1,6 @@
 //! Results are safe: nothing is lost, and users' text stays text.
 
-use crate::support::Shell;
+use crate::support::{Shell, interrupt, wait_until};
 
 const LAKE: &str = "1 6\nLXXXXL\n";
 
@@ -115,19 +115,15 @@ fn a_time_limit_holds_for_every_engine_and_yields_no_answer() {
     }
 }
 
-#[cfg(target_os = "linux")]
 #[test]
 fn ctrl_c_saves_the_finished_rows() {
-    use crate::support::{interrupt, wait_until};
     let shell = Shell::new();
     shell.write("t/1.in", LAKE);
     shell.endless_garden("t/2.in");
     shell.write("t/3.in", LAKE);
     let batch = shell.start("exec gridwave batch t -j 1 -o out.csv");
-    let cpu_ticks =
-        || shell.out(0, &format!("cut -d ' ' -f 14 /proc/{}/stat", batch.id())).trim().parse::<u32>().unwrap();
-    // By then the garden's first turn is long over, and so the second lake has had its own.
-    wait_until(|| cpu_ticks() > 150);
+    // The lakes come before the garden's first turn.
+    wait_until(|| shell.text("out.csv.journal").contains("gridwave search"));
     assert_eq!(interrupt(batch).code, 130);
     assert_eq!(shell.out(0, "cut -d, -f7 out.csv"), "verdict\nUNCHECKED\nSKIPPED\nUNCHECKED\n");
 }
