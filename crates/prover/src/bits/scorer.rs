@@ -53,7 +53,6 @@ impl<'t, const W: usize> Scorer<'t, W> {
         sites: &[usize],
         colours: &[(usize, Mark)],
         mut cut: Option<&mut MaxCut>,
-
         best: &mut Best,
         pace: &mut Pace,
     ) -> Flow {

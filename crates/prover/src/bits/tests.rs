@@ -121,10 +121,10 @@ proptest! {
         let mut expected = Best { goal, ..Best::default() };
         grown(&garden).for_each(|(sites, flowers)| expected.offer(flowers, 1, &sites.green, &sites.red));
         let (whole, stop) = (Task::whole(&sizes), Stop::default());
-                let mut engine = QueueEngine::new(&garden);
+        let mut engine = QueueEngine::new(&garden);
         let mut queue = Plain::new(&garden, |sites: &Coloured| engine.flowers(&sites.green, &sites.red));
         let in_order = Split::of(&sizes, &whole, parts, &stop, |_, _| None).unwrap().parts(&sizes, std::slice::from_ref(&whole)).unwrap();
-let tunings = [EVERY_TABLE, Tuning { has_trios: true, ..EVERY_TABLE }, Tuning { table_bytes: 20_000, ..EVERY_TABLE }, Tuning { distance_bytes: 0, ..EVERY_TABLE }];
+        let tunings = [EVERY_TABLE, Tuning { has_trios: true, ..EVERY_TABLE }, Tuning { table_bytes: 20_000, ..EVERY_TABLE }, Tuning { distance_bytes: 0, ..EVERY_TABLE }];
         for (instructions, tuning) in InstructionSet::available().flat_map(|set| tunings.map(|tuning| (set, tuning))) {
             let mut tables = tables(&garden, &Settings::default().with_instructions(instructions), tuning);
             tables.waves.take_if(|_| parts % 2 == 0);
