@@ -1,8 +1,9 @@
 //! What the annealers of one garden share, so that none repeats another's work.
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard};
 
 use fearless_simd::Level;
+use gridwave_base::locked;
 use gridwave_core::Garden;
 
 use crate::lattice::Lattice;
@@ -36,6 +37,6 @@ impl Team {
     }
 
     pub(crate) fn notes(&self) -> MutexGuard<'_, Notes> {
-        self.notes.lock().unwrap_or_else(PoisonError::into_inner)
+        locked(&self.notes)
     }
 }

@@ -4,8 +4,10 @@
 //! a long gap between two readings is either a stop or one long step of work, and the processor time tells which.
 
 use std::sync::atomic::{AtomicU64, Ordering::SeqCst};
-use std::sync::{LazyLock, Mutex, PoisonError};
+use std::sync::{LazyLock, Mutex};
 use std::time::{Duration, Instant};
+
+use crate::mutex::locked;
 
 /// A shorter gap counts in full. This is several times the longest that a watching thread sleeps.
 const LONG_GAP: Duration = Duration::from_millis(250);
@@ -42,7 +44,7 @@ impl Clock {
         }
         // Outside the lock, since the system often takes the core from a thread that asks for this.
         let used_now = processor();
-        let mut used = self.used.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut used = locked(&self.used);
         let [checked, mut stopped] = last_check();
         let Some(gap) = now.checked_sub(checked) else { return checked - stopped };
         if gap > LONG_GAP {

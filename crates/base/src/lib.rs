@@ -6,6 +6,7 @@
 mod clock;
 mod count;
 mod counting;
+mod mutex;
 mod random;
 mod simd;
 mod text;
@@ -13,6 +14,7 @@ mod text;
 pub use clock::running_time;
 pub use count::Count;
 pub use counting::{Choice, binomial, scale};
+pub use mutex::locked;
 pub use random::Random;
 pub use simd::{baseline, simd_level};
 pub use text::{

@@ -3,9 +3,9 @@
 use std::io;
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::sync::{Mutex, OnceLock};
 
-use gridwave_base::plural;
+use gridwave_base::{locked, plural};
 use gridwave_cases::{Claim, Gap, GapKind, Link, Listed, Pairing, Sheet, TableError};
 use gridwave_core::{Placement, Problem};
 
@@ -65,7 +65,7 @@ impl<'r> Comparison<'r> {
 
     /// Notes that the file of `record` gave no grid, so that its own row stands for all that the table lists in it.
     pub(crate) fn note_unread(&self, record: &Record) {
-        self.not_read.lock().unwrap_or_else(PoisonError::into_inner).push(record.origin.input);
+        locked(&self.not_read).push(record.origin.input);
     }
 
     /// Holds `record` to the row that it has this `link` to.
@@ -114,7 +114,7 @@ impl<'r> Comparison<'r> {
         let (Self { sheet, suite, .. }, unpaired) = (self, Pairing::default());
         let pairing = self.pairing.get().unwrap_or(&unpaired);
         let unmatched = sheet.rows.iter().zip(&self.is_met).filter(|(_, is_met)| !is_met.load(Relaxed));
-        let inputs = self.not_read.lock().unwrap_or_else(PoisonError::into_inner);
+        let inputs = locked(&self.not_read);
         let inputs = inputs.iter().map(|&index| &*suite.0.list[index].name);
         let not_read: Vec<&str> = inputs.chain(suite.unread().iter().map(|unread| &*unread.path)).collect();
         let gap = |row: &Listed| Gap {

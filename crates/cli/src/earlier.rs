@@ -3,9 +3,9 @@
 use std::io;
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 
-use gridwave_base::{path_name, printable};
+use gridwave_base::{locked, path_name, printable};
 
 use crate::console;
 
@@ -31,7 +31,7 @@ impl EarlierOutputs {
     }
 
     fn left(&self) -> MutexGuard<'_, Vec<String>> {
-        self.left.lock().unwrap_or_else(PoisonError::into_inner)
+        locked(&self.left)
     }
 
     pub(crate) fn note_replaced(&self, name: &str) {

@@ -7,9 +7,10 @@ use std::ffi::OsString;
 use std::fs::{self, File, TryLockError};
 use std::io::{self, Write};
 use std::path::PathBuf;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
+use gridwave_base::locked;
 use same_file::Handle;
 
 use crate::output::Output;
@@ -56,7 +57,7 @@ impl Lock {
     }
 
     fn signs(&self) -> MutexGuard<'_, (u64, Instant)> {
-        self.signs.lock().unwrap_or_else(PoisonError::into_inner)
+        locked(&self.signs)
     }
 
     /// Shows any other holder that this one is alive, if that is due.

@@ -1,8 +1,9 @@
 //! Running programs on a suite.
 
 use std::io;
-use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Mutex, MutexGuard, OnceLock};
 
+use gridwave_base::locked;
 use gridwave_batch::{Batch, Event, Outcome, Progress, Record, Suite, Verdict};
 use gridwave_core::Problem;
 use rayon::prelude::*;
@@ -66,7 +67,7 @@ struct Lane<'e> {
 
 impl Lane<'_> {
     fn failed_at(&self) -> MutexGuard<'_, Option<(usize, usize)>> {
-        self.failed_at.lock().unwrap_or_else(PoisonError::into_inner)
+        locked(&self.failed_at)
     }
 }
 

@@ -4,13 +4,12 @@ use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
 
 use fearless_simd::Level;
 use gridwave_annealer::{Annealer, Found, Team};
-use gridwave_base::Random;
+use gridwave_base::{Random, locked};
 use gridwave_core::{Garden, Stop};
 use serde::{Deserialize, Serialize};
 
 use crate::best::Best;
 use crate::pace::Pace;
-use crate::parallel::locked;
 use crate::prover::Work;
 
 /// A piece of local search.

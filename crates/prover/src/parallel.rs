@@ -1,7 +1,8 @@
 //! Sharing the making of a table among threads. No result may depend on which thread made what.
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::Mutex;
 
+use gridwave_base::locked;
 use rayon::prelude::*;
 
 /// The result of `work` on each of `items`, in order. At most so many `threads` of the caller's rayon pool take the items
@@ -46,11 +47,6 @@ pub(crate) fn fill_rows<T: Send>(threads: usize, table: &mut [T], width: usize, 
             Some(())
         },
     );
-}
-
-/// What threads share, even if one of them has panicked.
-pub(crate) fn locked<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
-    shared.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 #[cfg(test)]

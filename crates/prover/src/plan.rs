@@ -4,6 +4,7 @@ use std::sync::{Mutex, OnceLock};
 use std::time::Duration;
 
 use gridwave_annealer::Annealer;
+use gridwave_base::locked;
 use gridwave_core::internal::QueueEngine;
 use gridwave_core::{Bloom, Engine, Garden, Settings, Stop};
 
@@ -12,7 +13,7 @@ use crate::best::{Best, Coloured};
 use crate::bits::{Tables, Tuning, level_of};
 use crate::ceiling::ceiling;
 use crate::pace::Pace;
-use crate::parallel::{self, locked};
+use crate::parallel;
 use crate::plain::Plain;
 use crate::prover::{Prover, Work};
 use crate::sizes::Sizes;

@@ -9,7 +9,7 @@ use std::num::NonZeroUsize;
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use gridwave_base::running_time;
+use gridwave_base::{locked, running_time};
 use rayon::{Scope, ThreadPool};
 
 use crate::job::{Job, Role, Worker, timed};
@@ -109,7 +109,7 @@ impl<'j, J: Job> Run<'j, J> {
     }
 
     fn state(&self) -> MutexGuard<'_, State<'j, J>> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+        locked(&self.state)
     }
 
     /// What the calling thread does.

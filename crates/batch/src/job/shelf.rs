@@ -1,8 +1,9 @@
 //! Where values wait. Past a few megabytes that is on the disk, so memory does not grow with them.
 
 use std::io::{self, Read, Seek, SeekFrom, Write};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::Mutex;
 
+use gridwave_base::locked;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use tempfile::SpooledTempFile;
@@ -19,31 +20,27 @@ impl Default for Shelf {
 }
 
 impl Shelf {
-    fn locked(&self) -> MutexGuard<'_, (SpooledTempFile, u64)> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     /// The place of the next value that is added.
     pub(super) fn end(&self) -> u64 {
-        self.locked().1
+        locked(&self.0).1
     }
 
     /// Returns its place.
     pub(super) fn add(&self, value: &impl Serialize) -> io::Result<u64> {
         let json = serde_json::to_vec(value)?;
         let (bytes, (file, end)) =
-            ([&(json.len() as u64).to_le_bytes(), json.as_slice()].concat(), &mut *self.locked());
+            ([&(json.len() as u64).to_le_bytes(), json.as_slice()].concat(), &mut *locked(&self.0));
         file.seek(SeekFrom::Start(*end)).and_then(|_| file.write_all(&bytes)).map_err(explained)?;
         Ok(std::mem::replace(end, *end + bytes.len() as u64))
     }
 
     /// The value at `place`, and the place of the next.
     pub(super) fn read<T: DeserializeOwned>(&self, place: u64) -> io::Result<(T, u64)> {
-        let (mut length, mut locked) = ([0; 8], self.locked());
-        locked.0.seek(SeekFrom::Start(place)).and_then(|_| locked.0.read_exact(&mut length)).map_err(explained)?;
+        let (mut length, mut held) = ([0; 8], locked(&self.0));
+        held.0.seek(SeekFrom::Start(place)).and_then(|_| held.0.read_exact(&mut length)).map_err(explained)?;
         let mut json = vec![0; u64::from_le_bytes(length) as usize];
-        locked.0.read_exact(&mut json).map_err(explained)?;
-        drop(locked);
+        held.0.read_exact(&mut json).map_err(explained)?;
+        drop(held);
         Ok((serde_json::from_slice(&json)?, place + (length.len() + json.len()) as u64))
     }
 }

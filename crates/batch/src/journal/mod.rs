@@ -16,6 +16,7 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use gridwave_base::locked;
 use gridwave_core::{Garden, Problem};
 use gridwave_host::{Lock, Output};
 use gridwave_search::{Saved, Store};
@@ -124,7 +125,7 @@ impl Journal {
     }
 
     fn log(&self) -> MutexGuard<'_, Log> {
-        self.log.lock().unwrap_or_else(PoisonError::into_inner)
+        locked(&self.log)
     }
 
     pub(crate) fn is_temporary(&self) -> bool {

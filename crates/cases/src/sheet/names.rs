@@ -3,9 +3,9 @@
 use std::borrow::Cow;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
-use gridwave_base::{as_cell, is_invisible, path_name};
+use gridwave_base::{as_cell, is_invisible, locked, path_name};
 use unicode_normalization::UnicodeNormalization;
 
 use crate::find::absolute;
@@ -34,7 +34,7 @@ impl Names {
     }
 
     pub(super) fn of_path(&self, path: &Path) -> String {
-        let mut known = self.real_folders.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut known = locked(&self.real_folders);
         let folder = known.entry(path.parent().unwrap_or(path).into()).or_insert_with_key(|folder| {
             let folder = Path::new(".").join(folder);
             let real = |top: &Path| Some(top.canonicalize().ok()?.join(folder.strip_prefix(top).ok()?));

@@ -3,7 +3,9 @@
 
 use std::fs::File;
 use std::io::{self, BufWriter, Read, Seek, SeekFrom, Write};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
+
+use gridwave_base::locked;
 
 /// A small archive can unpack to any size.
 const MOST_BYTES: u64 = 8 << 30;
@@ -31,7 +33,7 @@ impl Stash {
     }
 
     fn with_file<T>(&self, action: impl FnOnce(&mut File) -> io::Result<T>) -> io::Result<T> {
-        let mut slot = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut slot = locked(&self.0);
         let done = slot.take().map_or_else(tempfile::tempfile, Ok).and_then(|file| action(slot.insert(file)));
         done.map_err(|error| {
             io::Error::other(format!("its temporary file failed: {error}; unpack it, or set TMPDIR to another folder"))

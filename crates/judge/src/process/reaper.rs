@@ -5,8 +5,9 @@
 
 use std::io;
 use std::process::{Child, Command};
-use std::sync::{Mutex, MutexGuard, PoisonError, RwLock};
+use std::sync::{Mutex, MutexGuard, RwLock};
 
+use gridwave_base::locked;
 use rustix::process::{Pid, Signal, WaitOptions, kill_process, waitpid};
 
 use super::family;
@@ -28,7 +29,7 @@ impl Reaper {
     }
 
     fn spared(&self) -> MutexGuard<'_, Vec<u32>> {
-        self.spared.lock().unwrap_or_else(PoisonError::into_inner)
+        locked(&self.spared)
     }
 
     pub(super) fn spawn(&self, command: &mut Command) -> io::Result<Child> {

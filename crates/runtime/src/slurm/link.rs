@@ -3,10 +3,11 @@
 use std::io::{self, Read, Write};
 use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{self, Sender};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::thread;
 use std::time::{Duration, Instant};
 
+use gridwave_base::locked;
 use gridwave_host::lines_of;
 
 const LINES_OF_COMPLAINT: usize = 4;
@@ -40,7 +41,7 @@ impl Link {
         let complaints = link.complaints.clone();
         thread::Builder::new().spawn(move || {
             for line in lines(stderr) {
-                let mut last = complaints.lock().unwrap_or_else(PoisonError::into_inner);
+                let mut last = locked(&complaints);
                 // What it said while it waited explains no later failure.
                 if line.contains("has been allocated resources") || line.contains("Step created") {
                     last.clear();
@@ -85,7 +86,7 @@ impl Link {
 
     /// What `srun` said last.
     pub(crate) fn complaints(&self) -> Vec<String> {
-        self.complaints.lock().unwrap_or_else(PoisonError::into_inner).clone()
+        locked(&self.complaints).clone()
     }
 
     /// The same, and how it ended, if it does so in a moment.

@@ -13,6 +13,7 @@ use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError, RwLock};
 use std::time::Duration;
 
 use etcetera::BaseStrategy;
+use gridwave_base::locked;
 use gridwave_core::{Engine, Garden};
 
 use crate::file::SearchFile;
@@ -101,7 +102,7 @@ impl Store {
     }
 
     fn state(&self) -> MutexGuard<'_, State> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+        locked(&self.state)
     }
 
     pub(crate) fn tell(&self, notice: Notice) {

@@ -4,10 +4,10 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, MutexGuard};
 
 use fearless_simd::Level;
+use gridwave_base::locked;
 use gridwave_core::{Settings, Stop};
 
 use crate::bits::{Tuning, level_of};
-use crate::parallel::locked;
 use crate::sizes::Sizes;
 
 /// The size of one word of claims, without its effects.
