@@ -137,7 +137,7 @@ impl Annealer {
         let mut moves_each = log_uniform(random, longest / 2.0, longest);
         let mut movers: Vec<usize> = (0..fluids).collect();
         let is_fresh = (self.fresh_moves as f64) < FRESH_SHARE * self.moves as f64 || best.sites.is_empty();
-        let lattice = is_fresh.then(|| best_start.similar(fluids, random));
+        let lattice = is_fresh.then(|| best_start.similar(garden, random));
         if let Some(lattice) = lattice {
             growth.place(&lattice.sites(garden, maps, random), stop)?;
             // Many quick looks find a rare shape, and a few long ones make the most of a common one.

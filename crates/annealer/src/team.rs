@@ -31,7 +31,7 @@ pub(crate) struct Notes {
 impl Team {
     /// One that has tried nothing yet.
     pub fn new(garden: &Garden, level: Level) -> Self {
-        let untried = Lattice::all(garden.green() + garden.red());
+        let untried = Lattice::all(garden);
         let notes = Notes { best_start: (untried[0], 0), untried, moves: 0 }.into();
         Self { garden: garden.clone(), level, maps: Maps::of(garden), notes }
     }

@@ -117,3 +117,15 @@ fn a_long_move_can_be_stopped() {
     stop.cancel();
     assert_eq!([0, 1 << 26].map(place), [None; 2]);
 }
+
+#[test]
+fn the_surplus_of_one_colour_is_put_out_of_the_way() {
+    for (green, red) in [(1, 499), (499, 1)] {
+        let garden = Garden::new(120, 120, green, red, vec![Soil::Site; 120 * 120]).unwrap();
+        let mut annealer = Annealer::new(team(&garden), 1);
+        (0..4).for_each(|_| _ = annealer.step(&Stop::default()));
+        // One border right across the garden has as many.
+        assert!(annealer.best().flowers >= 120, "{}", annealer.best().flowers);
+        assert_eq!(by_the_rules(&garden, &annealer.best().sites), annealer.best().flowers);
+    }
+}
