@@ -99,14 +99,6 @@ impl Best {
         }
     }
 
-    /// Records a colouring, and its mirror if it has one.
-    pub(crate) fn offer_colouring(&mut self, sizes: &Sizes, flowers: u32, sites: &Coloured) {
-        self.offer(flowers, 1, &sites.green, &sites.red);
-        if sizes.is_mirrored() {
-            self.offer(flowers, 1, &sites.red, &sites.green);
-        }
-    }
-
     /// Whether this could have come from a search of these `sizes`, as one read from outside may not.
     pub fn fits(&self, sizes: &Sizes) -> bool {
         self.firsts.iter().all(|first| first.fits(sizes))

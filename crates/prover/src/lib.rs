@@ -16,6 +16,7 @@ mod prover;
 mod sizes;
 mod split;
 mod subset;
+mod symmetry;
 mod task;
 
 pub use annealers::Anneal;

@@ -1,6 +1,8 @@
 //! The `queue` and `naive` engines: every placement, one after another, with no bound and no symmetry.
+//! They fold no task, but one that `bits` has folded keeps its meaning.
 
 use std::ops::ControlFlow;
+use std::sync::OnceLock;
 
 use gridwave_core::Garden;
 
@@ -9,11 +11,13 @@ use crate::pace::Pace;
 use crate::prover::{Prover, Work};
 use crate::sizes::Sizes;
 use crate::subset::{Subset, colours_of};
+use crate::symmetry::{Orbits, Symmetries};
 use crate::task::Task;
 
 pub(crate) struct Plain<F> {
     sizes: Sizes,
-    cells: usize,
+    garden: Garden,
+    symmetries: OnceLock<Symmetries>,
     /// Counts the flowers of one placement.
     flowers: F,
     work: Work,
@@ -21,7 +25,13 @@ pub(crate) struct Plain<F> {
 
 impl<F: FnMut(&Coloured) -> u32> Plain<F> {
     pub(crate) fn new(garden: &Garden, flowers: F) -> Self {
-        Self { sizes: Sizes::of(garden), cells: garden.rows() * garden.cols(), flowers, work: Work::default() }
+        Self {
+            sizes: Sizes::of(garden),
+            garden: garden.clone(),
+            symmetries: OnceLock::new(),
+            flowers,
+            work: Work::default(),
+        }
     }
 }
 
@@ -29,7 +39,13 @@ impl<F: FnMut(&Coloured) -> u32 + Send> Prover for Plain<F> {
     fn search(&mut self, task: &Task, best: &mut Best, pace: &mut Pace) -> Vec<Task> {
         let (sizes, colours) = (self.sizes, colours_of(task));
         let (mut subset, mut coloured) = (Subset::default(), Coloured::default());
-        task.walk(&sizes, |sites| {
+        let symmetries = || self.symmetries.get_or_init(|| Symmetries::of(&self.garden));
+        let Some(mut orbits) = Orbits::of(task, &sizes, symmetries) else { return Vec::new() };
+        let left = task.walk(&sizes, |sites| {
+            if !orbits.start_subset(sites) {
+                pace.spend(100);
+                return pace.flow().map_break(|()| Vec::new());
+            }
             subset.set(&sizes, sites, &colours);
             self.work.simulated += u64::from(colours.is_empty());
             subset.each_group(&sizes, 1, |only, is_group| {
@@ -41,13 +57,14 @@ impl<F: FnMut(&Coloured) -> u32 + Send> Prover for Plain<F> {
                     only.is_green(position) || only.greens_left > 0 && only.is_open(position)
                 });
                 for _ in 0..sizes.placements_per_colouring() {
-                    best.offer((self.flowers)(&coloured), 1, &coloured.green, &coloured.red);
+                    orbits.offer(best, (self.flowers)(&coloured), &coloured.green, &coloured.red);
                     std::mem::swap(&mut coloured.green, &mut coloured.red);
                 }
-                pace.spend(10 * self.cells);
+                pace.spend(10 * self.garden.rows() * self.garden.cols());
                 pace.flow().map_continue(|()| false)
             })
-        })
+        });
+        left.into_iter().map(|left| left.folded(task.is_folded())).collect()
     }
 
     fn take_work(&mut self) -> Work {

@@ -11,7 +11,7 @@ use gridwave_core::{Bloom, Engine, Garden, Settings, Stop};
 use crate::annealers::{Anneal, Annealers};
 use crate::best::{Best, Coloured};
 use crate::bits::{Tables, Tuning, level_of};
-use crate::ceiling::ceiling;
+use crate::ceiling::Ceiling;
 use crate::pace::Pace;
 use crate::parallel;
 use crate::plain::Plain;
@@ -32,7 +32,7 @@ pub struct Plan {
     pub memory: usize,
     annealers: Annealers,
     provers: OnceLock<Provers>,
-    ceiling: OnceLock<u32>,
+    ceiling: OnceLock<Ceiling>,
     /// What the first placement grows.
     first: OnceLock<u32>,
 }
@@ -55,8 +55,8 @@ self_cell::self_cell!(
 );
 
 impl Plan {
-    /// With this much `memory`, a plan makes all the tables that it would make with more.
-    pub const AMPLE_MEMORY: usize = 2 * Tuning::MOST_TABLE_BYTES;
+    /// With this much `memory`, all but very large gardens get the tables that they would get with more.
+    pub const AMPLE_MEMORY: usize = 2 * Tuning::USUAL_TABLE_BYTES;
 
     /// One that has made nothing yet, and may take so many bytes of `memory`.
     pub fn new(garden: &Garden, settings: &Settings, memory: usize) -> Self {
@@ -67,6 +67,20 @@ impl Plan {
 
     fn cells(&self) -> usize {
         self.garden.rows() * self.garden.cols()
+    }
+
+    fn tuning(&self) -> Tuning {
+        Tuning::of(&self.sizes, self.cells(), self.memory)
+    }
+
+    /// Whether it makes the same tables as an `other` plan of its garden.
+    pub fn has_tables_of(&self, other: &Self) -> bool {
+        self.settings.engine == other.settings.engine && self.tuning().table_bytes == other.tuning().table_bytes
+    }
+
+    /// Very roughly, the time that its tables take on one thread.
+    pub fn set_up_time(&self) -> Duration {
+        Duration::from_nanos(Tables::likely_work(&self.sizes, self.cells(), &self.tuning()) as u64)
     }
 
     fn tables(&self) -> Option<&Tables> {
@@ -84,15 +98,14 @@ impl Plan {
     }
 
     fn method(&self, threads: usize, stop: &Stop) -> Option<Method> {
-        let Self { garden, sizes, settings, memory, .. } = self;
+        let Self { garden, sizes, settings, .. } = self;
         let is_handful = sizes.all_colourings() <= 8 / sizes.placements_per_colouring();
         Some(match settings.engine {
             // For a handful of placements in a large garden, even mapping the land costs more than trying them.
             Engine::Bits if is_handful && self.cells() > 10_000 => Method::Queue(garden.clone()),
             Engine::Bits => {
-                let threads = threads.min(memory / 2 / (Tables::BUILDING_BYTES * self.cells()));
-                let (settings, tuning) = (settings.clone().with_stop(stop.clone()), Tuning::of(sizes, *memory));
-                Method::Bits(Tables::new(garden, &settings, tuning, || self.ceiling(), threads)?.into())
+                let (settings, tuning) = (settings.clone().with_stop(stop.clone()), self.tuning());
+                Method::Bits(Tables::new(garden, &settings, tuning, self.ceilings(), threads)?.into())
             }
             Engine::Queue => Method::Queue(garden.clone()),
             Engine::Naive => Method::Naive(garden.clone()),
@@ -111,16 +124,15 @@ impl Plan {
         self.provers.get().expect("the plan is prepared").with_dependent(|method, idle| {
             let known = locked(idle).pop();
             let mut prover = known.unwrap_or_else(|| method.prover());
-            while let Some(task) = tasks.pop() {
-                tasks.extend(prover.search(&task, best, pace));
-                if pace.is_over() {
-                    break;
-                }
-            }
-            let work = prover.take_work();
+            let work = prover.search_all(tasks, best, pace);
             locked(idle).push(prover);
             work
         })
+    }
+
+    /// The same with `queue`, whatever the plan's engine.
+    pub fn prove_by_queue(&self, tasks: &mut Vec<Task>, best: &mut Best, pace: &mut Pace) -> Work {
+        Method::Queue(self.garden.clone()).prover().search_all(tasks, best, pace)
     }
 
     /// Tries to improve on `best` by local search, until `pace` is over. The work that it does is taken from `anneal`.
@@ -138,7 +150,11 @@ impl Plan {
 
     /// No placement grows more flowers than this.
     pub fn ceiling(&self) -> u32 {
-        *self.ceiling.get_or_init(|| ceiling(&self.garden))
+        self.ceilings().least
+    }
+
+    fn ceilings(&self) -> Ceiling {
+        *self.ceiling.get_or_init(|| Ceiling::of(&self.garden))
     }
 
     /// Offers the garden's first placement to `best`, if that `is_needed` or has been grown before.
@@ -151,15 +167,15 @@ impl Plan {
     }
 
     /// Cuts each of `tasks` where the engine would branch. They share about so many `parts` by their sizes. The splits
-    /// depend on nothing but the garden, as long as this plan has ample memory and has searched nothing. Nothing, if the
+    /// depend on nothing but the garden, and the bytes that its tables may take, as long as this plan has searched nothing. Nothing, if the
     /// work is stopped.
     pub fn splits(&self, tasks: &[Task], parts: usize, threads: usize, stop: &Stop) -> Option<Vec<Split>> {
         let all = Task::count(&self.sizes, tasks);
         let split = |(): &mut (), task: &Task| {
             let parts = (parts as f64 * Task::count(&self.sizes, [task]).share_of(&all)) as usize;
-            match self.tables().filter(|_| parts > 1) {
+            match self.tables() {
                 Some(tables) => tables.split(task, parts, stop),
-                None => Split::of(&self.sizes, task, parts, stop, |_, _| None),
+                None => Split::in_order(&self.sizes, task, (parts, 1), stop),
             }
         };
         parallel::map(threads.min(self.most_threads()), tasks.iter(), || (), split)
@@ -174,7 +190,7 @@ impl Plan {
     pub fn most_parts(&self, tasks: &[Task]) -> usize {
         let at_once = self.tables().map_or(1, |_| self.sizes.colourings.min(512));
         // A tree rules out nearly all of its subsets.
-        let least_work = if self.tables().is_some_and(Tables::has_tree) { 5e9 } else { 2e7 };
+        let least_work = if self.tables().is_some_and(Tables::has_tree) { 1e10 } else { 2e7 };
         let parts =
             |colourings: f64| (colourings / at_once as f64 * (self.cells() + 2500) as f64 / least_work) as usize;
         // For a tiny garden, counting would be much of the work.
@@ -196,7 +212,7 @@ impl Plan {
 
     /// The most that its tables will take, with one thread.
     pub fn least_bytes(&self) -> usize {
-        Tuning::of(&self.sizes, self.memory).most_bytes() + self.thread_bytes()
+        self.tuning().table_bytes + self.thread_bytes()
     }
 
     /// About the most that each thread takes.

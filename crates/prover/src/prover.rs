@@ -16,6 +16,17 @@ pub(crate) trait Prover: Send {
 
     /// What it has done since this was last asked.
     fn take_work(&mut self) -> Work;
+
+    /// Searches `tasks` until `pace` is over, and leaves what is left of them, with the next last.
+    fn search_all(&mut self, tasks: &mut Vec<Task>, best: &mut Best, pace: &mut Pace) -> Work {
+        while let Some(task) = tasks.pop() {
+            tasks.extend(self.search(&task, best, pace));
+            if pace.is_over() {
+                break;
+            }
+        }
+        self.take_work()
+    }
 }
 
 /// Work, in counts that do not depend on the machine.

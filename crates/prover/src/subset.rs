@@ -11,6 +11,10 @@ use crate::task::{Mark, Task};
 pub(crate) struct Subset {
     /// In order.
     pub(crate) sites: Vec<usize>,
+    /// The position of each, in the order in which they were given.
+    pub(crate) given: Vec<usize>,
+    /// Each site, with its place in that order.
+    sorted: Vec<(usize, usize)>,
     marks: Vec<Mark>,
     /// The positions that had no colour at the start. The first `decided` of them have one now.
     open: Vec<usize>,
@@ -20,24 +24,26 @@ pub(crate) struct Subset {
 }
 
 impl Subset {
-    /// Becomes `sites`, with the `colours` that a task gives some of them. The others get theirs in the order given.
+    /// Becomes `sites`, the first of which have these `colours`. The others get theirs in the order given.
     #[inline]
     pub(crate) fn set(&mut self, sizes: &Sizes, sites: &[usize], colours: &[(usize, Mark)]) {
-        sites.clone_into(&mut self.sites);
-        self.sites.sort_unstable();
+        self.sorted.clear();
+        self.sorted.extend(sites.iter().copied().zip(0..));
+        // They mostly come in a few sorted runs, which this merges.
+        self.sorted.sort_by_key(|&(site, _)| site);
+        self.sites.clear();
+        self.sites.extend(self.sorted.iter().map(|&(site, _)| site));
+        self.given.resize(sites.len(), 0);
+        self.sorted.iter().enumerate().for_each(|(position, &(_, place))| self.given[place] = position);
+
+        let of_mirrors = [(sites[0], Mark::Green)];
+        let colours = if sizes.is_mirrored() && colours.is_empty() { &of_mirrors } else { colours };
         self.marks.clear();
         self.marks.resize(sites.len(), Mark::Chosen);
-        for (site, mark) in colours {
-            self.marks[self.sites.partition_point(|other| other < site)] = *mark;
-        }
-        self.open.clear();
-        self.open.extend(sites.iter().map(|site| self.sites.partition_point(|other| other < site)));
-        if sizes.is_mirrored() && colours.is_empty() {
-            self.marks[self.open[0]] = Mark::Green;
-        }
-        self.open.retain(|&position| self.marks[position] == Mark::Chosen);
+        colours.iter().zip(&self.given).for_each(|(&(_, mark), &position)| self.marks[position] = mark);
+        self.given[colours.len()..].clone_into(&mut self.open);
         (self.decided, self.greens_left) =
-            (0, sizes.green - self.marks.iter().filter(|&&mark| mark == Mark::Green).count());
+            (0, sizes.green - colours.iter().filter(|(_, mark)| *mark == Mark::Green).count());
     }
 
     /// The positions that have no colour, in the order in which they are to get one.

@@ -6,6 +6,7 @@
 //! ```
 //!
 //! With as many green fluids as red, a task that names a colour also holds the mirror of each of its placements.
+//! A task that starts with `*` is *folded* by the garden's [symmetries](crate::symmetry).
 
 use std::fmt::{self, Write};
 use std::ops::{ControlFlow, Range};
@@ -34,12 +35,16 @@ pub enum Mark {
 
 use Mark::{Barred, Candidate, Chosen, Green, Red};
 
+const FOLDED: char = '*';
 const SYMBOLS: [(Mark, char); 5] = [(Green, 'g'), (Red, 'r'), (Chosen, '+'), (Barred, '-'), (Candidate, '.')];
 
 /// Some placements of a garden. It is stored as runs of one mark, since a garden may have a million sites.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
-pub struct Task(Arc<[(Mark, u32)]>);
+pub struct Task {
+    runs: Arc<[(Mark, u32)]>,
+    is_folded: bool,
+}
 
 /// A task in the making.
 #[derive(Clone, Default)]
@@ -57,13 +62,13 @@ impl Runs {
     }
 
     /// The task, unless it has no placement. Candidates that must all be chosen, or all barred, are marked so.
-    fn task(self, sizes: &Sizes) -> Option<Task> {
+    fn task(self, sizes: &Sizes, is_folded: bool) -> Option<Task> {
         let candidates_are = match choice(&self.0, sizes)?.sites {
             [0, _] => Barred,
             [_, 0] => Chosen,
-            _ => return Some(Task(self.0.into())),
+            _ => return Some(Task { runs: self.0.into(), is_folded }),
         };
-        Some(Task(Self::default().with(replaced(self.0, Candidate, candidates_are)).0.into()))
+        Some(Task { runs: Self::default().with(replaced(self.0, Candidate, candidates_are)).0.into(), is_folded })
     }
 }
 
@@ -85,7 +90,7 @@ fn choice(runs: &[(Mark, u32)], sizes: &Sizes) -> Option<Choice> {
 impl Task {
     /// Every placement.
     pub fn whole(sizes: &Sizes) -> Self {
-        Runs(vec![(Candidate, sizes.sites as u32)]).task(sizes).expect("every garden has a placement")
+        Runs(vec![(Candidate, sizes.sites as u32)]).task(sizes, false).expect("every garden has a placement")
     }
 
     /// The task that gives these sites these marks, and bars the others, unless it has no placement.
@@ -96,12 +101,27 @@ impl Task {
         for (site, mark) in marks {
             (runs, next) = (runs.with([(Barred, site.checked_sub(next)? as u32), (mark, 1)]), site + 1);
         }
-        runs.with([(Barred, sizes.sites.checked_sub(next)? as u32)]).task(sizes)
+        runs.with([(Barred, sizes.sites.checked_sub(next)? as u32)]).task(sizes, false)
+    }
+
+    /// Whether it has every placement, in more than one subset.
+    pub(crate) fn is_whole(&self) -> bool {
+        matches!(*self.runs, [(Candidate, _)])
+    }
+
+    /// The same marks. If it `is_folded`, it stands for the orbit of each of its placements that leads one, and not for its
+    /// others. So the parts of a whole task must be all folded, or none. Each is still [counted](Self::count) by its marks.
+    pub(crate) fn folded(self, is_folded: bool) -> Self {
+        Self { is_folded, ..self }
+    }
+
+    pub(crate) fn is_folded(&self) -> bool {
+        self.is_folded
     }
 
     /// Whether this could have come from a search of these `sizes`, as one read from outside may not.
     pub fn fits(&self, sizes: &Sizes) -> bool {
-        Runs(self.0.to_vec()).task(sizes).as_ref() == Some(self)
+        Runs(self.runs.to_vec()).task(sizes, self.is_folded).as_ref() == Some(self)
     }
 
     /// The placements of all `tasks`.
@@ -111,7 +131,7 @@ impl Task {
     }
 
     fn choice(&self, sizes: &Sizes) -> Choice {
-        choice(&self.0, sizes).expect("a task fits its garden")
+        choice(&self.runs, sizes).expect("a task fits its garden")
     }
 
     /// How many of its candidates are to be chosen.
@@ -120,11 +140,11 @@ impl Task {
     }
 
     pub(crate) fn has_colours(&self) -> bool {
-        self.0.iter().any(|(mark, _)| matches!(mark, Green | Red))
+        self.runs.iter().any(|(mark, _)| matches!(mark, Green | Red))
     }
 
     fn runs(&self) -> impl Iterator<Item = (Mark, Range<usize>)> {
-        self.0.iter().scan(0, |end, &(mark, length)| {
+        self.runs.iter().scan(0, |end, &(mark, length)| {
             *end += length as usize;
             Some((mark, *end - length as usize..*end))
         })
@@ -179,20 +199,20 @@ impl Task {
     /// The same with another `mark` for `site`, unless that has no placement.
     pub(crate) fn with(&self, sizes: &Sizes, site: usize, mark: Mark) -> Option<Self> {
         let runs = Runs::default().with(self.runs_within(0..site)).with([(mark, 1)]);
-        runs.with(self.runs_within(site + 1..sizes.sites)).task(sizes)
+        runs.with(self.runs_within(site + 1..sizes.sites)).task(sizes, self.is_folded)
     }
 
     /// Its placements, divided by where all the fluids of the rarer colour are, with the next last. It must have no
     /// colours, and one colour must be rarer.
     pub(crate) fn by_rare_colour(&self, sizes: &Sizes) -> Vec<Self> {
-        let (mark, count) = if sizes.green < sizes.red() { (Green, sizes.green) } else { (Red, sizes.red()) };
+        let (mark, count) = sizes.rarer_colour();
         let sites: Vec<usize> = self.runs().filter(|(mark, _)| *mark != Barred).flat_map(|(_, sites)| sites).collect();
         let placed = |some: Vec<usize>| {
             let (mut runs, mut next) = (Runs::default(), 0);
             for site in some.into_iter().map(|at| sites[at]) {
                 (runs, next) = (runs.with(self.runs_within(next..site)).with([(mark, 1)]), site + 1);
             }
-            runs.with(self.runs_within(next..sizes.sites)).task(sizes)
+            runs.with(self.runs_within(next..sizes.sites)).task(sizes, self.is_folded)
         };
         let mut tasks: Vec<Self> = Combination::all(sites.len(), count).filter_map(placed).collect();
         tasks.reverse();
@@ -202,8 +222,7 @@ impl Task {
     /// The tasks that a search of it starts with, with the next last. Every flower borders the rarer colour. So where
     /// that has few ways to lie, those are the best way to divide a whole garden.
     pub(crate) fn openings(&self, sizes: &Sizes) -> Vec<Self> {
-        let is_whole = matches!(*self.0, [(Candidate, _)]);
-        if is_whole && sizes.has_rare_colour() { self.by_rare_colour(sizes) } else { vec![self.clone()] }
+        if self.is_whole() && sizes.rare_colour().is_some() { self.by_rare_colour(sizes) } else { vec![self.clone()] }
     }
 
     /// The first of its subsets in reading order.
@@ -220,7 +239,9 @@ impl Task {
         for &site in taken {
             head = head.with(replaced(self.runs_within(next..site), Candidate, Barred));
             next = site + 1;
-            tasks.extend(head.clone().with([(Barred, 1)]).with(self.runs_within(next..sizes.sites)).task(sizes));
+            tasks.extend(
+                head.clone().with([(Barred, 1)]).with(self.runs_within(next..sizes.sites)).task(sizes, self.is_folded),
+            );
             head = head.with([(Chosen, 1)]);
         }
         tasks
@@ -248,7 +269,10 @@ impl Task {
 
 impl fmt::Display for Task {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for &(mark, length) in self.0.iter() {
+        if self.is_folded {
+            f.write_char(FOLDED)?;
+        }
+        for &(mark, length) in self.runs.iter() {
             if length > 1 {
                 write!(f, "{length}")?;
             }
@@ -272,8 +296,9 @@ impl TryFrom<String> for Task {
             let (mark, length) = SYMBOLS.iter().find_map(|&(mark, symbol)| Some((mark, run.strip_suffix(symbol)?)))?;
             Some((mark, if length.is_empty() { 1 } else { length.parse().ok()? }))
         };
-        let runs: Option<Vec<_>> = text.split_inclusive(|char: char| !char.is_ascii_digit()).map(run).collect();
-        Ok(Self(Runs::default().with(runs.ok_or("it is not a task")?).0.into()))
+        let marks = text.strip_prefix(FOLDED).unwrap_or(&text);
+        let runs: Option<Vec<_>> = marks.split_inclusive(|char: char| !char.is_ascii_digit()).map(run).collect();
+        Ok(Self { runs: Runs::default().with(runs.ok_or("it is not a task")?).0.into(), is_folded: marks != text })
     }
 }
 
@@ -302,9 +327,10 @@ mod tests {
     #[test]
     fn only_a_task_with_a_placement_and_a_mark_for_each_site_fits() {
         let fits = |text| task(text).fits(&sizes(6, 2, 1));
-        assert!(fits("6.") && fits("g+-3.") && fits("..+..."));
+        assert_eq!(task("*g+-3.").to_string(), "*g+-3.");
+        assert!(fits("6.") && fits("*g+-3.") && fits("g+-3.") && fits("..+..."));
         assert_eq!(["5.", "7.", "4+2-", "2r4.", "4-2.", "4294967295.7."].map(fits), [false; 6]);
-        assert!(["3", "x", "99999999999."].iter().all(|text| Task::try_from(text.to_string()).is_err()));
+        assert!(["3", "x", ".*.", "99999999999."].iter().all(|text| Task::try_from(text.to_string()).is_err()));
     }
 
     #[test]

@@ -3,34 +3,55 @@
 
 use std::time::Duration;
 
-use gridwave_core::{InstructionSet, Kind, Problem, Recipe, Settings, Shape};
+use gridwave_core::{Garden, InstructionSet, Kind, Problem, Recipe, Settings, Shape, Soil};
 use gridwave_prover::{Best, Pace, Plan, Task, Work};
 
 /// The shape, the sites, green and red; then the flowers, the nodes and the subsets simulated.
 const HELD: [(&str, [usize; 3], [u64; 3]); 7] = [
-    ("open", [30, 4, 4], [193, 2817, 83]),
-    ("lakes", [28, 5, 5], [93, 24989, 691]),
-    ("maze", [26, 3, 3], [5, 5323, 2767]),
-    ("cut-off", [30, 2, 6], [80, 21850, 13151]),
-    ("lakes", [22, 8, 8], [99, 11823, 261]),
-    ("lakes", [90, 2, 2], [73, 4534, 2869]),
+    ("open", [30, 4, 4], [193, 1910, 117]),
+    ("lakes", [28, 5, 5], [93, 16634, 775]),
+    ("maze", [26, 3, 3], [5, 5104, 2780]),
+    ("cut-off", [30, 2, 6], [80, 19076, 12166]),
+    ("lakes", [22, 8, 8], [99, 11058, 537]),
+    ("lakes", [90, 2, 2], [73, 3886, 2661]),
     ("lakes", [150, 2, 1], [54, 0, 1067]),
 ];
+
+/// The flowers, the nodes and the subsets simulated.
+fn work(garden: &Garden, settings: &Settings, threads: usize, memory: usize) -> [u64; 3] {
+    let (plan, mut best) = (Plan::new(garden, settings, memory), Best::default());
+    plan.prepare(threads, &settings.stop);
+    let (mut tasks, mut work) = (vec![Task::whole(&plan.sizes)], Work::default());
+    // A slice that lasts no time ends after a fixed amount of work. Between slices, the claims get better.
+    while !tasks.is_empty() {
+        work += plan.prove(&mut tasks, &mut best, &mut Pace::lasting(Duration::ZERO));
+    }
+    [best.flowers.into(), work.nodes, work.simulated]
+}
+
+fn garden(shape: &str, [sites, green, red]: [usize; 3]) -> Garden {
+    let recipe = Recipe::new(Shape::named(Kind::Garden, shape).unwrap(), 1).size(36, 36).amounts(sites, green, red);
+    let Ok(Problem::Garden(garden)) = recipe.make() else { panic!("{recipe:?} makes no garden") };
+    garden
+}
+
+#[test]
+fn an_open_board_is_searched_in_one_of_its_eight_positions() {
+    let garden = Garden::new(7, 7, 3, 3, vec![Soil::Site; 49]).unwrap();
+    assert_eq!(work(&garden, &Settings::default(), 1, Plan::AMPLE_MEMORY), [21, 40986, 30615]);
+}
+
+#[test]
+fn a_search_whose_tables_do_not_fit_keeps_its_bounds() {
+    assert_eq!(work(&garden("lakes", [90, 2, 2]), &Settings::default(), 1, 7 << 20), [73, 6665, 4697]);
+}
 
 #[test]
 fn the_work_of_some_searches_is_held() {
     for (instructions, threads) in InstructionSet::available().flat_map(|set| [(set, 1), (set, 16)]) {
-        let work = HELD.map(|(shape, amounts @ [sites, green, red], _)| {
-            let recipe =
-                Recipe::new(Shape::named(Kind::Garden, shape).unwrap(), 1).size(36, 36).amounts(sites, green, red);
-            let Ok(Problem::Garden(garden)) = recipe.make() else { panic!("{recipe:?} makes no garden") };
-            let settings = Settings::default().with_instructions(instructions);
-            let (plan, mut best) = (Plan::new(&garden, &settings, Plan::AMPLE_MEMORY), Best::default());
-            plan.prepare(threads, &settings.stop);
-            let (mut tasks, mut pace) = (vec![Task::whole(&plan.sizes)], Pace::lasting(Duration::from_secs(86_400)));
-            let Work { nodes, simulated } = plan.prove(&mut tasks, &mut best, &mut pace);
-            assert_eq!(tasks, []);
-            (shape, amounts, [best.flowers.into(), nodes, simulated])
+        let settings = Settings::default().with_instructions(instructions);
+        let work = HELD.map(|(shape, amounts, _)| {
+            (shape, amounts, work(&garden(shape, amounts), &settings, threads, Plan::AMPLE_MEMORY))
         });
         assert_eq!(work, HELD, "with {} and tables by {threads} threads", instructions.name());
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use gridwave_core::{Engine, Garden, Settings};
-use gridwave_prover::{Anneal, Best, Goal, Plan, Sizes, likely_time};
+use gridwave_prover::{Anneal, Best, Goal, Plan, likely_time};
 use gridwave_runtime::{Cluster, ClusterError, News, Threads, drive, memory_budget};
 
 use crate::effort::Effort;
@@ -18,6 +18,8 @@ use crate::shard::Shard;
 
 /// A search that is likely to end sooner cannot fill much memory, and asking for the limits would slow it.
 const NEEDS_NO_BUDGET: Duration = Duration::from_millis(200);
+/// Nor is one that is likely to end so soon ever saved.
+const NEVER_SAVED: Duration = Duration::from_millis(5);
 
 /// What a search on a cluster tells the thread that started it.
 #[derive(Debug)]
@@ -150,7 +152,7 @@ impl<'g> Search<'g> {
     /// can go on from it.
     #[doc(hidden)]
     pub fn counting_while_cheap(self) -> Self {
-        Self { counts: self.settings.engine != Engine::Bits || !Sizes::of(self.garden).is_small(), ..self }
+        Self { counts: self.settings.engine != Engine::Bits || self.likely_time() > NEVER_SAVED, ..self }
     }
 
     /// Searches until all is decided, or the settings' `stop` says so.
@@ -211,18 +213,18 @@ impl<'g> Search<'g> {
 
     /// The same search, for the caller to run.
     pub fn job(self) -> SearchJob {
-        let Self { garden, shard, objective: Objective { goal, is_heuristic, .. }, .. } = self;
+        let Self { shard, objective: Objective { goal, is_heuristic, .. }, .. } = self;
         let engine = self.engine();
         let mut known = Partial { engine: Some(engine), ..self.known() };
         let (plan, has_bounds) = (self.plan(), engine == Engine::Bits);
-        if is_heuristic || has_bounds && !plan.sizes.is_small() {
+        if has_bounds {
             known.upper_bound.get_or_insert_with(|| plan.ceiling());
         }
         // Each shard, and each run that resumes another, makes choices of its own.
         let seed = self.seed ^ (shard.index as u64) << 44 ^ known.history.millis.rotate_left(24);
         let annealing = match is_heuristic {
             true => Some(Annealing::alone(Anneal { seed, work: usize::MAX })),
-            false => has_bounds.then(|| Annealing::beside(garden, seed, Duration::from_millis(known.history.millis))),
+            false => has_bounds.then(|| Annealing::beside(&plan, seed, Duration::from_millis(known.history.millis))),
         };
         // An engine without bounds counts for nothing, and the count of a shard is needed for the whole.
         let may_pass_ties = has_bounds && (shard == Shard::WHOLE || goal < Goal::default());

@@ -9,7 +9,6 @@ use super::trios::Counts;
 use crate::best::Best;
 use crate::pace::Pace;
 use crate::prover::{Prover, Work};
-use crate::subset::colours_of;
 use crate::task::{Mark, Task};
 
 impl Tables {
@@ -33,13 +32,16 @@ impl<'t, const W: usize> Bits<'t, W> {
 
     fn search_opening(&mut self, task: &Task, best: &mut Best, pace: &mut Pace) -> Vec<Task> {
         let (Tables { sizes, level, .. }, scorer) = (self.tables, &mut self.scorer);
+        if !scorer.start(task) {
+            pace.spend(1000);
+            return Vec::new();
+        }
         if let Some(tree) = &mut self.tree {
             return dispatch!(*level, simd => tree.search(simd, task, scorer, best, pace));
         }
-        let colours = colours_of(task);
         let lone = task.sites(if sizes.green == 1 { Mark::Green } else { Mark::Red }).next();
         let Some((counts, lone)) = self.counts.as_mut().zip(lone).filter(|_| task.wanted(sizes) > 0) else {
-            return task.walk(sizes, |sites| scorer.decide(sites, &colours, None, best, pace));
+            return task.walk(sizes, |sites| scorer.decide(sites, None, None, best, pace));
         };
         let hopeful = dispatch!(*level, simd => counts.hopeful(simd, lone, best.cutoff()));
         pace.spend(100 * self.tables.land.cells());
@@ -54,10 +56,8 @@ impl<'t, const W: usize> Bits<'t, W> {
                 && is_allowed[other]
                 && chosen.iter().all(|site| sites.contains(site))
             {
-                if !scorer.decide_few(&sites, &[if sizes.green == 1 { 0b001 } else { 0b110 }], best, pace) {
-                    // It has one colouring, so nothing is left of it.
-                    let _ = scorer.decide(&sites, &colours, None, best, pace);
-                }
+                // It has one colouring, so nothing is left of it.
+                let _ = scorer.decide(&sites, Some(&[if sizes.green == 1 { 0b001 } else { 0b110 }]), None, best, pace);
                 tried += 1;
                 if tried > self.tables.tuning.least_trios && pace.is_over() {
                     return task.after(
@@ -73,14 +73,16 @@ impl<'t, const W: usize> Bits<'t, W> {
 
 impl<const W: usize> Prover for Bits<'_, W> {
     fn search(&mut self, task: &Task, best: &mut Best, pace: &mut Pace) -> Vec<Task> {
-        let sizes = &self.tables.sizes;
-        let mut left = match (&self.counts, &self.tree) {
-            (Some(_), _) if !task.has_colours() => task.by_rare_colour(sizes),
-            (_, Some(_)) => task.openings(sizes),
-            _ => vec![task.clone()],
+        let Tables { sizes, symmetries, .. } = self.tables;
+        let is_folded = task.is_folded() || task.is_whole() && symmetries.count() > 1;
+        let task = task.clone().folded(is_folded);
+        let mut left = match &self.counts {
+            Some(_) if !task.has_colours() => task.by_rare_colour(sizes),
+            _ if is_folded || self.tree.is_some() => task.openings(sizes),
+            _ => vec![task],
         };
         while let Some(task) = left.pop() {
-            left.extend(self.search_opening(&task, best, pace));
+            left.extend(self.search_opening(&task, best, pace).into_iter().map(|left| left.folded(is_folded)));
             if pace.is_over() {
                 break;
             }

@@ -8,7 +8,7 @@
 //!    colouring a lane. Where only a few colourings are left, [`waves`] tries them one by one.
 //!
 //! Three fluids have [`trios`] in place of the first two. Where no table would pay or fit, every subset
-//! goes to the third.
+//! goes to the third. In a garden with [symmetries](crate::symmetry), each stage sees one subset of each orbit.
 
 mod claims;
 mod colourings;
@@ -23,7 +23,7 @@ mod scorer;
 mod tables;
 mod territory;
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;
 mod ties;
 mod tree;
 mod trios;

@@ -18,7 +18,8 @@ use crate::best::{Best, Coloured};
 use crate::combination::has_more_ways;
 use crate::pace::Pace;
 use crate::prover::Work;
-use crate::subset::Subset;
+use crate::subset::{Subset, colours_of};
+use crate::symmetry::Orbits;
 use crate::task::{Mark, Task};
 
 /// Breaks once time is over, with what is left of the subset.
@@ -28,6 +29,9 @@ pub(super) struct Scorer<'t, const W: usize> {
     tables: &'t Tables,
     territory: Territory,
     simulation: Simulation<W>,
+    /// These two are of the task at hand.
+    colours: Vec<(usize, Mark)>,
+    pub(super) orbits: Orbits<'t>,
     subset: Subset,
     /// By the numbers of sites and of greens.
     colourings: BTreeMap<[usize; 2], Colourings<W>>,
@@ -41,35 +45,57 @@ pub(super) struct Scorer<'t, const W: usize> {
 
 impl<'t, const W: usize> Scorer<'t, W> {
     pub(super) fn new(tables: &'t Tables) -> Self {
-        let (simulation, subset, colourings, green, coloured, work) = Default::default();
+        let (simulation, colours, orbits, subset, colourings, green, coloured, work) = Default::default();
         let (territory, waves) = (Territory::new(&tables.land), tables.waves.as_ref());
-        Self { tables, territory, simulation, subset, colourings, green, waves, coloured, work }
+        Self { tables, territory, simulation, colours, orbits, subset, colourings, green, waves, coloured, work }
     }
 
-    /// Decides the colourings of `sites` that give some of them these `colours`. Those must come first, and a
-    /// `cut` must have `sites` as its order.
+    /// Goes on to `task`, and says whether anything of it is to be searched.
+    pub(super) fn start(&mut self, task: &Task) -> bool {
+        let Some(orbits) = Orbits::of(task, &self.tables.sizes, || &self.tables.symmetries) else { return false };
+        (self.colours, self.orbits) = (colours_of(task), orbits);
+        true
+    }
+
+    /// Decides the colourings of a subset of the task. The `sites` that the task gives a colour must come first.
+    ///
+    /// A `palette` has all the colourings that matter, each with a bit for each site that is green. A `cut` must have `sites`
+    /// as its order.
     pub(super) fn decide(
         &mut self,
         sites: &[usize],
-        colours: &[(usize, Mark)],
+        palette: Option<&[u16]>,
         mut cut: Option<&mut MaxCut>,
         best: &mut Best,
         pace: &mut Pace,
     ) -> Flow {
-        let Tables { sizes, land, few_colourings, level, tuning, .. } = self.tables;
+        let Tables { sizes, land, level, tuning, .. } = self.tables;
         pace.spend(10);
         let cannot_tie = matches!(*sites, [one, other] if !land.can_tie(one, other));
-        let are_few = colours.is_empty() && !few_colourings.is_empty();
-        if cannot_tie || are_few && self.decide_few(sites, few_colourings, best, pace) {
+        let is_green = |greens: &u16, position: usize| greens >> position & 1 == 1;
+        if cannot_tie
+            || !self.orbits.start_subset(sites)
+            || palette.is_some_and(|palette| self.decide_few(sites, palette.iter(), is_green, best, pace))
+        {
             return pace.flow().map_break(|()| Vec::new());
         }
         let mut subset = std::mem::take(&mut self.subset);
-        subset.set(sizes, sites, colours);
-        let order: Vec<usize> = sites.iter().map(|site| subset.sites.partition_point(|other| other < site)).collect();
+        subset.set(sizes, sites, &self.colours);
+        if self.waves.is_some() && !has_more_ways(subset.open().len(), subset.greens_left, FEW_COLOURINGS) {
+            let (count, green) = (self.colour_lanes(&subset).count() as usize, std::mem::take(&mut self.green));
+            let is_decided =
+                self.decide_few(&subset.sites, 0..count, |lane, position| green[position].has(lane), best, pace);
+            self.green = green;
+            if is_decided {
+                self.subset = subset;
+                return pace.flow().map_break(|()| Vec::new());
+            }
+        }
+
         let is_vast = has_more_ways(subset.open().len(), subset.greens_left, tuning.most_without_patches);
         let mut is_loaded = is_vast && sites.len() <= 64 && self.load(&subset.sites, best.cutoff(), pace);
         let run = |simulation: &mut Simulation<W>, green: &[_]| _ = most_flowers(*level, simulation, green, Lanes::ALL);
-        let mut patches = is_loaded.then(|| pace.after(|| Patches::new(&mut self.simulation, &order, run)));
+        let mut patches = is_loaded.then(|| pace.after(|| Patches::new(&mut self.simulation, &subset.given, run)));
         let first_open = sites.len() - subset.open().len();
         let flow = subset.each_group(sizes, Lanes::<W>::COUNT, |step, is_group| {
             let places = if step.decided == 0 {
@@ -78,7 +104,7 @@ impl<'t, const W: usize> Scorer<'t, W> {
                 first_open + step.decided - 1..first_open + step.decided
             };
             let mut goes_on = places.into_iter().all(|place| {
-                let is_green = step.is_green(order[place]);
+                let is_green = step.is_green(step.given[place]);
                 pace.spend(30);
                 patches.as_mut().is_none_or(|patches| patches.colour(place, is_green) >= best.cutoff())
                     && cut.as_mut().is_none_or(|cut| dispatch!(*level, _ => cut.allows(place, is_green, best.cutoff())))
@@ -97,38 +123,68 @@ impl<'t, const W: usize> Scorer<'t, W> {
         flow
     }
 
+    /// Gives each colouring of a `group` a lane of [`green`](Self::green), and returns those lanes. They must fit.
+    fn colour_lanes(&mut self, group: &Subset) -> Lanes<W> {
+        let (open, greens, positions) = (group.open().len(), group.greens_left, 0..group.sites.len());
+        let colourings = self.colourings.entry([open, greens]).or_insert_with(|| Colourings::new(open, greens));
+        self.green.clear();
+        self.green.extend(positions.clone().map(|at| if group.is_green(at) { Lanes::ALL } else { Lanes::NONE }));
+        let open = positions.filter(|&position| group.is_open(position));
+        open.zip(&colourings.green).for_each(|(position, &lanes)| self.green[position] = lanes);
+        colourings.lanes
+    }
+
     /// Decides a `group` of the loaded subset's colourings, which fit in the lanes.
     fn decide_group(&mut self, group: &Subset, best: &mut Best) {
-        let (open, greens, sizes) = (group.open(), group.greens_left, &self.tables.sizes);
-        let colourings =
-            self.colourings.entry([open.len(), greens]).or_insert_with(|| Colourings::new(open.len(), greens));
-        self.green.clear();
-        self.green.extend((0..sizes.fluids).map(|at| if group.is_green(at) { Lanes::ALL } else { Lanes::NONE }));
-        let open = (0..sizes.fluids).filter(|&position| group.is_open(position));
-        open.zip(&colourings.green).for_each(|(position, &lanes)| self.green[position] = lanes);
+        let lanes = self.colour_lanes(group);
         self.work.simulated += 1;
-        let (flowers, winners) = most_flowers(self.tables.level, &mut self.simulation, &self.green, colourings.lanes);
+        let (flowers, winners) = most_flowers(self.tables.level, &mut self.simulation, &self.green, lanes);
         if flowers >= best.cutoff() {
-            // The lanes are in order, and their mirrors in the opposite order.
-            let (count, kept) = (winners.count() as usize, best.goal.kept());
-            for (at, lane) in winners.each().enumerate() {
-                if at < kept || count - at <= kept {
-                    let sites = self.coloured.split(&group.sites, |position| self.green[position].has(lane));
-                    best.offer_colouring(sizes, flowers, sites);
-                } else {
-                    best.count += sizes.placements_per_colouring();
+            self.offer_lanes(&group.sites, flowers, winners, best);
+        }
+    }
+
+    /// Counts the colourings of `sites` in the lanes of the `winners`, with their mirrors and images, and records the first
+    /// few of each kind.
+    fn offer_lanes(&mut self, sites: &[usize], flowers: u32, winners: Lanes<W>, best: &mut Best) {
+        let mut moved = Vec::with_capacity(sites.len());
+        for image in self.orbits.distinct() {
+            moved.clear();
+            moved.extend(sites.iter().map(|&site| image.of(site)).zip(0..));
+            moved.sort_unstable();
+            for swapped in
+                [Lanes::NONE, Lanes::ALL].into_iter().take(self.tables.sizes.placements_per_colouring() as usize)
+            {
+                let (mut left, mut uncounted) = (winners, winners.count().into());
+                for _ in 0..best.goal.kept().min(winners.count() as usize) {
+                    // The first placement has each site green that any of its peers has green.
+                    let (Coloured { green, red }, mut peers) = (self.coloured.split(&[], |_| false), left);
+                    for &(site, position) in &moved {
+                        let greens = peers & (self.green[position] ^ swapped);
+                        peers = if greens.any() { greens } else { peers };
+                        if greens.any() { green.push(site) } else { red.push(site) }
+                    }
+                    best.offer(flowers, std::mem::take(&mut uncounted), green, red);
+                    left = left ^ peers;
                 }
             }
         }
     }
 
-    /// Decides these colourings of `sites` by waves, and says whether it did: they may be too many, or
-    /// the waves may give up. Each has a bit for each site, which is set for green.
-    pub(super) fn decide_few(&mut self, sites: &[usize], greens: &[u16], best: &mut Best, pace: &mut Pace) -> bool {
-        let Some(waves) = self.waves.filter(|_| greens.len() <= FEW_COLOURINGS) else { return false };
+    /// Decides these `colourings` of `sites` by waves, and says whether it did: they may be too many, or the waves may
+    /// give up.
+    fn decide_few<C: Copy>(
+        &mut self,
+        sites: &[usize],
+        colourings: impl ExactSizeIterator<Item = C> + Clone,
+        is_green: impl Fn(C, usize) -> bool,
+        best: &mut Best,
+        pace: &mut Pace,
+    ) -> bool {
+        let Some(waves) = self.waves.filter(|_| colourings.len() <= FEW_COLOURINGS) else { return false };
         let mut counts = [0; FEW_COLOURINGS];
-        for (count, greens) in counts.iter_mut().zip(greens) {
-            let Coloured { green, red } = self.coloured.split(sites, |position| greens >> position & 1 == 1);
+        for (count, colouring) in counts.iter_mut().zip(colourings.clone()) {
+            let Coloured { green, red } = self.coloured.split(sites, |position| is_green(colouring, position));
             pace.spend(self.tables.land.cells());
             let Some(flowers) = dispatch!(self.tables.level, simd => waves.flowers(simd, green, red)) else {
                 self.waves = None;
@@ -136,12 +192,13 @@ impl<'t, const W: usize> Scorer<'t, W> {
             };
             *count = flowers;
         }
-        for (flowers, greens) in counts.into_iter().zip(greens) {
+        for (flowers, colouring) in counts.into_iter().zip(colourings) {
             if flowers >= best.cutoff() {
-                let sites = self.coloured.split(sites, |position| greens >> position & 1 == 1);
-                sites.green.sort_unstable();
-                sites.red.sort_unstable();
-                best.offer_colouring(&self.tables.sizes, flowers, sites);
+                let Coloured { green, red } = self.coloured.split(sites, |position| is_green(colouring, position));
+                self.orbits.offer(best, flowers, green, red);
+                if self.tables.sizes.is_mirrored() {
+                    self.orbits.offer(best, flowers, red, green);
+                }
             }
         }
         self.work.simulated += 1;

@@ -4,29 +4,28 @@ use fearless_simd::Level;
 use gridwave_base::dispatch;
 use gridwave_core::{Garden, Settings, Stop};
 
-use super::claims::{Allowance, Claims, Context, MOST_SITES, Precedence};
+use super::claims::{ClaimsTable, MOST_SITES, building_bytes};
 use super::land::Land;
-use super::territory::{Distances, MOST_LOOKED_UP};
+use super::territory::Distances;
 use super::ties;
 use super::tree::Tree;
 use super::trios::{Counts, Trios};
 use super::tuning::{Tuning, level_of};
-use super::waves::{FEW_COLOURINGS, Waves};
-use crate::combination::Combination;
+use super::waves::Waves;
+use crate::ceiling::Ceiling;
 use crate::sizes::Sizes;
 use crate::split::Split;
+use crate::symmetry::Symmetries;
 use crate::task::Task;
 
 pub(crate) struct Tables {
     pub(super) sizes: Sizes,
     pub(super) level: Level,
     pub(super) tuning: Tuning,
-    /// No placement grows more.
-    ceiling: u32,
+    ceiling: Ceiling,
     pub(super) land: Land,
     pub(super) waves: Option<Waves>,
-    /// A bit for each green position of each colouring, if those are few.
-    pub(super) few_colourings: Vec<u16>,
+    pub(super) symmetries: Symmetries,
     pub(super) distances: Option<Distances>,
     bounds: Bounds,
 }
@@ -34,50 +33,51 @@ pub(crate) struct Tables {
 enum Bounds {
     None,
     Trios(Trios),
-    Claims(Allowance, Claims, Precedence),
+    Claims(Box<ClaimsTable>),
 }
 
 impl Tables {
-    /// The most that each thread takes for each cell while it makes them.
-    pub(crate) const BUILDING_BYTES: usize = 400;
-
-    /// Makes them on so many `threads`, unless `settings` stops that. `ceiling` gives that of the garden.
+    /// Makes them on so many `threads`, unless `settings` stops that.
     pub(crate) fn new(
         garden: &Garden,
         settings: &Settings,
         tuning: Tuning,
-        ceiling: impl FnOnce() -> u32,
+        ceiling: Ceiling,
         threads: usize,
     ) -> Option<Self> {
         let (sizes, land, level) = (Sizes::of(garden), Land::of(garden), level_of(settings));
         let waves = Waves::of(garden);
-        let few = if sizes.colourings <= FEW_COLOURINGS as u128 { sizes.colourings as usize } else { 0 };
-        let waves_suffice = waves.is_some() && few > 0 && tuning.table_bytes == 0 && sizes.is_small();
-        let wanted =
-            !waves_suffice && sizes.fluids <= MOST_LOOKED_UP && Distances::bytes(&land) <= tuning.distance_bytes;
+        let wanted = Distances::bytes(&land) <= tuning.table_bytes;
         let distances = if wanted { Some(Distances::new(&land, threads, &settings.stop)?) } else { None };
         let bytes = tuning.table_bytes.saturating_sub(Distances::bytes(&land));
         let has_trios = sizes.fluids == 3 && tuning.has_trios && Trios::bytes(&land).is_some_and(|need| need <= bytes);
-        let bounds = match distances.as_ref().filter(|_| bytes > 0) {
+        let bounds = match distances.as_ref().filter(|_| tuning.has_bounds) {
             Some(distances) if has_trios => Bounds::Trios(Trios::new(&land, distances, threads)),
             Some(distances) if sizes.sites <= MOST_SITES => {
-                let allowance = Allowance::new(&sizes, settings, bytes, tuning);
-                match Claims::new(&land, distances, &allowance, threads) {
-                    Some((claims, precedence)) => Bounds::Claims(allowance, claims, precedence),
+                let threads = threads.min(tuning.spare_bytes / building_bytes(&land));
+                match ClaimsTable::new((&land, distances, &sizes), settings, tuning, bytes, threads) {
+                    Some(claims) => Bounds::Claims(claims.into()),
                     None => settings.stop.check().ok().map(|()| Bounds::None)?,
                 }
             }
             _ => Bounds::None,
         };
-        let ceiling = if tuning.has_ceiling && matches!(bounds, Bounds::Claims(..)) { ceiling() } else { u32::MAX };
-        let as_bits = |greens: Vec<usize>| greens.iter().map(|position| 1 << position).sum();
-        let few_colourings = Combination::all(sizes.fluids, sizes.green).take(few).map(as_bits).collect();
-        Some(Self { sizes, level, tuning, ceiling, land, waves, few_colourings, distances, bounds })
+        let symmetries = Symmetries::of(garden);
+        Some(Self { sizes, level, tuning, ceiling, land, waves, symmetries, distances, bounds })
+    }
+
+    /// What making them takes for a garden of so many `cells`, in very rough nanoseconds.
+    pub(crate) fn likely_work(sizes: &Sizes, cells: usize, tuning: &Tuning) -> usize {
+        let distances = sizes.sites * cells;
+        let has_claims = tuning.has_bounds && sizes.fluids > 3 && sizes.sites <= MOST_SITES;
+        // A flood takes a few for each cell, and the claims look at each cell for each two sites.
+        let each = 4 + if has_claims { sizes.sites } else { 0 };
+        if distances * size_of::<u32>() <= tuning.table_bytes { distances * each } else { 0 }
     }
 
     pub(crate) fn stop_at(&self, stop: &Stop) {
-        if let Bounds::Claims(allowance, ..) = &self.bounds {
-            *allowance.stop() = stop.clone();
+        if let Bounds::Claims(claims) = &self.bounds {
+            *claims.allowance.stop() = stop.clone();
         }
     }
 
@@ -86,7 +86,7 @@ impl Tables {
         let of_bounds = match &self.bounds {
             Bounds::None => 0,
             Bounds::Trios(_) => Trios::bytes(&self.land).unwrap_or(0),
-            Bounds::Claims(allowance, ..) => allowance.taken(),
+            Bounds::Claims(claims) => claims.bytes(&self.land),
         };
         size_of_val(&*self.land.neighbours)
             + self.distances.as_ref().map_or(0, |_| Distances::bytes(&self.land))
@@ -99,21 +99,22 @@ impl Tables {
             + match &self.bounds {
                 Bounds::None => 0,
                 Bounds::Trios(_) => Trios::thread_bytes(&self.land),
-                Bounds::Claims(allowance, ..) => allowance.thread_bytes(),
+                Bounds::Claims(claims) => claims.allowance.thread_bytes(),
             }
     }
 
     /// Nothing, if narrow lanes are to be used.
     pub(super) fn wide_lane_bytes(&self) -> Option<usize> {
         let bytes = ties::Simulation::<8>::bytes(&self.land);
-        (self.sizes.colourings > 256 && bytes <= self.tuning.thread_bytes).then_some(bytes)
+        (self.sizes.colourings > 256 && bytes <= self.tuning.spare_bytes / 6).then_some(bytes)
     }
 
     /// Cuts `task` where the tree would branch, if there is one.
     pub(crate) fn split(&self, task: &Task, parts: usize, stop: &Stop) -> Option<Split> {
+        let parts = (parts, self.symmetries.count());
         match self.tree() {
-            Some(mut tree) => dispatch!(self.level, simd => tree.split(simd, task, parts, stop)),
-            None => Split::of(&self.sizes, task, parts, stop, |_, _| None),
+            Some(mut tree) => dispatch!(self.level, simd => tree.split(simd, task, parts, &self.symmetries, stop)),
+            None => Split::in_order(&self.sizes, task, parts, stop),
         }
     }
 
@@ -126,8 +127,8 @@ impl Tables {
     }
 
     pub(super) fn tree(&self) -> Option<Tree<'_>> {
-        let Bounds::Claims(allowance, claims, precedence) = &self.bounds else { return None };
-        let context = Context { land: &self.land, distances: self.distances.as_ref()?, precedence, allowance };
+        let Bounds::Claims(claims) = &self.bounds else { return None };
+        let context = claims.context(&self.land, self.distances.as_ref()?);
         Some(Tree::new(claims, context, self.sizes, self.ceiling))
     }
 

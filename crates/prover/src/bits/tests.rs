@@ -8,10 +8,13 @@ use gridwave_core::{Bloom, Cell, Garden, InstructionSet, Settings, Soil, Stop};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
+use super::claims::MOST_TABLED;
 use super::land::Land;
 use super::territory::Distances;
+use super::tuning::Care;
 use super::{Tables, Tuning};
 use crate::best::{Best, Coloured, Goal};
+use crate::ceiling::Ceiling;
 use crate::pace::Pace;
 use crate::plain::Plain;
 use crate::prover::Prover;
@@ -21,28 +24,35 @@ use crate::task::Task;
 
 /// Uses every part of the tree, however small the garden.
 pub(super) const EVERY_TABLE: Tuning = Tuning {
-    distance_bytes: 1 << 30,
     table_bytes: 1 << 30,
-    thread_bytes: 1 << 30,
+    spare_bytes: 1 << 30,
+    has_bounds: true,
     has_trios: false,
     least_trios: 0,
+    most_tabled: MOST_TABLED,
+    has_cut: true,
     most_in_palette: 256,
     most_without_patches: 2,
-    has_cut: true,
-    has_ceiling: true,
-    ranks_ties: true,
+    theft_depths: 2,
+    grades: [Care { least_woken: 2, most_trials: 30 }, NO_TRIALS, ALL_TRIALS],
+    noted_one_in: 1,
+    credit_per_cell: 0,
     least_pocket: 3,
     least_let_through: 0,
-    least_tried: 2,
-    most_trials: [30, usize::MAX, usize::MAX],
+    pocket_care: Care { least_woken: 2, most_trials: 2 },
 };
+pub(super) const LISTED: Tuning = Tuning { most_tabled: 0, has_cut: false, ..EVERY_TABLE };
+pub(super) const NO_TRIALS: Care = Care { least_woken: usize::MAX, most_trials: 0 };
+pub(super) const ALL_TRIALS: Care = Care { least_woken: 1, most_trials: usize::MAX };
 
-/// Made on several threads.
+/// Made on several threads, and with credit for everything.
 pub(super) fn tables(garden: &Garden, settings: &Settings, tuning: Tuning) -> Tables {
-    Tables::new(garden, settings, tuning, || crate::ceiling(garden), 3).unwrap()
+    let tables = Tables::new(garden, settings, tuning, Ceiling::of(garden), 3).unwrap();
+    tables.tree().inspect(|tree| tree.context.allowance.earn(isize::MAX / 2));
+    tables
 }
 
-pub(super) fn seeded(cases: u32) -> ProptestConfig {
+pub(crate) fn seeded(cases: u32) -> ProptestConfig {
     ProptestConfig { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() }
 }
 
@@ -71,6 +81,33 @@ pub(super) fn gardens(fluids: impl Strategy<Value = (usize, usize)>) -> impl Str
             Garden::new(rows, cols, green, red, soil).unwrap()
         },
     )
+}
+
+/// With each kind of symmetry. Some have a shore on two sides, so that their middle is not that of the grid.
+pub(crate) fn symmetric_gardens(most_fluids: usize) -> impl Strategy<Value = Garden> {
+    let made = |(seed, rows, cols, green, red, turns): (u64, usize, usize, usize, usize, usize)| {
+        let (mut random, rows) = (Random::new(seed), if turns >= 8 { cols } else { rows });
+        let (shore, lakes) = (random.below(2), random.below(4));
+        let turned = |Cell { row, col }: Cell| {
+            let [up, back] = [rows - 1 - row, cols - 1 - col];
+            let all = [(up, col), (row, back), (up, back), (col, row), (col, up)].into_iter().enumerate();
+            all.filter(|(at, _)| turns >> at & 1 == 1).map(|(_, (row, col))| Cell::new(row, col)).collect::<Vec<_>>()
+        };
+        let mut soil = vec![Soil::Lake; (rows + shore) * (cols + shore)];
+        let mut paint = |cell: Cell, kind: Soil| {
+            let mut orbit = std::collections::BTreeSet::from([cell]);
+            (0..4).for_each(|_| orbit.extend(orbit.iter().copied().flat_map(turned).collect::<Vec<_>>()));
+            orbit.iter().for_each(|cell| soil[cell.row * (cols + shore) + cell.col] = kind);
+            soil.iter().filter(|&&soil| soil == Soil::Site).count()
+        };
+        Cell::all(rows, cols)
+            .for_each(|cell| _ = paint(cell, if random.chance(lakes, 10) { Soil::Lake } else { Soil::Land }));
+        let wanted = (green + red + 1).min(rows * cols);
+        while paint(Cell::new(random.below(rows), random.below(cols)), Soil::Site) < wanted {}
+        Garden::new(rows + shore, cols + shore, green, red, soil).unwrap()
+    };
+    let turns = prop::sample::select(vec![1, 2, 3, 4, 8, 12, 16, 31]);
+    (any::<u64>(), 2..9usize, 4..9usize, 1..=most_fluids, 1..=most_fluids, turns).prop_map(made)
 }
 
 /// Small gardens in which all land is sites, so that a site's number is its cell's. Each comes with its tables.
@@ -112,43 +149,97 @@ fn search(sizes: &Sizes, provers: &mut [&mut dyn Prover], goal: Goal, mut tasks:
     best
 }
 
+/// Searches `garden` in every way, in about so many `parts`, for so many optima.
+fn check_every_way(garden: &Garden, parts: usize, kept: usize) {
+    let (sizes, goal) = (Sizes::of(garden), Goal::Optima(kept.try_into().unwrap()));
+    let mut expected = Best { goal, ..Best::default() };
+    grown(garden).for_each(|(sites, flowers)| expected.offer(flowers, 1, &sites.green, &sites.red));
+    let (whole, stop) = ([Task::whole(&sizes)], Stop::default());
+    let mut engine = QueueEngine::new(garden);
+    let mut queue = Plain::new(garden, |sites: &Coloured| engine.flowers(&sites.green, &sites.red));
+    let in_order = Split::in_order(&sizes, &whole[0], (parts.max(2), 1), &stop).unwrap().parts(&sizes, &whole).unwrap();
+    let tunings = [
+        EVERY_TABLE,
+        LISTED,
+        Tuning { has_trios: true, has_cut: false, ..EVERY_TABLE },
+        Tuning { table_bytes: 30_000, ..EVERY_TABLE },
+        Tuning { table_bytes: 0, ..EVERY_TABLE },
+    ];
+    for (instructions, tuning) in InstructionSet::available().flat_map(|set| tunings.map(|tuning| (set, tuning))) {
+        let mut tables = tables(garden, &Settings::default().with_instructions(instructions), tuning);
+        tables.waves.take_if(|_| parts.is_multiple_of(2));
+        let by_the_tree = tables.split(&whole[0], parts, &stop).unwrap().parts(&sizes, &whole).unwrap();
+        assert_eq!(Task::count(&sizes, &by_the_tree), garden.placements());
+        let prover = &mut *tables.prover();
+        assert_eq!(search(&sizes, &mut [prover], goal, whole.to_vec()), expected, "{tuning:?}");
+        assert_eq!(search(&sizes, &mut [prover], goal, in_order.clone()), expected, "{tuning:?} in order");
+        assert_eq!(search(&sizes, &mut [prover, &mut queue], goal, by_the_tree), expected, "{tuning:?} in parts");
+        let first = search(&sizes, &mut [prover], Goal::FirstPlacement, whole.to_vec()).firsts.pop();
+        assert_eq!(first.as_ref(), expected.firsts.first());
+        assert_eq!(search(&sizes, &mut [prover], Goal::Flowers, whole.to_vec()).flowers, expected.flowers);
+    }
+}
+
 proptest! {
     #![proptest_config(seeded(150))]
 
     #[test]
     fn every_way_through_agrees_with_queue(garden in gardens((1..=3usize, 1..=3usize)), parts in 1..400usize, kept in 1..6usize) {
-        let (sizes, goal) = (Sizes::of(&garden), Goal::Optima(kept.try_into().unwrap()));
-        let mut expected = Best { goal, ..Best::default() };
-        grown(&garden).for_each(|(sites, flowers)| expected.offer(flowers, 1, &sites.green, &sites.red));
-        let (whole, stop) = (Task::whole(&sizes), Stop::default());
-        let mut engine = QueueEngine::new(&garden);
-        let mut queue = Plain::new(&garden, |sites: &Coloured| engine.flowers(&sites.green, &sites.red));
-        let in_order = Split::of(&sizes, &whole, parts, &stop, |_, _| None).unwrap().parts(&sizes, std::slice::from_ref(&whole)).unwrap();
-        let tunings = [EVERY_TABLE, Tuning { has_trios: true, ..EVERY_TABLE }, Tuning { table_bytes: 20_000, ..EVERY_TABLE }, Tuning { distance_bytes: 0, ..EVERY_TABLE }];
-        for (instructions, tuning) in InstructionSet::available().flat_map(|set| tunings.map(|tuning| (set, tuning))) {
-            let mut tables = tables(&garden, &Settings::default().with_instructions(instructions), tuning);
-            tables.waves.take_if(|_| parts % 2 == 0);
-            let by_the_tree = tables.split(&whole, parts, &stop).unwrap().parts(&sizes, std::slice::from_ref(&whole)).unwrap();
-            prop_assert_eq!(Task::count(&sizes, &by_the_tree), garden.placements());
-            let prover = &mut *tables.prover();
-            prop_assert_eq!(&search(&sizes, &mut [prover], goal, vec![whole.clone()]), &expected, "{:?}", tuning);
-            prop_assert_eq!(&search(&sizes, &mut [prover], goal, in_order.clone()), &expected, "{:?} in order", tuning);
-            prop_assert_eq!(&search(&sizes, &mut [prover, &mut queue], goal, by_the_tree), &expected, "{:?} in parts", tuning);
-            prop_assert_eq!(search(&sizes, &mut [prover], Goal::FirstPlacement, vec![whole.clone()]).firsts.pop(), expected.firsts.first().cloned());
-            prop_assert_eq!(search(&sizes, &mut [prover], Goal::Flowers, vec![whole.clone()]).flowers, expected.flowers);
-        }
+        check_every_way(&garden, parts, kept);
     }
+
+    #[test]
+    fn so_it_does_with_symmetries(garden in symmetric_gardens(3), parts in 1..100usize, kept in 1..30usize) {
+        check_every_way(&garden, parts, kept);
+    }
+}
+
+#[test]
+fn so_it_does_on_open_boards_where_a_rare_colour_is_placed_first() {
+    for (at, [rows, cols, green, red]) in
+        [[5, 5, 1, 2], [5, 5, 3, 1], [4, 5, 1, 3], [3, 5, 2, 6]].into_iter().enumerate()
+    {
+        let garden = Garden::new(rows, cols, green, red, vec![Soil::Site; rows * cols]).unwrap();
+        assert!(Sizes::of(&garden).rare_colour().is_some());
+        check_every_way(&garden, 50 + at, 20);
+    }
+}
+
+#[test]
+fn claims_that_outgrow_their_memory_are_listed() {
+    let garden = Garden::new(14, 14, 2, 2, vec![Soil::Site; 14 * 14]).unwrap();
+    let is_tabled = |table_bytes| {
+        let tables = tables(&garden, &Settings::default(), Tuning { table_bytes, ..EVERY_TABLE });
+        assert!(tables.bytes() <= table_bytes);
+        tables.tree().map(|tree| tree.context.is_tabled())
+    };
+    assert_eq!([100 << 20, 10 << 20, 1 << 20].map(is_tabled), [Some(true), Some(false), None]);
 }
 
 proptest! {
     #![proptest_config(seeded(600))]
 
     #[test]
-    fn no_placement_grows_more_than_the_shape_allows(garden in gardens((1..=2usize, 1..=2usize))) {
-        let (ceiling, square) = (crate::ceiling(&garden), |&site: &usize| (garden.sites()[site].row + garden.sites()[site].col) % 2);
+    fn no_placement_grows_more_than_the_shape_allows(garden in prop_oneof![gardens((1..=2usize, 1..=2usize)), tiny_gardens()]) {
+        let (ceiling, square) = (Ceiling::of(&garden), |&site: &usize| (garden.sites()[site].row + garden.sites()[site].col) % 2);
         for (Coloured { green, red }, flowers) in grown(&garden) {
             let is_mixed = green.iter().chain(&red).any(|site| square(site) != square(&green[0]));
-            prop_assert!(flowers + u32::from(is_mixed) <= ceiling, "{:?} {:?}", green, red);
+            prop_assert!(flowers + u32::from(is_mixed) <= ceiling.by_cycles && flowers <= ceiling.least, "{:?} {:?}", green, red);
         }
     }
+}
+
+/// So crowded that some placements reach the ceiling by edges.
+fn tiny_gardens() -> impl Strategy<Value = Garden> {
+    let soil = prop::collection::vec(prop_oneof![5 => Just(Soil::Site), 1 => Just(Soil::Lake)], 12);
+    (soil, 1..=3usize, 1..=3usize, 1..=3usize).prop_filter_map("too few sites", |(soil, rows, green, red)| {
+        Garden::new(rows, 12 / rows, green, red, soil).ok()
+    })
+}
+
+#[test]
+fn on_open_boards_the_ceiling_is_about_half_of_the_cells() {
+    let ceiling =
+        |side, each| crate::ceiling(&Garden::new(side, side, each, each, vec![Soil::Site; side * side]).unwrap());
+    assert_eq!([ceiling(2, 1), ceiling(7, 6), ceiling(8, 4)], [2, 30, 36]);
 }

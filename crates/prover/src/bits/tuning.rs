@@ -1,79 +1,115 @@
 //! What each part of the engine may spend on a garden. No number here changes a result.
+//!
+//! One rule decides what is made: a table is made once the work without it is as large as its cost. For the distances and
+//! the claims, that work is known beforehand. For trials and pockets it is not, so they wait until it has been done.
 
 use fearless_simd::Level;
 use gridwave_core::Settings;
 
+use super::claims::MOST_TABLED;
+use super::territory::MOST_LOOKED_UP;
 use crate::sizes::Sizes;
 
 pub(crate) fn level_of(settings: &Settings) -> Level {
     gridwave_base::simd_level(settings.instructions.name()).expect("an instruction set is one that this CPU has")
 }
 
+/// How often a site's claims are made.
+pub(super) const GRADES: usize = 3;
+
+/// How many trials some claims get.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Care {
+    /// The fewest claims that a site must wake to be put to a trial.
+    pub(super) least_woken: usize,
+    /// For one pair.
+    pub(super) most_trials: usize,
+}
+
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Tuning {
-    /// The most bytes for the distances, and for all tables together. With 0, there are no such tables.
-    pub(super) distance_bytes: usize,
-    pub(super) table_bytes: usize,
-    /// For each thread's walk of the tree, and again for its simulation.
-    pub(super) thread_bytes: usize,
+    /// The most bytes for all tables together.
+    pub(crate) table_bytes: usize,
+    /// What is left for the threads.
+    pub(super) spare_bytes: usize,
+    pub(super) has_bounds: bool,
     /// Whether three fluids get a table of their own.
     pub(super) has_trios: bool,
-    /// The fewest of their placements that are tried before a task is left. To take it up again costs about as much.
+    /// The fewest of their placements that are tried before a task is left.
     pub(super) least_trios: usize,
+    /// The most sites whose words get tables.
+    pub(super) most_tabled: usize,
     /// Whether the colourings of a subset are bounded before they are simulated.
     pub(super) has_cut: bool,
     /// The most colourings that a node doubles to give its next site a colour.
     pub(super) most_in_palette: usize,
     /// The most colourings of a subset that get no tables of their own.
     pub(super) most_without_patches: usize,
-    /// Whether the tree knows the most that the garden's shape allows.
-    pub(super) has_ceiling: bool,
-    /// Whether sites that tie for a cell line up by who beats whom. Else the lowest goes first, and is compared with
-    /// only the higher ones, which is a quarter of the work.
-    pub(super) ranks_ties: bool,
+    /// The depths of the tree at which a node counts what its candidates steal.
+    pub(super) theft_depths: usize,
+    /// For each time that a site's claims are made.
+    pub(super) grades: [Care; GRADES],
+    /// Of so many subsets that are let through, one is noted.
+    pub(super) noted_one_in: usize,
+    /// What a subset that is let through adds to the work that may go into better claims, for each cell.
+    pub(super) credit_per_cell: usize,
     /// The fewest sleeping claims of one pair that make a pocket.
     pub(super) least_pocket: usize,
     /// The subsets that a pocket lets through before it is opened.
     pub(super) least_let_through: usize,
-    /// The fewest claims that a site must wake to be put to a trial.
-    pub(super) least_tried: usize,
-    /// The most trials for one pair, for all the pairs of one site, and for those of one pocket.
-    pub(super) most_trials: [usize; 3],
+    pub(super) pocket_care: Care,
 }
 
 impl Tuning {
-    pub(crate) const MOST_TABLE_BYTES: usize = 240 << 20;
+    /// What the tables of most gardens may take. They need a few megabytes, and the rest is for their pockets.
+    pub(crate) const USUAL_TABLE_BYTES: usize = 240 << 20;
 
-    /// Makes only what will save more time than it takes, and leaves half of the `memory` to the threads.
-    pub(crate) fn of(sizes: &Sizes, memory: usize) -> Self {
-        let bytes = Self::MOST_TABLE_BYTES.min(memory / 2);
+    /// For a garden of so many `cells`. Half of the `memory` is left to the threads.
+    pub(crate) fn of(sizes: &Sizes, cells: usize, memory: usize) -> Self {
         let Sizes { sites, fluids, subsets, colourings, .. } = *sizes;
-        // Distances cost a flood a site, and save one a subset.
-        let distances_pay = subsets.saturating_mul(colourings.div_ceil(4096)) > sites as u128;
-        // A pair's claims cost about as much as simulating a subset.
-        let bounds_pay = fluids > 2 && subsets.saturating_mul(colourings.div_ceil(512)) > (sites * sites) as u128;
-        // A tree has some tens of nodes for each of these, and a trial costs as much as a few nodes.
-        let size = subsets.isqrt().min(1 << 20) as usize;
+        // Without tables, the work is known beforehand: a simulation for each group of colourings, which fills 512 lanes.
+        let simulations = subsets.saturating_mul(colourings.div_ceil(512));
+        // A site's distance to a cell costs a step of a flood, and each subset would need one flood.
+        let has_distances = fluids <= MOST_LOOKED_UP && simulations > sites as u128;
+        // Each site has nine bytes for each cell. A pair's claims are about as many as the cells along one side of the
+        // garden, and eight times as much room is left for gardens with many sleepers.
+        let needed = 9 * sites * cells + (64 * cells.isqrt()).saturating_mul(sites * sites);
+        // A trial is a simulation too, so all pairs together get far fewer than the search could need.
+        let affordable = usize::try_from(simulations / (8 * sites * sites) as u128).unwrap_or(usize::MAX);
+        let care = |least_woken, most_trials: usize| Care { least_woken, most_trials: most_trials.min(affordable) };
         Self {
-            distance_bytes: if distances_pay { bytes / 15 * 8 } else { 0 },
-            table_bytes: if bounds_pay { bytes } else { 0 },
-            thread_bytes: bytes / 6,
+            table_bytes: if has_distances { Self::USUAL_TABLE_BYTES.max(needed).min(memory / 2) } else { 0 },
+            spare_bytes: memory / 2,
+            // The claims of a pair cost about as much as a few simulations. Two fluids have nothing to bound.
+            has_bounds: has_distances && fluids > 2 && simulations > (2 * sites * sites) as u128,
             has_trios: true,
+            // To take a lone site up again costs about as much as so many placements.
             least_trios: 500,
-            most_in_palette: if colourings > 20_000 { 8 } else { 256 },
-            most_without_patches: 1 << 20,
+            // Tables are about twice as quick as lists, for as many sites as their sets hold.
+            most_tabled: MOST_TABLED,
+            // Up to 512 colourings take one simulation, which is cheaper than a cut.
             has_cut: colourings > 512,
-            has_ceiling: !sizes.is_small(),
-            ranks_ties: !sizes.is_small(),
+            // From 9 + 9 fluids on, a full palette costs more than the cut at the leaves saves by it. Up to there, 16 groups
+            // of colourings are the most that pay. Both were measured on the atlas.
+            most_in_palette: if colourings > 20_000 { 8 } else { 256 },
+            // Patches cost up to some thousand simulations, which is what so many colourings take without them.
+            most_without_patches: 1 << 20,
+            // The first four choices give nearly all of the gain. Further down, counting costs more than it saves. So it does
+            // for the last three sites.
+            theft_depths: 4.min(fluids.saturating_sub(3)),
+            // On most land, few sites wake eight claims, so the first grade costs little. Each later one costs several times
+            // as much as the one before, so that little is lost by making claims again. The last leaves few sites untried.
+            grades: [care(8, 300), care(2, 1000), care(1, 10_000)],
+            // Noting one can cost as much as a few simulations.
+            noted_one_in: 16,
+            // Each has also cost the nodes above it. From 2 to 8 did about equally well on the atlas.
+            credit_per_cell: 4,
+            // A smaller region seldom lets enough through to be opened, and its words would only slow each node.
             least_pocket: 24,
-            least_let_through: 2 * sites.pow(2),
-            least_tried: (256 * sites.pow(2) / size).isqrt().clamp(4, 32),
-            most_trials: [(size / 100).clamp(30, 3000), (4 * size.min(100_000) / sites), size.min(100_000)],
+            // Opening one takes at least a simulation for each two sites.
+            least_let_through: sites * sites,
+            // A pocket has claims for each two sites, so it must be thrifty with each.
+            pocket_care: care(4, 30),
         }
-    }
-
-    /// The most that the tables take.
-    pub(crate) fn most_bytes(&self) -> usize {
-        self.table_bytes.max(self.distance_bytes)
     }
 }

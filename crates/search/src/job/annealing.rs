@@ -5,8 +5,7 @@
 
 use std::time::Duration;
 
-use gridwave_core::Garden;
-use gridwave_prover::{Anneal, Sizes};
+use gridwave_prover::{Anneal, Plan};
 
 /// With more colourings than this, only a garden with a very low ceiling is ever proved.
 const HOPELESS: u128 = 10u128.pow(24);
@@ -16,6 +15,8 @@ const HOPELESS_SHARE: f64 = 0.05;
 const MOST_SHARE: f64 = 0.05;
 /// It gets this share of the time even when it has long found nothing.
 const LEAST_SHARE: f64 = 0.01;
+/// Nobody minds waiting so long for the tables.
+const PROMPT_SET_UP: Duration = Duration::from_secs(1);
 
 #[derive(Debug)]
 pub(crate) struct Annealing {
@@ -30,13 +31,16 @@ pub(crate) struct Annealing {
 
 impl Annealing {
     /// Beside an exact search, whose `earlier` runs have taken so long. They have had as much of the warm-up.
-    pub(crate) fn beside(garden: &Garden, seed: u64, earlier: Duration) -> Self {
-        let (all, cells, sites) =
-            (Sizes::of(garden).all_colourings(), garden.rows() * garden.cols(), garden.sites().len());
+    pub(crate) fn beside(plan: &Plan, seed: u64, earlier: Duration) -> Self {
+        let garden = &plan.garden;
+        let (all, cells, sites) = (plan.sizes.all_colourings(), garden.rows() * garden.cols(), garden.sites().len());
         // The exact search grows about as the root of the colourings. With many sites, one ascent takes more.
         let fluids = garden.green() + garden.red();
-        let moves = (all.isqrt() / 40).saturating_sub(20).max((all / 50_000).min((10 * sites * fluids) as u128));
-        let warm_up = moves.saturating_mul(cells as u128 / 2 + 300).min(100_000_000).saturating_sub(earlier.as_nanos());
+        let moves = (all.isqrt() / 80).saturating_sub(20).max((all / 50_000).min((10 * sites * fluids) as u128));
+        let warm_up = moves.saturating_mul(cells as u128 / 2 + 300).min(100_000_000);
+        // Tables that take long wait until as much time has gone on a good placement.
+        let warm_up =
+            warm_up.max(plan.set_up_time().saturating_sub(PROMPT_SET_UP).as_nanos()).saturating_sub(earlier.as_nanos());
         let hopeless_set_up = (all > HOPELESS).then(|| 4e-9 * (sites as f64).powi(2) * cells as f64);
         Self { hopeless_set_up, ..Self::alone(Anneal { seed, work: warm_up as usize }) }
     }

@@ -5,6 +5,7 @@ mod annealing;
 mod frontier;
 mod objective;
 mod piece;
+mod race;
 mod remote;
 mod schedule;
 mod search_job;

@@ -54,6 +54,9 @@ pub(super) enum Step {
     Anneal(Anneal),
     /// Searches the tasks.
     Search,
+    /// Searches them with `queue`, which has been quicker.
+    #[serde(skip)]
+    SearchPlainly,
 }
 
 impl SearchPiece {
@@ -82,9 +85,10 @@ impl Piece for SearchPiece {
                 }
             }
             Step::WarmUp(anneal) | Step::Anneal(anneal) => *work = plan.anneal(anneal, best, &mut pace(), stop),
-            Step::Search => {
+            Step::Search | Step::SearchPlainly => {
                 let before = Task::count(&plan.sizes, &*tasks);
-                *work = plan.prove(tasks, best, &mut pace());
+                let prove = if matches!(step, Step::Search) { Plan::prove } else { Plan::prove_by_queue };
+                *work = prove(plan, tasks, best, &mut pace());
                 self.decided = &before - &Task::count(&plan.sizes, &*tasks);
             }
         }
@@ -93,9 +97,8 @@ impl Piece for SearchPiece {
 
 /// Whatever engine searches the shards, and with whatever memory, `bits` cuts them with ample memory. So all agree.
 fn cut(own: &Plan, shard: Shard, tasks: &[Task], threads: usize, stop: &Stop) -> Option<Split> {
-    let for_bits = || Plan::new(&own.garden, &own.settings.clone().with_engine(Engine::Bits), Plan::AMPLE_MEMORY);
-    let other = (own.settings.engine != Engine::Bits || own.memory < Plan::AMPLE_MEMORY).then(for_bits);
-    let plan = other.as_ref().unwrap_or(own);
+    let ample = Plan::new(&own.garden, &own.settings.clone().with_engine(Engine::Bits), Plan::AMPLE_MEMORY);
+    let plan = if own.has_tables_of(&ample) { own } else { &ample };
     plan.prepare(threads, stop)?;
     Some(plan.splits(tasks, shard.parts(), threads, stop)?.into_iter().collect())
 }

@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::time::Duration;
 
+use gridwave_core::Engine;
 use gridwave_prover::{Goal, Task, Work};
 use gridwave_runtime::{Job, Role, Worker};
 
@@ -72,8 +73,8 @@ impl SearchJob {
         }
     }
 
-    /// The next step for one of a `crew`, with the list that it takes its tasks from.
-    fn choose(&mut self, crew: usize) -> Option<(Step, Option<List>)> {
+    /// The next step for a worker, with the list that it takes its tasks from.
+    fn choose(&mut self, Worker { role, crew }: Worker) -> Option<(Step, Option<List>)> {
         let (is_warming_up, has_tasks, is_hopeless) = (self.is_warming_up(), self.has_tasks(), self.is_hopeless());
         let prepare = (Step::Prepare { spreads: !is_hopeless, has_bounds: None }, Some(List::Proof));
         // One thread finds a good placement first. With more, the tables are begun at once.
@@ -82,6 +83,10 @@ impl SearchJob {
         }
         // A thread that gets no piece helps to make the tables.
         (is_warming_up || has_tasks).then_some(())?;
+        // A remote worker has a race of its own.
+        if self.is_queue_next() && !matches!(role, Role::Remote(_)) && !is_warming_up {
+            return Some((Step::SearchPlainly, Some(self.main_list())));
+        }
         let (can_gain, done, times) =
             (self.can_gain(), self.share_done(), [self.on_main + self.on_probes.finished, self.on_annealing.time()]);
         match (&mut self.annealing, self.tables) {
@@ -102,10 +107,16 @@ impl SearchJob {
         }
     }
 
+    fn is_queue_next(&self) -> bool {
+        let may_race = self.plan.settings.engine == Engine::Bits && self.objective.target.is_none();
+        may_race && matches!(self.tables, Tables::Made { .. }) && self.race.is_bits_behind(self.busy())
+    }
+
     fn pass_ties_if_costly(&mut self) {
         let (known, lesser) = (&self.frontier.partial, self.objective.goal.min(Goal::FirstPlacement));
         let may_pass = self.objective.may_pass_ties && known.best.goal > lesser && known.uncounted.is_none();
-        let is_too_soon = self.objective.counts() && self.busy() < ALWAYS_COUNTED;
+        let is_too_soon =
+            self.objective.counts() && (self.busy() < ALWAYS_COUNTED || !self.race.is_bits_far_ahead(self.busy()));
         if may_pass && !is_too_soon && (known.best.is_costly_to_count() || known.is_at_upper_bound()) {
             self.frontier.pass_ties(&self.plan.sizes, lesser);
         }
@@ -160,7 +171,7 @@ impl Job for SearchJob {
         (can_work && !self.is_over()).then_some(())?;
         let (step, list) = match scope.is_uncut() {
             true => (self.pieces_out == 0).then_some((Step::Cut(scope.shard, None), None))?,
-            false => self.choose(crew)?,
+            false => self.choose(Worker { role, crew })?,
         };
         // A worker takes a fair share. A thread takes only what fills a slice, if most of those tasks end at once.
         let count = |waiting: usize| match (&step, role) {
@@ -206,7 +217,7 @@ impl Job for SearchJob {
                 known.cut_by(&self.plan.garden, split).expect("a plan's split is of its garden");
             }
             (Step::Prepare { spreads, has_bounds }, _) => {
-                // Every shard would make the same probes, and a small garden has been given no bound to lower.
+                // Every shard would make the same probes.
                 let may_probe = spreads && known.scope.shard == Shard::WHOLE && known.upper_bound.is_some();
                 self.tables = has_bounds.map_or(Tables::Missing, |has| Tables::Made { has_probes: has && may_probe });
                 self.set_up_time += took;
@@ -217,6 +228,8 @@ impl Job for SearchJob {
                     annealing.note_gain(self.on_annealing.finished);
                 }
             }
+            (Step::Search, _) if list != Some(List::Probe) => self.race.note_bits(&decided),
+            (Step::SearchPlainly, _) => self.race.note_queue(&decided, took, took >= self.plan.slice()),
             _ => {}
         }
         match in_flight {

@@ -10,6 +10,7 @@ use gridwave_runtime::Briefing;
 use super::annealing::Annealing;
 use super::frontier::Frontier;
 use super::objective::Objective;
+use super::race::Race;
 use super::snapshot::Snapshot;
 use crate::effort::Effort;
 use crate::partial::Partial;
@@ -23,6 +24,7 @@ pub struct SearchJob {
     pub(super) frontier: Frontier,
     pub(super) annealing: Option<Annealing>,
     pub(super) tables: Tables,
+    pub(super) race: Race,
     pub(super) briefing: Option<Briefing>,
     pub(super) objective: Objective,
     /// It is cancelled when the job is over, which ends the long pieces that are still out.
@@ -76,6 +78,7 @@ impl SearchJob {
         Self {
             stop: plan.settings.stop.child(),
             is_quick: likely_time(&plan.garden, plan.settings.engine) < QUICK,
+            race: Race::new(&plan.garden, &(&known.scope.placements - &known.decided)),
             share_before: known.share_decided(),
             frontier: Frontier::new(known),
             tables: Tables::Missing,

@@ -1,17 +1,15 @@
 //! How much memory and care the claims of one garden may take.
 
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicIsize, AtomicUsize, Ordering};
 use std::sync::{Mutex, MutexGuard};
 
 use fearless_simd::Level;
 use gridwave_base::locked;
 use gridwave_core::{Settings, Stop};
 
+use super::words::{Form, Word};
 use crate::bits::{Tuning, level_of};
 use crate::sizes::Sizes;
-
-/// The size of one word of claims, without its effects.
-pub(super) const WORD_BYTES: usize = 40;
 
 #[derive(Debug)]
 pub(in crate::bits) struct Allowance {
@@ -21,23 +19,27 @@ pub(in crate::bits) struct Allowance {
     pub(super) sites: usize,
     pub(super) fluids: usize,
     pub(in crate::bits) tuning: Tuning,
+    pub(super) form: Form,
     pub(super) bytes: usize,
     bytes_left: AtomicUsize,
-    /// What one word is charged at least, for its copies in a thread's walk of the tree.
-    least_word_bytes: usize,
+    words: AtomicUsize,
+    /// The work that may still go into better claims, in very rough nanoseconds.
+    credit: AtomicIsize,
 }
 
 impl Allowance {
-    pub(in crate::bits) fn new(sizes: &Sizes, settings: &Settings, bytes: usize, tuning: Tuning) -> Self {
+    pub(super) fn new(sizes: &Sizes, settings: &Settings, bytes: usize, tuning: Tuning, form: Form) -> Self {
         Self {
             level: level_of(settings),
             stop: settings.stop.clone().into(),
             sites: sizes.sites,
             fluids: sizes.fluids,
             tuning,
+            form,
             bytes,
             bytes_left: bytes.into(),
-            least_word_bytes: bytes / (tuning.thread_bytes / (WORD_BYTES * sizes.fluids)).max(1),
+            words: 0.into(),
+            credit: 0.into(),
         }
     }
 
@@ -45,22 +47,48 @@ impl Allowance {
         locked(&self.stop)
     }
 
-    /// Nothing is given back, so whether all the claims fit does not depend on the order in which they are made.
+    /// Adds `work` to the credit, or takes it away if it is negative.
+    pub(in crate::bits) fn earn(&self, work: isize) {
+        self.credit.fetch_add(work, Ordering::Relaxed);
+    }
+
+    /// Does `work`, which says what it has cost, unless the credit is used up. Its `likely` cost is set aside meanwhile, so
+    /// that many threads do not all spend the same credit.
+    pub(super) fn afford(&self, likely: usize, work: impl FnOnce() -> usize) {
+        let pay = |credit: isize| (credit > 0).then_some(credit - likely as isize);
+        if self.credit.try_update(Ordering::Relaxed, Ordering::Relaxed, pay).is_ok() {
+            self.earn(likely as isize - work() as isize);
+        }
+    }
+
+    pub(super) fn has_credit(&self) -> bool {
+        self.credit.load(Ordering::Relaxed) > 0
+    }
+
     pub(super) fn take(&self, bytes: usize) -> Option<()> {
         self.bytes_left.try_update(Ordering::Relaxed, Ordering::Relaxed, |left| left.checked_sub(bytes)).ok().map(drop)
     }
 
-    /// Takes what a word costs, whose effects have so many `bytes`.
+    /// Does `work`, if there is room for the `bytes` that it needs meanwhile.
+    pub(super) fn lend<T>(&self, bytes: usize, work: impl FnOnce() -> Option<T>) -> Option<T> {
+        self.take(bytes)?;
+        let result = work();
+        self.bytes_left.fetch_add(bytes, Ordering::Relaxed);
+        result
+    }
+
+    /// Takes the `bytes` of a word, and room for one thread's copies of it.
     pub(super) fn take_for_word(&self, bytes: usize) -> Option<()> {
-        self.take((bytes + 3 * WORD_BYTES).max(self.least_word_bytes))
+        self.words.fetch_add(1, Ordering::Relaxed);
+        self.take(bytes + size_of::<Word>() * self.fluids)
     }
 
     pub(in crate::bits) fn taken(&self) -> usize {
         self.bytes - self.bytes_left.load(Ordering::Relaxed)
     }
 
-    /// The most that a thread's copies of the words take.
+    /// The most that a thread takes for its path in the tree: at each depth, a copy of each word and a border for each pair.
     pub(in crate::bits) fn thread_bytes(&self) -> usize {
-        self.taken() / self.least_word_bytes.max(1) * WORD_BYTES * self.fluids
+        self.fluids * (self.words.load(Ordering::Relaxed) * size_of::<Word>() + self.sites.pow(2) * size_of::<u16>())
     }
 }

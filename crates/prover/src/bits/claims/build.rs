@@ -1,111 +1,55 @@
 //! Working out each pair's claims. Threads take one site at a time, with all the pairs in which it is the first.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use fearless_simd::prelude::*;
 use gridwave_base::dispatch;
 use gridwave_core::Stop;
 
-use super::site_ties::SiteTies;
+use super::listed::Listed;
+use super::site_ties::{SiteTies, Tie, with_lanes};
+use super::standing::Standings;
 use super::trials::{Sleeper, Trials};
 use super::words::Claim;
-use super::{Allowance, Claims, Context, Precedence, Sites};
+use super::{Claims, Context, Sites};
 use crate::bits::land::Land;
 use crate::bits::lanes::Lanes;
-use crate::bits::late::{Fate, HAS_GREEN, HAS_RED, Late};
-use crate::bits::outcomes::Outcomes;
-use crate::bits::territory::{Distances, NEVER};
-
+use crate::bits::late::{Fate, HAS_GREEN, HAS_RED, Late, Sealed};
+use crate::bits::territory::NEVER;
 use crate::parallel;
 
 /// With its copies in trials and in claims.
 const SLEEPER_BYTES: usize = 700;
 
-impl Claims {
-    /// Nothing, if the allowance runs out or the work is stopped.
-    pub(in crate::bits) fn new(
-        land: &Land,
-        distances: &Distances,
-        allowance: &Allowance,
-        threads: usize,
-    ) -> Option<(Self, Precedence)> {
-        let build = if land.sites.len() <= Lanes::<2>::COUNT { claims::<2> } else { claims::<8> };
-        build(land, distances, allowance, threads)
-    }
+/// The most that a thread takes while it makes claims.
+pub(in crate::bits) fn building_bytes(land: &Land) -> usize {
+    land.cells() * (200 + with_lanes!(land, W => size_of::<Tie<W>>()))
 }
 
-fn claims<const W: usize>(
-    land: &Land,
-    distances: &Distances,
-    allowance: &Allowance,
+/// The claims of each of `sites` with all the later ones, with the trials of this `grade`. Each comes with the work that it
+/// took, in very rough nanoseconds. Nothing, if the allowance runs out or the work is stopped.
+pub(super) fn rows(
+    context: Context,
+    standings: &Standings,
+    sites: Range<usize>,
+    grade: usize,
     threads: usize,
-) -> Option<(Claims, Precedence)> {
-    allowance.take(Precedence::bytes(land))?;
-    let (sites, stop) = (0..land.sites.len(), allowance.stop().clone());
-    let rank = |site_ties: &mut SiteTies<W>, site| {
-        stop.check().ok()?;
-        Some(dispatch!(allowance.level, simd => Standing::of(simd, land, distances, site_ties, site)))
-    };
-    let standings = match allowance.tuning.ranks_ties {
-        true => parallel::map(threads, sites.clone(), || SiteTies::new(land), rank)?,
-        false => vec![Standing::default(); sites.len()],
-    };
-    let wins: Vec<&[u8]> = standings.iter().map(|standing| &*standing.wins).collect();
-    let precedence = Precedence::new(land, distances, &wins, threads);
-
-    let context = Context { land, distances, precedence: &precedence, allowance };
-    let builder = || Builder::<W> {
-        context,
-        standings: &standings,
-        site_ties: SiteTies::new(land),
-        by_rival: vec![Unsettled::default(); sites.len()],
-        late: Late::new(land),
-        trials: Trials::new(context),
-    };
-    let build =
-        |builder: &mut Builder<W>, site| dispatch!(allowance.level, simd => builder.claims_of(simd, site, &stop));
-    let mut claims = Claims::default();
-    // The first site has the most pairs, and so is begun first.
-    for Claims { words, pockets } in parallel::map(threads, sites.clone(), builder, build)?.into_iter().rev() {
-        claims.words.append(words);
-        claims.pockets.extend(pockets);
-    }
-    Some((claims, precedence))
-}
-
-/// How one site fares against all the others.
-#[derive(Clone, Default)]
-struct Standing {
-    /// For each cell, the rivals that cannot keep it from there.
-    wins: Vec<u8>,
-    /// For each earlier site, the cells that the two tie for and colour on time, unless further sites tie.
-    unsure: Vec<Vec<u32>>,
-}
-
-impl Standing {
-    #[inline(always)]
-    fn of<S: Simd, const W: usize>(
-        simd: S,
-        land: &Land,
-        distances: &Distances,
-        site_ties: &mut SiteTies<W>,
-        site: usize,
-    ) -> Self {
-        site_ties.find(simd, land, distances, site, 0);
-        let (mut wins, mut unsure) = (vec![0; land.cells()], vec![Vec::new(); site]);
-        for tie in site_ties.ties() {
-            // Sites that keep each other from a cell come by one way, and would claim each border twice.
-            // With one of them first, the other's claims are stolen.
-            let Outcomes { green, red, flower, always_green, .. } = tie.outcomes;
-            wins[tie.cell as usize] = (tie.rivals & !red & !flower).count().min(u8::MAX.into()) as u8;
-            if tie.rivals.count() > 1 {
-                ((green | red) & !always_green & Lanes::before(site))
-                    .each()
-                    .for_each(|rival| unsure[rival].push(tie.cell));
-            }
-        }
-        Self { wins, unsure }
-    }
+) -> Option<Vec<(Claims, usize)>> {
+    let (Context { land, allowance, .. }, stop) = (context, context.allowance.stop().clone());
+    with_lanes!(land, W => {
+        let builder = || Builder::<W> {
+            context,
+            standings,
+            site_ties: SiteTies::new(land),
+            by_rival: vec![Unsettled::default(); allowance.sites],
+            late: Late::new(land),
+            trials: Trials::new(context, allowance.tuning.grades[grade]),
+        };
+        let build =
+            |builder: &mut Builder<W>, site| dispatch!(allowance.level, simd => builder.claims_of(simd, site, &stop));
+        parallel::map(threads, sites, builder, build)
+    })
 }
 
 /// The cells that one site ties for with one rival, and that are not always green.
@@ -120,7 +64,7 @@ struct Unsettled {
 /// One thread's buffers.
 struct Builder<'a, const W: usize> {
     context: Context<'a>,
-    standings: &'a [Standing],
+    standings: &'a Standings,
     site_ties: SiteTies<W>,
     by_rival: Vec<Unsettled>,
     late: Late,
@@ -130,34 +74,38 @@ struct Builder<'a, const W: usize> {
 impl<const W: usize> Builder<'_, W> {
     /// Those of `site` with each later one.
     #[inline(always)]
-    fn claims_of<S: Simd>(&mut self, simd: S, site: usize, stop: &Stop) -> Option<Claims> {
+    fn claims_of<S: Simd>(&mut self, simd: S, site: usize, stop: &Stop) -> Option<(Claims, usize)> {
         let (Context { land, distances, precedence, allowance }, mut claims) = (self.context, Claims::default());
         stop.check().ok()?;
-        self.site_ties.find(simd, land, distances, site, if allowance.tuning.ranks_ties { 0 } else { site });
+        self.site_ties.find(simd, land, distances, site);
         self.sort_ties(site);
-        self.trials.start_site();
+        let mut work = land.cells() * (8 + allowance.sites / 16) + 60 * self.site_ties.ties().count();
         for rival in site + 1..allowance.sites {
             let mut cells = std::mem::take(&mut self.by_rival[rival]);
             // Only the first in line has to beat the others.
-            let theirs = self.standings[rival].unsure.get(site).into_iter().flatten();
+            let theirs = self.standings.unsure[rival][site].iter();
             cells.unsure.extend(theirs.filter(|&&cell| precedence.is_before(cell, rival, site)));
             if !(cells.flowers.is_empty() && cells.unsure.is_empty()) {
                 stop.check().ok()?;
-                // The sleepers of a vast region may outgrow all the tables.
-                (SLEEPER_BYTES * (cells.late.len() + cells.unsure.len()) <= allowance.bytes).then_some(())?;
-                self.add_pair(simd, [site, rival], &cells, &mut claims)?;
+                work += 500 + 50 * (cells.flowers.len() + cells.late.len() + cells.unsure.len());
+                self.settle([site, rival], &cells);
+                match self.context.is_tabled() {
+                    true => self.add_tabled(simd, [site, rival], &cells, &mut claims)?,
+                    false => claims.words.add_listed(&self.listed(site, &cells), [site, rival], allowance)?,
+                }
             }
             [&mut cells.flowers, &mut cells.late, &mut cells.unsure].into_iter().for_each(Vec::clear);
             self.by_rival[rival] = cells;
         }
-        Some(claims)
+        Some((claims, work + std::mem::take(&mut self.trials.work)))
     }
 
     #[inline(always)]
     fn sort_ties(&mut self, site: usize) {
+        let later = !Lanes::before(site);
         for tie in self.site_ties.ties() {
             let (cell, outcomes) = (tie.cell, &tie.outcomes);
-            for rival in (!outcomes.always_green & !Lanes::before(site)).each() {
+            for rival in (!outcomes.always_green & later).each() {
                 let cells = &mut self.by_rival[rival];
                 if outcomes.flower.has(rival) {
                     cells.flowers.push(cell);
@@ -172,7 +120,7 @@ impl<const W: usize> Builder<'_, W> {
     }
 
     #[inline(always)]
-    fn add_pair<S: Simd>(&mut self, simd: S, pair: [usize; 2], cells: &Unsettled, claims: &mut Claims) -> Option<()> {
+    fn settle(&mut self, pair: [usize; 2], cells: &Unsettled) {
         let (land, site_ties) = (self.context.land, &self.site_ties);
         let [own, theirs] = pair.map(|site| self.context.distances.of(site).as_flattened());
         self.late.settle(land, &cells.late, own, |cell| match own[cell as usize].cmp(&theirs[cell as usize]) {
@@ -181,7 +129,32 @@ impl<const W: usize> Builder<'_, W> {
             _ if cell == land.outside() => 0,
             _ => site_ties.at(cell).outcomes.fluid(pair[1]),
         });
+    }
 
+    /// The claims of `site` on `cells`, which are settled.
+    fn listed(&self, site: usize, cells: &Unsettled) -> Vec<Listed> {
+        let due = self.context.distances.of(site).as_flattened();
+        let claim = |cell: u32, woken_within| Listed { cell, due: due[cell as usize], woken_within };
+        // What wakes a sealed cell lies inside or disturbs a seal, and no way inside is longer than the region is large.
+        let last_seal = |region: &Sealed| region.seals.iter().map(|&(_, second)| second).max().unwrap_or(0);
+        let reaches: Vec<u32> =
+            self.late.sealed.iter().map(|region| last_seal(region) + region.cells.len() as u32).collect();
+        let woken_within = |cell| match self.late.fate(cell) {
+            Fate::Blooms => None,
+            Fate::Coloured(second) => Some(second),
+            Fate::Sealed(region) => Some(reaches[region]),
+        };
+        let flowers = cells.flowers.iter().map(|&cell| claim(cell, None));
+        let unsure = cells.unsure.iter().map(|&cell| claim(cell, Some(due[cell as usize])));
+        flowers.chain(unsure).chain(cells.late.iter().map(|&cell| claim(cell, woken_within(cell)))).collect()
+    }
+
+    /// Adds the claims of `pair` on `cells`, which are settled.
+    #[inline(always)]
+    fn add_tabled<S: Simd>(&mut self, simd: S, pair: [usize; 2], cells: &Unsettled, claims: &mut Claims) -> Option<()> {
+        // The sleepers of a vast region may outgrow all the tables.
+        (SLEEPER_BYTES * (cells.late.len() + cells.unsure.len()) <= self.context.allowance.bytes).then_some(())?;
+        let own = self.context.distances.of(pair[0]).as_flattened();
         let (context, unsealed_by) = (self.context, self.unsealed_by(simd));
         let sure_claim = |cell| Claim { stolen_by: context.precedence.stolen_by(simd, cell, &pair), woken_by: None };
         let (mut sure, mut sleepers) = (Vec::new(), Vec::new());

@@ -2,6 +2,7 @@
 
 use super::allowance::Allowance;
 use super::precedence::Precedence;
+use super::words::{Form, Newcomer};
 use crate::bits::land::Land;
 use crate::bits::territory::Distances;
 
@@ -9,6 +10,19 @@ use crate::bits::territory::Distances;
 pub(in crate::bits) struct Context<'t> {
     pub(in crate::bits) land: &'t Land,
     pub(in crate::bits) distances: &'t Distances,
-    pub(in crate::bits) precedence: &'t Precedence,
+    pub(super) precedence: &'t Precedence,
     pub(in crate::bits) allowance: &'t Allowance,
+}
+
+impl<'t> Context<'t> {
+    #[inline(always)]
+    pub(in crate::bits) fn is_tabled(&self) -> bool {
+        self.allowance.form == Form::Tabled
+    }
+
+    #[inline(always)]
+    pub(in crate::bits) fn newcomer(&self, site: usize) -> Newcomer<'t> {
+        let seconds = (!self.is_tabled()).then(|| (self.distances.of(site).as_flattened(), self.precedence));
+        Newcomer { site, from_end: self.allowance.sites - site, seconds }
+    }
 }

@@ -23,19 +23,28 @@
 //! its sleeping cells are one claim.
 //!
 //! [`trials`] thin out the sites that wake claims. Where a pair still has a whole region asleep, a
-//! [`pocket`] takes it apart.
+//! [`pocket`] takes it apart. The [`table`] says when each is worth its time. Claims are kept in [`words`], with a table
+//! of what each site does to them, or else [`listed`].
 
 mod allowance;
 mod build;
 mod context;
+mod listed;
 mod pocket;
 mod precedence;
 mod site_ties;
+mod standing;
+mod table;
 mod trials;
 mod words;
 
 pub(super) use allowance::Allowance;
+pub(super) use build::building_bytes;
 pub(super) use context::Context;
 pub(super) use pocket::{Claims, Pocket};
-pub(super) use precedence::{MOST_SITES, Precedence, Sites};
-pub(super) use words::Word;
+pub(super) use precedence::MOST_TABLED;
+use precedence::{Precedence, Sites};
+pub(super) use site_ties::MOST_SITES;
+pub(super) use table::ClaimsTable;
+use words::Form;
+pub(super) use words::{Newcomer, Word};

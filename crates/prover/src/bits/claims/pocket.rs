@@ -6,7 +6,7 @@
 //! and the claim is theirs, for any site before them to steal.
 //!
 //! That takes a simulation for each two sites, so a pocket is opened only after its coarse claims have
-//! let about as many subsets through.
+//! let about as many subsets through, and while there is credit for it.
 //!
 //! ```text
 //!     A * B # # #      A and B are nearest to the cells p, but their flower * seals those off. C and D get there, and
@@ -26,7 +26,7 @@ use super::trials::{MOST_IN_A_TRIAL, Sleeper, Trials};
 use super::words::{Claim, Words};
 use super::{Allowance, Context};
 
-/// The claims on a garden, or on one pocket.
+/// The claims of one site with all the later ones, or those on one pocket.
 #[derive(Debug, Default)]
 pub(in crate::bits) struct Claims {
     pub(in crate::bits) words: Words,
@@ -76,15 +76,21 @@ impl Claims {
     }
 
     /// Notes that no bound ruled out `subset`, against each pocket that had much to do with that.
-    pub(in crate::bits) fn note_let_through(&self, subset: &[usize], allowance: &Allowance) {
+    pub(super) fn note_let_through(&self, subset: &[usize], context: Context) {
+        let allowance = context.allowance;
         for pocket in self.pockets.iter().filter(|pocket| pocket.pair.iter().all(|&site| subset.contains(&site.into())))
         {
-            let awake =
-                |word| subset.iter().fold(word, |word: super::Word, &site| word.after(site)).awake().count_ones();
+            let awake = |word| {
+                subset
+                    .iter()
+                    .fold(word, |word: super::Word, &site| word.after(context.newcomer(site)))
+                    .awake()
+                    .count_ones()
+            };
             match pocket.own.get() {
-                Some(own) => own.iter().for_each(|own| own.note_let_through(subset, allowance)),
+                Some(own) => own.iter().for_each(|own| own.note_let_through(subset, context)),
                 None if 2 * pocket.coarse.iter().map(awake).sum::<u32>() as usize >= allowance.tuning.least_pocket => {
-                    pocket.let_through.fetch_add(1, Ordering::Relaxed);
+                    pocket.let_through.fetch_add(allowance.tuning.noted_one_in, Ordering::Relaxed);
                 }
                 None => {}
             }
@@ -95,30 +101,40 @@ impl Claims {
 impl Pocket {
     pub(in crate::bits) fn is_worth_opening(&self, allowance: &Allowance) -> bool {
         self.let_through.load(Ordering::Relaxed) >= allowance.tuning.least_let_through
+            && (self.own.get().is_some() || allowance.has_credit())
     }
 
     /// The claims that replace the coarse ones, unless the allowance runs out. One thread makes them, and until it has,
     /// the others go on with the coarse ones.
     pub(in crate::bits) fn open(&self, context: Context) -> Option<&Claims> {
-        if self.own.get().is_none() && !self.is_being_opened.swap(true, Ordering::Relaxed) {
-            let _ = self.own.set(dispatch!(context.allowance.level, simd => self.take_apart(simd, context)));
+        let take_apart = || {
+            let mut trials = Trials::new(context, context.allowance.tuning.pocket_care);
+            if !self.is_being_opened.swap(true, Ordering::Relaxed) {
+                let _ = self
+                    .own
+                    .set(dispatch!(context.allowance.level, simd => self.take_apart(simd, context, &mut trials)));
+            }
+            trials.work
+        };
+        if !self.is_being_opened.load(Ordering::Relaxed) {
+            context.allowance.afford(context.allowance.sites.pow(2) * context.land.cells(), take_apart);
         }
         self.own.get()?.as_ref()
     }
 
-    fn take_apart<S: Simd>(&self, simd: S, context: Context) -> Option<Claims> {
-        let (mut claims, mut trials, mut sites) = (Claims::default(), Trials::new(context), self.sites.clone());
+    fn take_apart<S: Simd>(&self, simd: S, context: Context, trials: &mut Trials) -> Option<Claims> {
+        let (mut claims, mut sites) = (Claims::default(), self.sites.clone());
         let stop = context.allowance.stop().clone();
         let sleeper = |&(cell, settled)| Sleeper::new(simd, context, &self.sites, cell, settled);
         let sleepers: Vec<Sleeper> = self.cells.iter().map(sleeper).collect();
         for first in (0..context.allowance.sites).filter(|site| !self.sites.contains(site)) {
             sites.push(first);
-            let (sure, sleepers) = follow(simd, context, &mut trials, &sites, &sleepers);
+            let (sure, sleepers) = follow(simd, context, trials, &sites, &sleepers);
             claims.words.add(&sure, [[first, sites[0]], [sites[0], sites[1]]], context.allowance)?;
             for second in (0..context.allowance.sites).filter(|site| !self.sites.contains(site) && *site != first) {
                 stop.check().ok()?;
                 sites.push(second);
-                let (sure, mut sleepers) = follow(simd, context, &mut trials, &sites, &sleepers);
+                let (sure, mut sleepers) = follow(simd, context, trials, &sites, &sleepers);
                 trials.thin_out(simd, &sites, &mut sleepers);
                 claims.add(
                     &sites,
@@ -161,14 +177,14 @@ fn follow<S: Simd>(
 #[cfg(test)]
 mod tests {
     use crate::bits::Tuning;
-    use crate::bits::tests::EVERY_TABLE;
+    use crate::bits::tests::{EVERY_TABLE, NO_TRIALS};
     use crate::bits::tree::tests::claimed;
 
     #[test]
     fn an_opened_pocket_claims_only_what_blooms() {
         let garden = "5 6 2 2\n212000\n010000\n011112\n011111\n011112".parse().unwrap();
         let claimed = |least_let_through| {
-            claimed(&garden, Tuning { least_let_through, least_pocket: 1, least_tried: usize::MAX, ..EVERY_TABLE })
+            claimed(&garden, Tuning { least_let_through, least_pocket: 1, grades: [NO_TRIALS; 3], ..EVERY_TABLE })
         };
         // The second placement has A and C green, and grows six flowers.
         assert_eq!((claimed(usize::MAX)[1], claimed(0)[1]), (8, 6));

@@ -8,9 +8,9 @@ use crate::bits::territory::{Distances, NEVER};
 
 use crate::parallel;
 
-/// A set of sites.
-pub(in crate::bits) type Sites = Lanes<8>;
-pub(in crate::bits) const MOST_SITES: usize = Sites::COUNT;
+/// A set of the sites of a garden whose words have tables.
+pub(super) type Sites = Lanes<8>;
+pub(in crate::bits) const MOST_TABLED: usize = Sites::COUNT;
 
 /// A key for each cell and site: the distance, and in the lowest byte the wins that the site lacks. The lower goes first,
 /// and of equal ones the lower site.
@@ -25,8 +25,8 @@ impl Precedence {
         land.cells() * land.sites.len().next_multiple_of(16) * size_of::<u32>()
     }
 
-    /// `wins` has, for each site, the number of rivals that cannot keep it from each cell, or else nothing.
-    pub(super) fn new(land: &Land, distances: &Distances, wins: &[&[u8]], threads: usize) -> Self {
+    /// `wins` has, for each site, the number of rivals that cannot keep it from each cell.
+    pub(super) fn new(land: &Land, distances: &Distances, wins: &[Vec<u8>], threads: usize) -> Self {
         let vectors = land.sites.len().div_ceil(16);
         let mut keys = vec![[0; 16]; land.cells() * vectors];
         parallel::fill_rows(threads, &mut keys, vectors, |rows, first| {
@@ -34,7 +34,7 @@ impl Precedence {
             for (site, wins) in wins.iter().enumerate() {
                 let seconds = distances.of(site).as_flattened();
                 for (keys, cell) in rows.chunks_exact_mut(vectors).zip(first..) {
-                    keys[site / 16][site % 16] = seconds[cell] << 8 | u32::from(!wins.get(cell).unwrap_or(&0));
+                    keys[site / 16][site % 16] = seconds[cell] << 8 | u32::from(!wins[cell]);
                 }
             }
         });

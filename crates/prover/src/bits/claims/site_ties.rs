@@ -7,6 +7,25 @@ use crate::bits::lanes::Lanes;
 use crate::bits::outcomes::Outcomes;
 use crate::bits::territory::{Distances, NEVER};
 
+/// The most sites that a garden with claims can have. Each needs a lane.
+pub(in crate::bits) const MOST_SITES: usize = Lanes::<64>::COUNT;
+
+/// Evaluates `$body` with `$words` as a constant: enough words of lanes for the sites of `$land`.
+macro_rules! with_lanes {
+    ($land:expr, $words:ident => $body:expr) => {
+        with_lanes!($land, $words => $body; 0..=2 => 2, 3..=12 => 12, _ => 64)
+    };
+    ($land:expr, $words:ident => $body:expr; $($needed:pat => $count:literal),*) => {
+        match $land.sites.len().div_ceil(64) {
+            $($needed => {
+                const $words: usize = $count;
+                $body
+            })*
+        }
+    };
+}
+pub(super) use with_lanes;
+
 /// A cell that the site ties for.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Tie<const W: usize> {
@@ -45,26 +64,19 @@ impl<const W: usize> SiteTies<W> {
         &self.ties[self.places[cell as usize] as usize]
     }
 
-    /// Sets `site` against the sites from `first_rival` on.
-    pub(super) fn find<S: Simd>(
-        &mut self,
-        simd: S,
-        land: &Land,
-        distances: &Distances,
-        site: usize,
-        first_rival: usize,
-    ) {
+    /// Sets `site` against all the others.
+    pub(super) fn find<S: Simd>(&mut self, simd: S, land: &Land, distances: &Distances, site: usize) {
         simd.vectorize(
             #[inline(always)]
-            || self.find_inline(simd, land, distances, site, first_rival),
+            || self.find_inline(simd, land, distances, site),
         );
     }
 
     #[inline(always)]
-    fn find_inline<S: Simd>(&mut self, simd: S, land: &Land, distances: &Distances, site: usize, first_rival: usize) {
+    fn find_inline<S: Simd>(&mut self, simd: S, land: &Land, distances: &Distances, site: usize) {
         self.ties.drain(1..).for_each(|tie| self.places[tie.cell as usize] = 0);
         let own = distances.of(site).as_flattened();
-        for rival in (first_rival..land.sites.len()).filter(|&rival| land.can_tie(site, rival)) {
+        for rival in (0..land.sites.len()).filter(|&rival| land.can_tie(site, rival)) {
             self.find_ties(simd, land, distances, site, rival);
         }
         self.order.clear();

@@ -2,8 +2,8 @@
 //!
 //! On a grid, one site can be a second or two behind a pair across a whole region, and so wake all of
 //! it, though at most a line of it blooms. So such a site is grown with the pair, in each colour, and wakes
-//! only what blooms. The other cells now settle at a new second. The sites within that are tried in
-//! turn, on top of it, or else wake them.
+//! only what blooms. The other cells now settle at a new second. The sites within that which come later in
+//! the cell's line are tried in turn, on top of it, or else wake them.
 //!
 //! ```text
 //!     C A . * . B      With A and B alone, the cell a takes a colour in second 5. C is 4 away, so it would wake the
@@ -18,6 +18,7 @@ use super::{Context, Sites};
 use crate::bits::lanes::Lanes;
 use crate::bits::territory::{NEVER, Territory};
 use crate::bits::ties::Simulation;
+use crate::bits::tuning::Care;
 
 /// A pair and every colouring of the others fill one word of lanes.
 pub(super) const MOST_IN_A_TRIAL: usize = 8;
@@ -50,48 +51,39 @@ impl Sleeper {
 #[derive(Clone, Copy)]
 struct Open {
     sleeper: usize,
-    /// The sites that could change its fate.
+    /// The sites to try next.
     near: Sites,
-    /// Sites that are in the trial, or whose company is dealt with elsewhere.
-    passed: Sites,
+    /// Those that could not wake it at first, and so were not tried in their turn.
+    passed_over: Sites,
 }
 
 pub(super) struct Trials<'a> {
     context: Context<'a>,
+    care: Care,
     territory: Territory,
     simulation: Simulation<1>,
-    /// For the sites at hand, and for all.
-    trials_left: [usize; 2],
+    /// For the sites at hand.
+    trials_left: usize,
+    /// What it has done, in very rough nanoseconds.
+    pub(super) work: usize,
 }
 
 impl<'a> Trials<'a> {
-    /// For the pairs of a pocket.
-    pub(super) fn new(context: Context<'a>) -> Self {
-        Self {
-            context,
-            territory: Territory::new(context.land),
-            simulation: Simulation::default(),
-            trials_left: [0, context.allowance.tuning.most_trials[2]],
-        }
-    }
-
-    /// Goes on to the pairs of one site. Each site has trials of its own, so it makes no difference which thread has it.
-    pub(super) fn start_site(&mut self) {
-        self.trials_left[1] = self.context.allowance.tuning.most_trials[1];
+    pub(super) fn new(context: Context<'a>, care: Care) -> Self {
+        let (territory, simulation) = (Territory::new(context.land), Simulation::default());
+        Self { context, care, territory, simulation, trials_left: 0, work: 0 }
     }
 
     /// Leaves the `sleepers` of `sites` fewer sites that wake them.
     pub(super) fn thin_out<S: Simd>(&mut self, simd: S, sites: &[usize], sleepers: &mut [Sleeper]) {
-        if sleepers.len() >= self.context.allowance.tuning.least_tried {
-            let own = Sites::of(sites.iter().copied());
+        if sleepers.len() >= self.care.least_woken && self.care.most_trials > 0 {
             let open = |(at, sleeper): (usize, &mut Sleeper)| Open {
                 sleeper: at,
+                passed_over: !(sleeper.stolen_by | sleeper.woken_by),
                 near: std::mem::replace(&mut sleeper.woken_by, Sites::NONE),
-                passed: sleeper.stolen_by | own,
             };
             let open = sleepers.iter_mut().enumerate().map(open).collect();
-            // A pocket has a claim for each two sites, and so must be thriftier with each.
-            self.trials_left[0] = self.context.allowance.tuning.most_trials[0] / if sites.len() > 2 { 16 } else { 1 };
+            self.trials_left = self.care.most_trials;
             self.try_each(simd, &mut sites.to_vec(), open, sleepers);
         }
     }
@@ -101,36 +93,35 @@ impl<'a> Trials<'a> {
         if open.is_empty() || sites.len() >= allowance.fluids {
             return;
         }
+        self.work += 100 + 30 * open.len();
         let mut counts = vec![0; allowance.sites];
         for open in &mut open {
-            open.near = open.near & !open.passed & !sleepers[open.sleeper].woken_by;
+            open.near = open.near & !sleepers[open.sleeper].woken_by;
             open.near.each().for_each(|site| counts[site] += 1);
         }
         let to_try = Sites::of(
-            (0..counts.len())
-                .filter(|&site| sites.len() < MOST_IN_A_TRIAL && counts[site] >= allowance.tuning.least_tried),
+            (0..counts.len()).filter(|&site| sites.len() < MOST_IN_A_TRIAL && counts[site] >= self.care.least_woken),
         );
         for open in &open {
             sleepers[open.sleeper].woken_by = sleepers[open.sleeper].woken_by | open.near & !to_try;
         }
         for site in to_try.each() {
-            let mut woken = Vec::new();
-            for open in open.iter_mut().filter(|open| open.near.has(site) && !sleepers[open.sleeper].woken_by.has(site))
-            {
-                open.passed.flip(site);
-                woken.push(*open);
-            }
+            let is_near = |open: &&Open| open.near.has(site) && !sleepers[open.sleeper].woken_by.has(site);
+            let mut woken: Vec<Open> = open.iter().filter(is_near).copied().collect();
             sites.push(site);
-            let is_tried = !self.trials_left.contains(&0) && !woken.is_empty();
+            let is_tried = self.trials_left > 0 && !woken.is_empty();
             if is_tried {
-                self.trials_left = self.trials_left.map(|left| left - 1);
+                self.trials_left -= 1;
                 self.grow(simd, sites);
             }
             woken.retain_mut(|open| {
                 let Sleeper { cell, woken_by, .. } = &mut sleepers[open.sleeper];
                 match is_tried.then(|| self.settled(*cell)).flatten() {
                     None | Some(NEVER) => woken_by.flip(site),
-                    Some(second) => open.near = precedence.within(simd, *cell, second),
+                    Some(second) => {
+                        let later = !precedence.stolen_by(simd, *cell, sites) | open.passed_over;
+                        open.near = precedence.within(simd, *cell, second) & later & !Sites::of(sites.iter().copied());
+                    }
                 }
                 !woken_by.has(site)
             });
@@ -150,6 +141,7 @@ impl<'a> Trials<'a> {
             #[inline(always)]
             || self.territory.look_up(simd, self.context.distances, sites),
         );
+        self.work += self.context.land.cells() / 2 + 40 * self.territory.tied.len();
         self.territory.sort(sites.len());
         self.simulate(&green[..sites.len()]);
     }
@@ -170,14 +162,14 @@ impl<'a> Trials<'a> {
 #[cfg(test)]
 mod tests {
     use crate::bits::Tuning;
-    use crate::bits::tests::EVERY_TABLE;
+    use crate::bits::tests::{ALL_TRIALS, EVERY_TABLE, NO_TRIALS};
     use crate::bits::tree::tests::claimed;
 
     #[test]
     fn a_site_that_makes_nothing_bloom_in_a_trial_wakes_nothing() {
         let garden = "3 6 2 1\n221112\n010100\n011100".parse().unwrap();
-        let claimed = |least_tried| claimed(&garden, Tuning { least_tried, ..EVERY_TABLE });
+        let claimed = |care| claimed(&garden, Tuning { grades: [care; 3], ..EVERY_TABLE });
         // The first placement has C and A green, and grows one flower.
-        assert_eq!((claimed(usize::MAX)[0], claimed(1)[0]), (2, 1));
+        assert_eq!((claimed(NO_TRIALS)[0], claimed(ALL_TRIALS)[0]), (2, 1));
     }
 }

@@ -1,12 +1,18 @@
 //! Claims as bits, so that choosing a site is one operation on 64 of them.
 
-use super::allowance::WORD_BYTES;
+use super::listed::{self, Seconds};
 use super::{Allowance, Sites};
 
-/// Asking more candidates than this which claims they wake costs more than it saves.
-const MOST_ASKED: usize = 48;
+/// How words know what a site does to their claims.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(in crate::bits) enum Form {
+    /// Each has a table, with an entry for every site.
+    Tabled,
+    /// Each has a [list](super::listed) of its cells, and works it out when it is asked.
+    Listed,
+}
 
-/// A claim before it is packed.
+/// A claim before it is put into a table.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Claim {
     pub(super) stolen_by: Sites,
@@ -15,7 +21,7 @@ pub(super) struct Claim {
 }
 
 /// Up to 64 claims of one pair, a bit each.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(in crate::bits) struct Word<'t> {
     /// The sites that must be chosen.
     pub(in crate::bits) pair: [u16; 2],
@@ -25,12 +31,20 @@ pub(in crate::bits) struct Word<'t> {
     pub(in crate::bits) claims: u64,
     /// Those of them that are asleep.
     pub(in crate::bits) asleep: u64,
-    /// For each site, the claims that it steals. If some are asleep, then for each site those that it
-    /// wakes, and last the most that any one wakes.
+    /// A list has an entry for each claim. A table has, for each site, the claims that it steals. If some are asleep, it
+    /// then has those that each site wakes.
     effects: &'t [u64],
 }
 
-const _: () = assert!(size_of::<Word>() <= WORD_BYTES);
+/// A site, with what a word needs to look it up.
+#[derive(Clone, Copy, Debug)]
+pub(in crate::bits) struct Newcomer<'t> {
+    pub(super) site: usize,
+    /// How far its wakes are from the end of a table.
+    pub(super) from_end: usize,
+    /// Only for listed words.
+    pub(super) seconds: Option<Seconds<'t>>,
+}
 
 impl<'t> Word<'t> {
     /// The same, with its sites in the order of `pair`.
@@ -44,86 +58,82 @@ impl<'t> Word<'t> {
         self.claims & !self.asleep
     }
 
+    /// Only for a tabled word.
     #[inline(always)]
     pub(in crate::bits) fn steals(&self) -> &'t [u64] {
         self.effects
     }
 
-    /// Only for a word with claims asleep.
+    /// Only for a tabled word with claims asleep.
     #[inline(always)]
     pub(in crate::bits) fn wakes(&self) -> &'t [u64] {
         &self.effects[self.effects.len() / 2..]
     }
 
-    /// Forgets the sleeping claims that none of `sites` wakes, and returns the most claims that can be
-    /// awake once `count` of them are chosen.
+    /// Forgets the sleeping claims that none of `sites` wakes. A listed word can only be asked about no sites.
     #[inline(always)]
-    pub(in crate::bits) fn most_awake(&mut self, sites: &[usize], count: usize) -> u32 {
-        let awake = self.awake();
-        if self.asleep == 0 || count == 0 {
-            return awake.count_ones();
+    pub(in crate::bits) fn keep_wakeable(&mut self, sites: &[usize]) {
+        if self.asleep != 0 {
+            let (wakes, awake) = (self.wakes(), self.awake());
+            self.asleep &= sites.iter().fold(0, |all, &site| all | wakes[site]);
+            self.claims = awake | self.asleep;
         }
-        if sites.len() > MOST_ASKED {
-            return awake.count_ones()
-                + self.asleep.count_ones().min(self.effects[self.effects.len() - 1] as u32 * count as u32);
-        }
-        let (wakes, mut by_any, mut by_one) = (self.wakes(), 0, 0);
-        for &site in sites {
-            let woken = self.asleep & wakes[site];
-            (by_any, by_one) = (by_any | woken, by_one.max(woken.count_ones()));
-        }
-        (self.claims, self.asleep) = (awake | by_any, by_any);
-        awake.count_ones() + by_any.count_ones().min(by_one * count as u32)
     }
 
-    /// What is left once `site` is chosen.
+    /// The claims that `newcomer` steals, and the sleeping ones that it wakes.
     #[inline(always)]
-    pub(in crate::bits) fn after(mut self, site: usize) -> Self {
-        self.claims &= !self.steals()[site];
-        if self.asleep != 0 {
-            self.asleep &= self.claims & !self.wakes()[site];
-        }
-        self
+    pub(in crate::bits) fn effects(&self, newcomer: Newcomer) -> [u64; 2] {
+        let [steals, wakes] = match newcomer.seconds {
+            // Where nothing sleeps, the second is the first again. That spares a branch which would be a coin toss.
+            None => [self.effects[newcomer.site], self.effects[self.effects.len() - newcomer.from_end]],
+            Some(seconds) => listed::effects(self.effects, self.claims, self.pair, newcomer.site, seconds),
+        };
+        [steals, wakes & self.asleep & !steals]
+    }
+
+    /// What is left once `newcomer` is chosen.
+    #[inline(always)]
+    pub(in crate::bits) fn after(self, newcomer: Newcomer) -> Self {
+        let [steals, wakes] = self.effects(newcomer);
+        Self { claims: self.claims & !steals, asleep: self.asleep & !(steals | wakes), ..self }
     }
 }
 
-/// Words, and the tables that they point into.
+/// Words, and the tables or lists that they point into.
 #[derive(Debug, Default)]
 pub(in crate::bits) struct Words(Vec<(Word<'static>, Box<[u64]>)>);
 
 impl Words {
-    /// Packs the claims of `pair`, unless the allowance runs out.
-    pub(super) fn add(
-        &mut self,
-        claims: &[Claim],
-        [pair, rivals]: [[usize; 2]; 2],
-        allowance: &Allowance,
-    ) -> Option<()> {
-        let [pair, rivals] = [pair, rivals].map(|sites| sites.map(|site| site as u16));
-        for claims in claims.chunks(64) {
-            let mut word = Word { pair, rivals, claims: 0, asleep: 0, effects: &[] };
+    /// Adds tabled words for the `claims` of `pair`, unless the allowance runs out.
+    pub(super) fn add(&mut self, claims: &[Claim], sites: [[usize; 2]; 2], allowance: &Allowance) -> Option<()> {
+        claims.chunks(64).try_for_each(|claims| {
             let has_sleepers = claims.iter().any(|claim| claim.woken_by.is_some());
-            let mut effects: Box<[u64]> =
-                vec![0; if has_sleepers { 2 * allowance.sites + 1 } else { allowance.sites }].into();
-            allowance.take_for_word(size_of_val(&*effects))?;
+            let (mut table, mut asleep) = (vec![0; allowance.sites << u8::from(has_sleepers)], 0);
             for (claim, bit) in claims.iter().zip((0..).map(|at| 1 << at)) {
-                word.claims |= bit;
-                claim.stolen_by.each().for_each(|site| effects[site] |= bit);
+                claim.stolen_by.each().for_each(|site| table[site] |= bit);
                 if let Some(woken_by) = claim.woken_by {
-                    word.asleep |= bit;
-                    woken_by.each().for_each(|site| effects[allowance.sites + site] |= bit);
+                    asleep |= bit;
+                    woken_by.each().for_each(|site| table[allowance.sites + site] |= bit);
                 }
             }
-            if let [wakes @ .., most] = &mut effects[allowance.sites..] {
-                *most = wakes.iter().map(|woken| woken.count_ones()).max().unwrap_or(0).into();
-            }
-            self.0.push((word, effects));
-        }
-        Some(())
+            self.push(sites, claims.len(), asleep, table.into(), allowance)
+        })
     }
 
-    pub(super) fn append(&mut self, mut more: Self) {
-        self.0.append(&mut more.0);
+    /// Adds a word of `count` claims, unless the allowance runs out.
+    pub(super) fn push(
+        &mut self,
+        sites: [[usize; 2]; 2],
+        count: usize,
+        asleep: u64,
+        effects: Box<[u64]>,
+        allowance: &Allowance,
+    ) -> Option<()> {
+        // A vector may have twice the room that it needs.
+        allowance.take_for_word(size_of_val(&*effects) + 2 * size_of::<(Word, Box<[u64]>)>())?;
+        let [pair, rivals] = sites.map(|sites| sites.map(|site| site as u16));
+        self.0.push((Word { pair, rivals, claims: u64::MAX >> (64 - count), asleep, effects: &[] }, effects));
+        Some(())
     }
 
     #[inline(always)]

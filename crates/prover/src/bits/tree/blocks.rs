@@ -45,3 +45,15 @@ pub(super) fn keep_highest<S: Simd>(highest: &mut [u16x16<S>], mut value: u16x16
         (*kept, value) = (value.max(*kept), value.min(*kept));
     }
 }
+
+/// The first lane of each of the `rows`, then the second of each, and so on.
+#[inline(always)]
+pub(super) fn transposed<S: Simd>(mut rows: [u16x16<S>; 8]) -> [u16x16<S>; 8] {
+    for _ in 0..3 {
+        let before = rows;
+        for at in 0..4 {
+            (rows[2 * at], rows[2 * at + 1]) = before[at].interleave(before[at + 4]);
+        }
+    }
+    rows
+}

@@ -30,10 +30,11 @@
 
 use fearless_simd::{prelude::*, u8x32, u16x8, u16x16};
 
-use super::blocks::{Block, GREEN, RED, keep_highest, load, load_both, with_zeros};
+use super::blocks::{Block, GREEN, RED, keep_highest, load, load_both, transposed, with_zeros};
 use super::node::Node;
 use super::palette::Palette;
 use super::weights::Weights;
+use crate::bits::claims::Context;
 use crate::sizes::Sizes;
 
 /// The last entry of a table of reaches stands for this many borders or more.
@@ -45,12 +46,12 @@ pub(super) struct Bound {
     wanted: usize,
     /// The lanes of the candidates that are left, in order.
     pub(super) live: Vec<usize>,
-    /// The place in `live` of the candidate to choose next.
-    pub(super) favourite: usize,
     /// For each group, a bit for each colouring that is in the running.
     running: Vec<u16>,
     /// For each candidate, the sum of its 0, 1, 2 and more highest half borders.
     reaches: Vec<[u16; 8]>,
+    /// The number of candidates that were live when those were measured.
+    reaches_among: usize,
     /// For each candidate, an eighth of all its half borders.
     spans: Vec<Block>,
     /// For each candidate, its score in the group at hand.
@@ -62,10 +63,10 @@ pub(super) struct Bound {
 impl Bound {
     /// Starts on `node`, in a search for about `cutoff` flowers. Its borders are still to be weighed.
     #[inline(always)]
-    pub(super) fn measure<S: Simd>(&mut self, simd: S, node: &mut Node, sizes: &Sizes, cutoff: u32) {
+    pub(super) fn measure<S: Simd>(&mut self, simd: S, node: &mut Node, garden: (&Sizes, Context), cutoff: u32) {
         let lanes = node.candidates.len();
-        self.weights.weigh(simd, node, sizes, cutoff);
-        self.wanted = node.wanted;
+        self.weights.weigh(simd, node, garden, cutoff);
+        (self.wanted, self.reaches_among) = (node.wanted, usize::MAX);
         self.live.clear();
         self.live.extend(0..lanes);
         self.running.clear();
@@ -73,19 +74,15 @@ impl Bound {
         if self.scores.len() < lanes {
             self.scores.resize(lanes, Block::default());
             self.margins.resize(lanes, Block::default());
-            self.reaches.resize(lanes, [0; 8]);
+            self.reaches.resize(lanes.next_multiple_of(16), [0; 8]);
             self.spans.resize(lanes.div_ceil(16), Block::default());
         }
     }
 
-    /// Drops the colourings and candidates that cannot reach the `cutoff`, and picks the favourite.
-    /// Says whether anything is left.
+    /// Drops the colourings and candidates that cannot reach the `cutoff`. Says whether anything is left.
     pub(super) fn narrow<S: Simd>(&mut self, simd: S, cutoff: u32) -> bool {
         while self.live.len() >= self.wanted {
-            simd.vectorize(
-                #[inline(always)]
-                || with_zeros!(simd, self.wanted - 1, highest => self.measure_reaches(simd, highest)),
-            );
+            self.refresh_reaches(simd);
             let before = self.live.len();
             if !self.narrow_once(simd, cutoff) {
                 break;
@@ -134,19 +131,36 @@ impl Bound {
         if any == 0 {
             return false;
         }
-        let (live, margins, spans) = (self.live.as_mut_slice(), self.margins.as_slice(), self.spans.as_flattened());
-        // What a site is likely to add counts too: its mean border, with each that is still to come.
-        let (per_span, mut kept, mut highest) = ((16 * (self.wanted - 1)) as u32 / live.len() as u32, 0, 0);
+        let (live, margins, mut kept) = (self.live.as_mut_slice(), self.margins.as_slice(), 0);
         for at in 0..live.len() {
-            let (lane, margin) = (live[at], load(simd, &margins[live[at]]).reduce_max());
-            let is_kept = margin > 0;
-            let key = u64::from(u32::from(margin) + u32::from(spans[lane]) * per_span) * u64::from(is_kept);
-            (live[kept], highest) = (lane, highest.max(key << 16 | kept as u64));
-            kept += usize::from(is_kept);
+            let lane = live[at];
+            live[kept] = lane;
+            kept += usize::from(load(simd, &margins[lane]).simd_gt(0).any_true());
         }
         self.live.truncate(kept);
-        self.favourite = highest as u16 as usize;
         kept >= self.wanted
+    }
+
+    /// Whether the candidates in two `lanes` may reach the `cutoff` in opposite colours, if they are the last to be chosen
+    /// and half of their border is at most `half`.
+    #[inline(always)]
+    pub(super) fn may_end_with<S: Simd>(&self, simd: S, lanes: [usize; 2], half: u16, cutoff: u32) -> bool {
+        let (weights, mut any) = (&self.weights, 0);
+        let needed = weights.unit.down(cutoff).saturating_sub(half).saturating_sub(half);
+        for (at, running) in self.running.iter().enumerate() {
+            let (one, other) =
+                (&weights.own[at * weights.lanes + lanes[0]], &weights.own[at * weights.lanes + lanes[1]]);
+            let (one, other, left) = (load_both(simd, one), load_both(simd, other), load_both(simd, &weights.left[at]));
+            let score = one[RED].saturating_add(other[GREEN]).max(one[GREEN].saturating_add(other[RED]));
+            any |= running & (score.simd_ge(needed) & left[RED].min(left[GREEN]).simd_gt(0)).to_bitmask() as u16;
+        }
+        any != 0
+    }
+
+    /// What the candidate in `lane` has to spare in its best colouring, and an eighth of all its half borders.
+    #[inline(always)]
+    pub(super) fn margin_and_span<S: Simd>(&self, simd: S, lane: usize) -> [u16; 2] {
+        [load(simd, &self.margins[lane]).reduce_max(), self.spans.as_flattened()[lane]]
     }
 
     /// Gives the `child` that chooses `lane`, which is no longer live, the colourings and candidates with which it may
@@ -165,6 +179,7 @@ impl Bound {
         let Palette { coloured, greens, .. } = &mut child.palette;
         *coloured = node.palette.coloured + usize::from(is_coloured);
         greens.clear();
+        self.refresh_reaches(simd);
         self.clear_margins();
         for at in 0..self.running.len() {
             let mut survivors = [0; 2];
@@ -209,11 +224,20 @@ impl Bound {
         self.live.iter().for_each(|&lane| margins[lane] = Block::default());
     }
 
+    fn refresh_reaches<S: Simd>(&mut self, simd: S) {
+        if std::mem::replace(&mut self.reaches_among, self.live.len()) != self.live.len() {
+            simd.vectorize(
+                #[inline(always)]
+                || with_zeros!(simd, self.wanted - 1, highest => self.measure_reaches(simd, highest)),
+            );
+        }
+    }
+
     #[inline(always)]
     fn measure_reaches<S: Simd>(&mut self, simd: S, highest: &mut [u16x16<S>]) {
         let lanes = self.weights.lanes;
         let (borders, blocks) = (self.weights.borders.as_chunks::<16>().0, lanes.div_ceil(16));
-        for (block, reaches) in self.reaches[..lanes].chunks_mut(16).enumerate() {
+        for (block, reaches) in self.reaches[..16 * blocks].chunks_exact_mut(16).enumerate() {
             highest.fill(u16x16::splat(simd, 0));
             let mut span = u16x16::splat(simd, 0);
             for &lane in &self.live {
@@ -222,10 +246,13 @@ impl Bound {
                 span = span.saturating_add(border >> 3);
             }
             self.spans[block] = span.to_array();
-            let mut sum = u16x16::splat(simd, 0);
+            let (mut sums, mut sum) = ([u16x16::splat(simd, 0); 8], u16x16::splat(simd, 0));
             for (count, &border) in (1..).zip(&*highest) {
                 sum = sum.saturating_add(border);
-                reaches.iter_mut().zip(sum.to_array()).for_each(|(reach, sum)| reach[MOST_BORDERS.min(count)] = sum);
+                sums[MOST_BORDERS.min(count)] = sum;
+            }
+            for (reaches, two) in reaches.chunks_exact_mut(2).zip(transposed(sums)) {
+                two.store_slice(reaches.as_flattened_mut());
             }
         }
     }
@@ -270,7 +297,7 @@ impl Bound {
         let (all_reaches, scores) = (&self.reaches[..lanes], &mut self.scores[..lanes]);
         // A site that is about to be chosen has its whole border with those of the other colour.
         let (borders, opposite) = match question.with {
-            Some((lane, colour)) => (&self.weights.borders[lane * lanes.next_multiple_of(16)..][..lanes], 1 - colour),
+            Some((lane, colour)) => (self.weights.borders_of(lane), 1 - colour),
             None => (&[][..], RED),
         };
         let in_pocket = if self.weights.is_in_pocket { !zero } else { zero };

@@ -1,7 +1,8 @@
 //! One node of the tree: its sites, and the claims that can still count below it.
 
 use super::palette::Palette;
-use crate::bits::claims::{Claims, Context, Pocket, Sites, Word};
+use crate::bits::claims::{ClaimsTable, Context, Newcomer, Pocket, Word};
+use crate::task::Mark;
 
 /// In place of a lane: a site that is chosen has this and its position, and one that is ruled out has the other.
 const CHOSEN: u16 = 1 << 14;
@@ -23,27 +24,30 @@ pub(super) struct Node<'t> {
     pub(super) offered: Vec<Word<'t>>,
     /// The claims of two candidates.
     pub(super) open: Vec<Word<'t>>,
-    /// If every fluid of one colour is placed, their sites. A claim counts only if just one of its rivals is there.
-    pub(super) needs: Option<Sites>,
+    /// If every fluid of one colour is placed, a bit for the position of each. A claim counts only if just one of its rivals
+    /// is there.
+    pub(super) needs: Option<u64>,
     /// Whether some of the claims are those of an opened pocket.
     pub(super) is_in_pocket: bool,
     /// The pockets to open once their pair is chosen.
     shut: Vec<&'t Pocket>,
     /// The number of candidates whose words the lists hold.
-    tidied_at: usize,
-    /// Scratch for [`filter`].
+    pub(super) tidied_at: usize,
+    /// Scratch for [`pick`].
     places: Vec<u32>,
 }
 
 impl<'t> Node<'t> {
     /// Takes its claims from the tables, for the sites that it has been given.
-    pub(super) fn start(&mut self, sites: usize, claims: &'t Claims, context: Context) {
-        self.reset(sites);
+    pub(super) fn start(&mut self, claims: &'t ClaimsTable, context: Context) {
+        self.reset(context.land.sites.len());
+        self.offered.clear();
         self.is_in_pocket = false;
-        let mut tables = vec![claims];
+        let chosen: Vec<Newcomer> = self.chosen.iter().map(|&site| context.newcomer(site)).collect();
+        let mut tables: Vec<_> = self.chosen.iter().chain(&self.candidates).map(|&site| claims.of(site)).collect();
         while let Some(claims) = tables.pop() {
             for word in claims.words.iter() {
-                self.admit(word);
+                self.admit(word, &chosen);
             }
             for pocket in &claims.pockets {
                 let (states, is_worth_it) = (self.states(pocket.pair), pocket.is_worth_opening(context.allowance));
@@ -55,7 +59,7 @@ impl<'t> Node<'t> {
                     None if states.contains(&BARRED) => {}
                     None => {
                         self.shut.extend((is_worth_it && states != [CHOSEN; 2]).then_some(pocket));
-                        pocket.coarse.iter().for_each(|word| self.admit(word));
+                        pocket.coarse.iter().for_each(|word| self.admit(word, &chosen));
                     }
                 }
             }
@@ -73,14 +77,14 @@ impl<'t> Node<'t> {
     /// Then takes over the claims of `parent`, but for the open ones. If that opens a pocket, it starts afresh instead,
     /// and says so.
     #[inline(always)]
-    pub(super) fn follow(&mut self, parent: &Self, claims: &'t Claims, context: Context) -> bool {
+    pub(super) fn follow(&mut self, parent: &Self, claims: &'t ClaimsTable, context: Context) -> bool {
         let site = self.chosen[parent.chosen.len()];
         self.reset(parent.lanes.len());
         self.is_in_pocket = parent.is_in_pocket;
         for &pocket in &parent.shut {
             match self.states(pocket.pair) {
                 [CHOSEN, CHOSEN] => {
-                    self.start(parent.lanes.len(), claims, context);
+                    self.start(claims, context);
                     return true;
                 }
                 [BARRED, _] | [_, BARRED] => {}
@@ -90,28 +94,55 @@ impl<'t> Node<'t> {
 
         let Self { held, offered, lanes, places, .. } = self;
         let (is_candidate, newcomer) = (|site: u16| lanes[site as usize] < CHOSEN, site as u16);
-        let after = |word: Word<'t>| word.after(site);
-        held.extend(parent.held.iter().copied().map(after));
-        held.extend(filter(&parent.offered, places, |word| word.pair[0] == newcomer).map(after));
+        let effects = context.newcomer(site);
+        held.extend(parent.held.iter().map(|word| word.after(effects)));
+        // What the node had before is written over.
+        offered.resize(parent.offered.len(), Word::default());
+        let (all, mut len) = (offered.as_mut_slice(), 0);
+        for word in &parent.offered {
+            let word = word.after(effects);
+            if word.pair[0] == newcomer {
+                held.push(word);
+            }
+            all[len] = word;
+            len += usize::from(is_candidate(word.pair[0]) & (word.claims != 0));
+        }
+        offered.truncate(len);
         held.retain(|word| word.claims != 0);
-        offered.extend(filter(&parent.offered, places, |word| is_candidate(word.pair[0])).map(after));
-        let partner = |word: &Word| word.pair[0] ^ word.pair[1] ^ newcomer;
-        let with_it = filter(&parent.open, places, |word| (word.pair[0] == newcomer) | (word.pair[1] == newcomer));
         // The newcomer neither steals nor wakes its own claims.
-        offered
-            .extend(with_it.filter(|word| is_candidate(partner(word))).map(|word| word.of([partner(&word), newcomer])));
+        let partner = |word: &Word| word.pair[0] ^ word.pair[1] ^ newcomer;
+        let with_it = pick(&parent.open, places, |word| (word.pair[0] == newcomer) | (word.pair[1] == newcomer));
+        let with_it = with_it.iter().map(|&at| &parent.open[at as usize]).filter(|word| is_candidate(partner(word)));
+        offered.extend(with_it.map(|word| word.of([partner(word), newcomer])));
         false
     }
 
     /// Takes over the open claims of `parent` among the `live` lanes. Most nodes end before they need them.
+    /// `may_count` is given the sites and the lanes of a pair, and says whether its claims are needed.
     #[inline(always)]
-    pub(super) fn follow_open(&mut self, parent: &Self, live: &[usize]) {
+    pub(super) fn follow_open(
+        &mut self,
+        parent: &Self,
+        live: &[usize],
+        may_count: Option<impl Fn([u16; 2], [usize; 2]) -> bool>,
+        context: Context,
+    ) {
         if self.wanted > 1 {
             self.bar_all_but(live);
             let Self { open, lanes, places, chosen, .. } = self;
-            let (lanes, site) = (lanes.as_slice(), chosen[parent.chosen.len()]);
+            let (lanes, site) = (lanes.as_slice(), context.newcomer(chosen[parent.chosen.len()]));
             let is_open = |word: &Word| lanes[word.pair[0] as usize] | lanes[word.pair[1] as usize] < CHOSEN;
-            open.extend(filter(&parent.open, places, is_open).map(|word| word.after(site)));
+            let mut picked = pick(&parent.open, places, is_open);
+            if let Some(may_count) = may_count {
+                let mut kept = 0;
+                for at in 0..picked.len() {
+                    let pair = parent.open[picked[at] as usize].pair;
+                    picked[kept] = picked[at];
+                    kept += usize::from(may_count(pair, pair.map(|site| lanes[site as usize].into())));
+                }
+                picked = &mut picked[..kept];
+            }
+            open.extend(picked.iter().map(|&at| parent.open[at as usize].after(site)));
         }
     }
 
@@ -137,7 +168,7 @@ impl<'t> Node<'t> {
     }
 
     #[inline(always)]
-    fn bar_all_but(&mut self, live: &[usize]) {
+    pub(super) fn bar_all_but(&mut self, live: &[usize]) {
         self.candidates.iter().for_each(|&site| self.lanes[site] = BARRED);
         live.iter().for_each(|&lane| self.lanes[self.candidates[lane]] = lane as u16);
     }
@@ -149,7 +180,6 @@ impl<'t> Node<'t> {
         self.chosen.iter().zip(CHOSEN..).for_each(|(&site, position)| self.lanes[site] = position);
         self.candidates.iter().zip(0..).for_each(|(&site, lane)| self.lanes[site] = lane);
         self.held.clear();
-        self.offered.clear();
         self.open.clear();
         self.shut.clear();
         self.tidied_at = self.candidates.len();
@@ -167,6 +197,15 @@ impl<'t> Node<'t> {
         (self.lanes[site as usize] - CHOSEN).into()
     }
 
+    /// Whether `site` is chosen, barred or a candidate.
+    pub(super) fn mark(&self, site: usize) -> Mark {
+        match self.lanes[site] {
+            BARRED => Mark::Barred,
+            CHOSEN.. => Mark::Chosen,
+            _ => Mark::Candidate,
+        }
+    }
+
     /// [`CHOSEN`], [`BARRED`], or 0 for a candidate.
     #[inline(always)]
     fn states(&self, pair: [u16; 2]) -> [u16; 2] {
@@ -174,13 +213,13 @@ impl<'t> Node<'t> {
     }
 
     #[inline(always)]
-    fn admit(&mut self, word: Word<'t>) {
+    fn admit(&mut self, word: Word<'t>, chosen: &[Newcomer]) {
+        let is_among = |positions: u64, site: u16| {
+            self.lanes[site as usize] & CHOSEN != 0 && positions >> self.position(site) & 1 == 1
+        };
         let (list, word) = match self.states(word.pair) {
             [BARRED, _] | [_, BARRED] => return,
-            _ if self
-                .needs
-                .is_some_and(|needs| needs.has(word.rivals[0].into()) == needs.has(word.rivals[1].into())) =>
-            {
+            _ if self.needs.is_some_and(|needs| is_among(needs, word.rivals[0]) == is_among(needs, word.rivals[1])) => {
                 return;
             }
             [CHOSEN, CHOSEN] => (&mut self.held, word),
@@ -189,18 +228,14 @@ impl<'t> Node<'t> {
             _ if self.wanted < 2 => return,
             _ => (&mut self.open, word),
         };
-        let word = self.chosen.iter().fold(word, |word, &site| word.after(site));
+        let word = chosen.iter().fold(word, |word, &site| word.after(site));
         list.extend((word.claims != 0).then_some(word));
     }
 }
 
-/// The `words` that are wanted and not empty, picked without a branch, which would be a coin toss.
+/// The places of the `words` that are wanted and not empty. They are picked without a branch, which would be a coin toss.
 #[inline(always)]
-fn filter<'t>(
-    words: &[Word<'t>],
-    places: &mut Vec<u32>,
-    is_wanted: impl Fn(&Word) -> bool,
-) -> impl ExactSizeIterator<Item = Word<'t>> {
+fn pick<'p>(words: &[Word], places: &'p mut Vec<u32>, is_wanted: impl Fn(&Word) -> bool) -> &'p mut [u32] {
     if places.len() < words.len() {
         places.resize(words.len(), 0);
     }
@@ -209,5 +244,5 @@ fn filter<'t>(
         places[len] = at;
         len += usize::from(is_wanted(word) & (word.claims != 0));
     }
-    places[..len].iter().map(|&at| words[at as usize])
+    &mut places[..len]
 }

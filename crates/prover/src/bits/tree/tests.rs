@@ -4,10 +4,10 @@ use gridwave_base::{Random, dispatch};
 use gridwave_core::{Garden, Settings, Soil};
 use proptest::prelude::*;
 
-use super::{Level, Mark, Simd, Task, Tree};
+use super::{Level, Mark, Orbits, Simd, Task, Tree};
 use crate::best::Coloured;
 use crate::bits::Tuning;
-use crate::bits::tests::{EVERY_TABLE, gardens, grown, seeded, tables};
+use crate::bits::tests::{ALL_TRIALS, EVERY_TABLE, LISTED, gardens, grown, seeded, symmetric_gardens, tables};
 
 /// Starts at a random node above `placement`, and follows it down. No step may lose it.
 fn follow<S: Simd>(simd: S, tree: &mut Tree, placement: &Coloured, flowers: u32, random: &mut Random) {
@@ -19,10 +19,10 @@ fn follow<S: Simd>(simd: S, tree: &mut Tree, placement: &Coloured, flowers: u32,
         .collect();
     let marks =
         chosen.iter().map(|&site| (site, Mark::Chosen)).chain(candidates.iter().map(|&site| (site, Mark::Candidate)));
-    let start = tree.start(simd, &Task::new(&sizes, marks).unwrap(), flowers);
+    let start = tree.start(simd, &Task::new(&sizes, marks).unwrap(), &Orbits::default(), flowers);
 
     for (depth, &site) in sites.iter().enumerate().skip(start) {
-        let Level { node, bound } = &mut tree.path[depth];
+        let Level { node, bound, .. } = &mut tree.path[depth];
         assert!(bound.narrow(simd, flowers), "the bound at depth {depth} of {placement:?}");
         let at = bound.live.iter().position(|&lane| node.candidates[lane] == site);
         node.tidy(&bound.live);
@@ -39,10 +39,10 @@ fn follow<S: Simd>(simd: S, tree: &mut Tree, placement: &Coloured, flowers: u32,
 /// For every placement, the claims that it holds awake under `tuning`. Each is checked against its flowers.
 pub(in crate::bits) fn claimed(garden: &Garden, tuning: Tuning) -> Vec<u32> {
     let tables = tables(garden, &Settings::default(), tuning);
-    let (Tree { claims, context, sizes, .. }, mut node) = (tables.tree().unwrap(), super::Node::default());
+    let (Tree { claims, context, .. }, mut node) = (tables.tree().unwrap(), super::Node::default());
     let count = |(Coloured { green, red }, flowers)| {
         node.chosen = [&*green, &red].concat();
-        node.start(sizes.sites, claims, context);
+        node.start(claims, context);
         let opposed = node
             .held
             .iter()
@@ -54,12 +54,13 @@ pub(in crate::bits) fn claimed(garden: &Garden, tuning: Tuning) -> Vec<u32> {
     grown(garden).map(count).collect()
 }
 
-/// With more sites than a narrow set of rivals holds.
+/// With more sites than a narrow set of rivals holds, than have tables, or than a wide set holds.
 fn crowded() -> impl Strategy<Value = Garden> {
-    any::<u64>().prop_map(|seed| {
+    (any::<u64>(), prop::sample::select(vec![18, 18, 38, 46])).prop_map(|(seed, side)| {
         let mut random = Random::new(seed);
-        let soil = (0..18 * 18).map(|_| [Soil::Lake, Soil::Land, Soil::Land, Soil::Site, Soil::Site][random.below(5)]);
-        Garden::new(18, 18, 2, 3, soil.collect()).unwrap()
+        let soil =
+            (0..side * side).map(|_| [Soil::Lake, Soil::Land, Soil::Land, Soil::Site, Soil::Site][random.below(5)]);
+        Garden::new(side, side, 2, 2 + seed as usize % 2, soil.collect()).unwrap()
     })
 }
 
@@ -67,16 +68,17 @@ proptest! {
     #![proptest_config(seeded(300))]
 
     #[test]
-    fn every_flower_has_a_claim(garden in gardens((1..=4usize, 1..=3usize))) {
-        // Once with every pocket opened, and once with none.
-        for least_let_through in [0, usize::MAX] {
-            prop_assert_eq!(garden.placements(), claimed(&garden, Tuning { least_let_through, ..EVERY_TABLE }).len() as u128);
+        fn every_flower_has_a_claim(garden in prop_oneof![3 => gardens((1..=4usize, 1..=3usize)), 1 => symmetric_gardens(3)]) {
+        let no_pocket = Tuning { least_let_through: usize::MAX, ..EVERY_TABLE };
+        for tuning in [EVERY_TABLE, no_pocket, Tuning { grades: [ALL_TRIALS; 3], ..no_pocket }, LISTED] {
+            prop_assert_eq!(garden.placements(), claimed(&garden, tuning).len() as u128);
         }
     }
 
     #[test]
-    fn no_node_falls_below_a_completion(garden in gardens((1..=3usize, 1..=3usize)), seed: u64) {
-        let (tables, mut random) = (tables(&garden, &Settings::default(), EVERY_TABLE), Random::new(seed));
+    fn no_node_falls_below_a_completion(garden in prop_oneof![3 => gardens((1..=3usize, 1..=3usize)), 1 => symmetric_gardens(2)], seed: u64) {
+        let mut random = Random::new(seed);
+        let tables = tables(&garden, &Settings::default(), if random.chance(1, 3) { LISTED } else { EVERY_TABLE });
         let mut tree = tables.tree().unwrap();
         for (placement, flowers) in grown(&garden) {
             dispatch!(tables.level, simd => follow(simd, &mut tree, &placement, flowers, &mut random));
@@ -92,7 +94,7 @@ proptest! {
         let (tables, mut random) = (tables(&garden, &Settings::default(), EVERY_TABLE), Random::new(seed));
         let (mut tree, mut queue) = (tables.tree().unwrap(), gridwave_core::internal::QueueEngine::new(&garden));
         let mut sites: Vec<usize> = (0..tables.sizes.sites).collect();
-        for _ in 0..100 {
+        for _ in 0..(10_000 / sites.len()).min(100) {
             random.draw(&mut sites, tables.sizes.fluids);
             let (green, red) = sites[..tables.sizes.fluids].split_at(tables.sizes.green);
             let (placement, flowers) = (Coloured { green: green.into(), red: red.into() }, queue.flowers(green, red));

@@ -4,10 +4,10 @@ use std::ops::ControlFlow;
 
 use fearless_simd::prelude::*;
 
+use super::node::Node;
 use super::{Level, Tree};
 use crate::best::{Best, Goal};
 use crate::bits::scorer::Scorer;
-use crate::bits::territory::MOST_LOOKED_UP;
 use crate::pace::Pace;
 use crate::task::Task;
 
@@ -21,9 +21,10 @@ impl Tree<'_> {
         best: &mut Best,
         pace: &mut Pace,
     ) -> Vec<Task> {
-        let depth = pace.after(|| self.start(simd, task, best.cutoff()));
+        let depth = pace.after(|| self.start(simd, task, &scorer.orbits, best.cutoff()));
         let mut walk = Walk { simd, tree: self, scorer, best, pace, left: Vec::new() };
         let _ = walk.visit(depth);
+        walk.tree.claims.improve(walk.tree.context);
         walk.left.reverse();
         walk.left
     }
@@ -49,12 +50,20 @@ impl<S: Simd, const W: usize> Walk<'_, '_, '_, S, W> {
 
     fn visit_children(&mut self, depth: usize) -> Flow {
         while let Some(cutoff) = self.narrow(depth) {
-            if self.best.goal == Goal::FirstPlacement && cutoff >= self.tree.ceiling {
+            let ControlFlow::Continue(next) = self.tree.next_to_decide(depth, &self.scorer.orbits) else { break };
+            let place = match next {
+                Some((place, true)) => {
+                    self.tree.path[depth].bound.live.remove(place);
+                    continue;
+                }
                 // Only an earlier placement is still of use.
-                self.tree.path[depth].bound.favourite = 0;
-            }
-            let (lane, node) = (self.tree.take_favourite(depth), &self.tree.path[depth].node);
-            self.pace.spend(1000 + 30 * (node.offered.len() + node.open.len()));
+                _ if self.best.goal == Goal::FirstPlacement && cutoff >= self.tree.ceiling.least => 0,
+                Some((place, false)) => place,
+                None => self.tree.favourite(self.simd, depth),
+            };
+            let Level { node, bound, .. } = &mut self.tree.path[depth];
+            let lane = bound.live.remove(place);
+            self.pace.spend(1000 + 10 * (node.offered.len() + node.open.len()));
             let is_built = self.tree.choose(self.simd, depth, lane, self.best.cutoff(), cutoff);
             self.scorer.work.nodes += u64::from(is_built);
             if is_built && self.visit(depth + 1).is_break() || self.pace.is_over() {
@@ -68,57 +77,29 @@ impl<S: Simd, const W: usize> Walk<'_, '_, '_, S, W> {
     /// Scores the node at `depth` and drops the candidates that it can. Returns the flowers that matter
     /// there, if it can grow as many.
     fn narrow(&mut self, depth: usize) -> Option<u32> {
-        let cutoff = self.cutoff(depth);
-        (cutoff <= self.tree.ceiling).then_some(())?;
-        let Level { node, bound } = &mut self.tree.path[depth];
-        bound.narrow(self.simd, cutoff).then_some(())?;
+        let Level { node, bound, cutoff, .. } = &mut self.tree.path[depth];
+        *cutoff = self.best.cutoff().max(*cutoff);
+        if let Some(first) = self.best.firsts.first()
+            && (self.best.goal, *cutoff) == (Goal::FirstPlacement, self.best.flowers)
+        {
+            let may_be_earlier = |image| node.may_be_earlier(&bound.live, image, &self.tree.sizes, &first.green);
+            *cutoff += u32::from(!self.scorer.orbits.all().any(may_be_earlier));
+        }
+        (*cutoff <= self.tree.ceiling.least && bound.narrow(self.simd, *cutoff)).then_some(())?;
         node.tidy(&bound.live);
-        Some(cutoff)
-    }
-
-    /// Where only the first best placement is wanted, a node whose placements all come later must beat it.
-    fn cutoff(&self, depth: usize) -> u32 {
-        let Some(first) = self.best.firsts.first().filter(|_| self.best.goal == Goal::FirstPlacement) else {
-            return self.best.cutoff();
-        };
-        let (Level { node, bound }, sizes) = (&self.tree.path[depth], &self.tree.sizes);
-        let bits = |colour: u16| (0..node.palette.coloured).filter(move |position| colour >> position & 1 == 1);
-        let may_be_earlier = |greens: u16| {
-            let mut sites = [u16::MAX; MOST_LOOKED_UP];
-            let undecided = node.chosen[node.palette.coloured..].iter().copied();
-            let undecided = undecided.chain(bound.live.iter().take(node.wanted).map(|&lane| node.candidates[lane]));
-            let (green, open) = (
-                bits(greens).count(),
-                sites
-                    .iter_mut()
-                    .zip(bits(greens).map(|position| node.chosen[position]).chain(undecided))
-                    .map(|(slot, site)| *slot = site as u16)
-                    .count(),
-            );
-            sites[green..open].sort_unstable();
-            sites[..sizes.green].sort_unstable();
-            sites[..sizes.green].iter().map(|&site| usize::from(site)).le(first.green.iter().copied())
-        };
-        let is_possible = node
-            .palette
-            .greens
-            .iter()
-            .any(|&greens| may_be_earlier(greens) || sizes.is_mirrored() && may_be_earlier(!greens));
-        self.best.cutoff() + u32::from(!is_possible)
+        Some(*cutoff)
     }
 
     fn visit_subset(&mut self) -> Flow {
-        let Tree { claims, context, path, sizes, colours, cut, subset, .. } = self.tree;
-        let (leaf, cutoff) = (&path[sizes.fluids].node, self.best.cutoff());
-        let is_listed = leaf.palette.coloured == sizes.fluids;
-        subset.clone_from(&leaf.chosen);
-        let has_cut = context.allowance.tuning.has_cut;
-        if has_cut {
-            let borders =
-                leaf.held.iter().map(|word| (word.rivals.map(|site| leaf.position(site)), word.awake().count_ones()));
+        let Tree { claims, context, path, sizes, colours, cut, subset, let_through, .. } = self.tree;
+        let (Node { chosen, palette, held, .. }, tuning) = (&path[sizes.fluids].node, &context.allowance.tuning);
+        subset.clone_from(chosen);
+        if tuning.has_cut {
+            let position = |site| path[sizes.fluids].node.position(site);
+            let borders = held.iter().map(|word| (word.rivals.map(position), word.awake().count_ones()));
             let may_grow = self.simd.vectorize(
                 #[inline(always)]
-                || cut.start(&leaf.chosen, colours.len(), borders, cutoff),
+                || cut.start(chosen, colours.len(), borders, self.best.cutoff()),
             );
             self.pace.spend(20 * std::mem::take(&mut cut.work));
             if !may_grow {
@@ -126,11 +107,13 @@ impl<S: Simd, const W: usize> Walk<'_, '_, '_, S, W> {
             }
             subset.clone_from(&cut.order);
         }
-        claims.note_let_through(subset, context.allowance);
-        if is_listed && self.scorer.decide_few(&leaf.chosen, &leaf.palette.greens, self.best, self.pace) {
-            return ControlFlow::Continue(());
+        *let_through += 1;
+        if let_through.is_multiple_of(tuning.noted_one_in) {
+            claims.note_let_through(subset, *context);
         }
-        let flow = self.scorer.decide(subset, colours, has_cut.then_some(cut), self.best, self.pace);
+        // A cut has put the sites in another order.
+        let palette = (palette.coloured == sizes.fluids && !tuning.has_cut).then_some(&*palette.greens);
+        let flow = self.scorer.decide(subset, palette, tuning.has_cut.then_some(cut), self.best, self.pace);
         flow.map_break(|left| self.left.extend(left.into_iter().rev()))
     }
 }

@@ -4,7 +4,11 @@ use fearless_simd::{prelude::*, u16x16};
 
 use super::blocks::{Block, GREEN, RED, load, load_both};
 use super::node::Node;
+use crate::bits::claims::Context;
 use crate::sizes::Sizes;
+
+/// Asking more candidates than this which claims they wake costs more than it saves.
+const MOST_ASKED: usize = 48;
 
 /// Colourings come in *groups* of 16, one to a lane.
 #[derive(Clone, Debug, Default)]
@@ -30,10 +34,16 @@ pub(super) struct Weights {
 impl Weights {
     /// Weighs all but the borders, in units that suit a search for about `cutoff` flowers.
     #[inline(always)]
-    pub(super) fn weigh<S: Simd>(&mut self, simd: S, node: &mut Node, sizes: &Sizes, cutoff: u32) {
+    pub(super) fn weigh<S: Simd>(
+        &mut self,
+        simd: S,
+        node: &mut Node,
+        (sizes, context): (&Sizes, Context),
+        cutoff: u32,
+    ) {
         (self.lanes, self.unit) = (node.candidates.len(), Unit::for_cutoff(cutoff));
         self.is_in_pocket = node.is_in_pocket;
-        self.weigh_claims(node);
+        self.weigh_claims(node, context);
         self.left.clear();
         self.own.clear();
         self.own.resize(node.palette.greens.len().div_ceil(16) * self.lanes, Default::default());
@@ -43,41 +53,54 @@ impl Weights {
     }
 
     #[inline(always)]
-    fn weigh_claims(&mut self, node: &mut Node) {
-        let (whole, mean) = (self.unit, self.unit.over(node.wanted));
+    fn weigh_claims(&mut self, node: &mut Node, context: Context) {
+        let (whole, mean, wanted) = (self.unit, self.unit.over(node.wanted), node.wanted as u32);
         let candidates = node.candidates.as_slice();
-        self.held.resize(node.held.len() * node.candidates.len(), 0);
-        for (word, row) in node.held.iter().zip(self.held.chunks_exact_mut(node.candidates.len())) {
-            let (awake, steals) = (word.awake(), word.steals());
-            for (weight, &site) in row.iter_mut().zip(candidates) {
-                *weight = mean.up((awake & !steals[site]).count_ones());
-            }
-            if word.asleep != 0 {
-                for (weight, &site) in row.iter_mut().zip(&node.candidates) {
-                    *weight = weight.saturating_add(whole.up((word.asleep & word.wakes()[site]).count_ones()));
-                }
+        self.held.resize(node.held.len() * candidates.len(), 0);
+        for (word, row) in node.held.iter().zip(self.held.chunks_exact_mut(candidates.len())) {
+            // A claim that is kept counts once in the mean, and one that is woken counts in full.
+            let (awake, row) = (word.awake(), row.iter_mut().zip(candidates));
+            let weigh =
+                |[steals, wakes]: [u64; 2]| ((awake & !steals).count_ones() + wanted * wakes.count_ones()) as u16;
+            if context.is_tabled() && word.asleep == 0 {
+                row.for_each(|(weight, &site)| *weight = weigh([word.steals()[site], 0]));
+            } else if context.is_tabled() {
+                row.for_each(|(weight, &site)| {
+                    *weight = weigh([word.steals()[site], word.asleep & word.wakes()[site]])
+                });
+            } else {
+                row.for_each(|(weight, &site)| *weight = weigh(word.effects(context.newcomer(site))));
             }
         }
+        self.held.iter_mut().for_each(|weight| *weight = mean.up((*weight).into()));
+        let wakers = wakers(candidates, node.wanted - 1, context);
         self.offered.resize(node.offered.len(), 0);
         for (word, weight) in node.offered.iter_mut().zip(&mut self.offered) {
-            *weight = whole.up(word.most_awake(&node.candidates, node.wanted - 1));
+            wakers.inspect(|wakers| word.keep_wakeable(wakers));
+            *weight = whole.up(word.claims.count_ones());
         }
     }
 
     #[inline(always)]
-    pub(super) fn weigh_borders(&mut self, node: &mut Node) {
+    pub(super) fn weigh_borders(&mut self, node: &mut Node, context: Context) {
         let (lanes, half) = (node.candidates.len(), self.unit.over(2));
         let width = lanes.next_multiple_of(16);
         self.borders.clear();
         self.borders.resize(lanes * width, 0);
-        let Some(woken_by) = node.wanted.checked_sub(2) else { return };
+        let wakers = wakers(&node.candidates, node.wanted.saturating_sub(2), context);
         let (borders, lanes) = (self.borders.as_mut_slice(), node.lanes.as_slice());
         for word in &mut node.open {
             let (first, second) = (lanes[word.pair[0] as usize] as usize, lanes[word.pair[1] as usize] as usize);
-            let border =
-                borders[first * width + second].saturating_add(half.up(word.most_awake(&node.candidates, woken_by)));
+            wakers.inspect(|wakers| word.keep_wakeable(wakers));
+            let border = borders[first * width + second].saturating_add(half.up(word.claims.count_ones()));
             (borders[first * width + second], borders[second * width + first]) = (border, border);
         }
+    }
+
+    /// Half of each border of the candidate in `lane`.
+    #[inline(always)]
+    pub(super) fn borders_of(&self, lane: usize) -> &[u16] {
+        &self.borders[lane * self.lanes.next_multiple_of(16)..][..self.lanes]
     }
 
     #[inline(always)]
@@ -117,6 +140,13 @@ impl Weights {
         let left = [green + sizes.red() as u16 - coloured as u16, u16x16::splat(simd, sizes.green as u16) - green];
         self.left.push([left[RED].to_array(), left[GREEN].to_array()]);
     }
+}
+
+/// The sites that may wake a claim, if `more` of the `candidates` are to come after its pair. Nothing, if they are not worth
+/// asking.
+#[inline(always)]
+fn wakers<'n>(candidates: &'n [usize], more: usize, context: Context) -> Option<&'n [usize]> {
+    if more == 0 { Some(&[]) } else { (context.is_tabled() && candidates.len() <= MOST_ASKED).then_some(candidates) }
 }
 
 /// All ones in the lanes where two chosen sites may have opposite colours.
