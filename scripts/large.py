@@ -1,6 +1,7 @@
 """The sections of the benchmark that search large gardens."""
 
 import json
+import random
 import shutil
 import statistics
 import subprocess
@@ -9,6 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import projection
+from atlas import garden
 from timing import Command, agree, duration, heading, mean_of, race, row, run, times
 
 if TYPE_CHECKING:
@@ -44,6 +46,14 @@ def atlas(bench: "Bench") -> None:
         bound = min((most for seconds, _, most, _ in moments if seconds <= 10), default=moments[0][2])
         quick, _ = search(bench, path, "--heuristic", "--time-limit=2s")
         row(path.stem, proved, result["answer"], f"{bound:.0f}", quick["answer"])
+
+
+def crowded(bench: "Bench") -> None:
+    heading("2 green and 2 red on many sites, one thread", "Sites", "Time")
+    path = bench.folder / "crowded.in"
+    for sites in (200, 300, 400, 600):
+        path.write_text(garden(random.Random(bench.seed), "lakes", 50, "any", sites, 2, 2))
+        row(sites, duration(run(bench.search(path)).seconds))
 
 
 def vast(bench: "Bench") -> None:
@@ -105,4 +115,4 @@ def threads(bench: "Bench") -> None:
     row("geometric mean", "", "", "", *map(mean_of, projected.values()))
 
 
-SECTIONS = {section.__name__: section for section in (threads, atlas, vast, shards, budget)}
+SECTIONS = {section.__name__: section for section in (threads, atlas, crowded, vast, shards, budget)}

@@ -102,7 +102,7 @@ impl<'g> Search<'g> {
         Self { threads: threads.into(), ..self }
     }
 
-    /// Sets the bytes that its tables and its threads may take together. With too few, it goes without some tables and uses
+    /// Sets the bytes that its tables and its threads may take together. With too few, it makes smaller tables and uses
     /// fewer threads. By default, it is half of what the machine, the cgroup and `ulimit` allow.
     pub fn memory(self, bytes: impl Into<Option<usize>>) -> Self {
         Self { memory: bytes.into(), ..self }
@@ -218,7 +218,8 @@ impl<'g> Search<'g> {
         let mut known = Partial { engine: Some(engine), ..self.known() };
         let (plan, has_bounds) = (self.plan(), engine == Engine::Bits);
         if has_bounds {
-            known.upper_bound.get_or_insert_with(|| plan.ceiling());
+            let most = known.upper_bound.map_or(plan.ceiling(), |known| known.min(plan.ceiling()));
+            (known.upper_bound, known.probe) = (Some(most), known.probe.take().filter(|probe| probe.aim < most));
         }
         // Each shard, and each run that resumes another, makes choices of its own.
         let seed = self.seed ^ (shard.index as u64) << 44 ^ known.history.millis.rotate_left(24);

@@ -111,6 +111,24 @@ fn a_checkpoint_and_a_part_of_format_4_resume_and_merge() {
     assert_eq!(shell.out(0, "gridwave search rest --json").trim_end(), STORED_RESULT);
 }
 
+/// The garden is an open board. Format 3 knew no symmetries, so its tasks must go on without them.
+#[test]
+fn the_searches_of_a_symmetric_garden_resume_and_merge_in_both_formats() {
+    let shell = Shell::new();
+    shell.out(0, "cp -r fixtures/symmetric .");
+    let expected = shell.out(0, "gridwave search symmetric/board.in --engine queue --fresh");
+    for format in [3, 4] {
+        shell.out(3, &format!("gridwave merge symmetric/format-{format}.part -o rest-{format}"));
+        for (saved, engine) in
+            [(format!("symmetric/format-{format}.checkpoint"), "bits"), (format!("rest-{format}"), "queue")]
+        {
+            let ran = shell.run(&format!("gridwave search symmetric/board.in --checkpoint {saved} --engine {engine}"));
+            assert!(ran.err.contains(&format!("resuming from {saved} at")), "{ran:?}");
+            assert_eq!(ran.out, expected);
+        }
+    }
+}
+
 #[test]
 fn every_stored_file_is_listed() {
     let shell = Shell::new();

@@ -91,7 +91,6 @@ impl<'t, const W: usize> Scorer<'t, W> {
                 return pace.flow().map_break(|()| Vec::new());
             }
         }
-
         let is_vast = has_more_ways(subset.open().len(), subset.greens_left, tuning.most_without_patches);
         let mut is_loaded = is_vast && sites.len() <= 64 && self.load(&subset.sites, best.cutoff(), pace);
         let run = |simulation: &mut Simulation<W>, green: &[_]| _ = most_flowers(*level, simulation, green, Lanes::ALL);

@@ -89,8 +89,8 @@ impl Tuning {
             most_tabled: MOST_TABLED,
             // Up to 512 colourings take one simulation, which is cheaper than a cut.
             has_cut: colourings > 512,
-            // From 9 + 9 fluids on, a full palette costs more than the cut at the leaves saves by it. Up to there, 16 groups
-            // of colourings are the most that pay. Both were measured on the atlas.
+            // Up to 8 + 8 fluids, a node bounds as many as 32 groups of colourings. With more, they would be too many at
+            // every depth, so one group is kept and the cut does the rest.
             most_in_palette: if colourings > 20_000 { 8 } else { 256 },
             // Patches cost up to some thousand simulations, which is what so many colourings take without them.
             most_without_patches: 1 << 20,
@@ -104,7 +104,7 @@ impl Tuning {
             noted_one_in: 16,
             // Each has also cost the nodes above it. From 2 to 8 did about equally well on the atlas.
             credit_per_cell: 4,
-            // A smaller region seldom lets enough through to be opened, and its words would only slow each node.
+            // Each pocket has words of its own, which slow every node. With 8, `streets` of the atlas took much longer.
             least_pocket: 24,
             // Opening one takes at least a simulation for each two sites.
             least_let_through: sites * sites,

@@ -108,7 +108,10 @@ impl SearchJob {
     }
 
     fn is_queue_next(&self) -> bool {
-        let may_race = self.plan.settings.engine == Engine::Bits && self.objective.target.is_none();
+        // A target or the upper bound may let `bits` end at any moment.
+        let is_all_needed =
+            self.objective.target.is_none() && (self.objective.counts() || !self.frontier.partial.is_at_upper_bound());
+        let may_race = self.plan.settings.engine == Engine::Bits && is_all_needed;
         may_race && matches!(self.tables, Tables::Made { .. }) && self.race.is_bits_behind(self.busy())
     }
 

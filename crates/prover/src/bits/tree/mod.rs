@@ -2,8 +2,8 @@
 //!
 //! A [`node`] has chosen some sites and keeps others as candidates. It drops the candidates that its
 //! [`bound`] rules out, chooses its [`favourite`], and searches that child. Then it does without that site, and goes
-//! round again until the bound is too low. While a symmetry may still rule out its subsets, it takes the site that decides that.
-//! Each node also narrows its [`palette`] of colourings, and a whole subset simulates only those that are left.
+//! round again until the bound is too low. While a symmetry may still rule out its subsets, it takes the site that decides
+//! that. Each node also narrows its [`palette`] of colourings, and a whole subset simulates only those that are left.
 
 mod blocks;
 mod bound;
