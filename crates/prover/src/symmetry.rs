@@ -153,7 +153,7 @@ impl<'s> Orbits<'s> {
         self.all().enumerate().filter(move |(at, _)| distinct >> at & 1 == 1).map(|(_, image)| image)
     }
 
-    /// Records a colouring of the subset at hand, and its images. Its sites may be in any order.
+    /// Records a colouring of the subset at hand, and its images.
     pub(crate) fn offer(&mut self, best: &mut Best, flowers: u32, green: &[usize], red: &[usize]) {
         if flowers < best.cutoff() {
             return;

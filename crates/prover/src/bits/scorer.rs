@@ -65,38 +65,52 @@ impl<'t, const W: usize> Scorer<'t, W> {
         &mut self,
         sites: &[usize],
         palette: Option<&[u16]>,
-        mut cut: Option<&mut MaxCut>,
+        cut: Option<&mut MaxCut>,
         best: &mut Best,
         pace: &mut Pace,
     ) -> Flow {
-        let Tables { sizes, land, level, tuning, .. } = self.tables;
-        pace.spend(10);
-        let cannot_tie = matches!(*sites, [one, other] if !land.can_tie(one, other));
-        let is_green = |greens: &u16, position: usize| greens >> position & 1 == 1;
-        if cannot_tie
-            || !self.orbits.start_subset(sites)
-            || palette.is_some_and(|palette| self.decide_few(sites, palette.iter(), is_green, best, pace))
-        {
+                pace.spend(10);
+        let cannot_tie = matches!(*sites, [one, other] if !self.tables.land.can_tie(one, other));
+        if cannot_tie || !self.orbits.start_subset(sites) {
             return pace.flow().map_break(|()| Vec::new());
         }
-        let mut subset = std::mem::take(&mut self.subset);
-        subset.set(sizes, sites, &self.colours);
-        if self.waves.is_some() && !has_more_ways(subset.open().len(), subset.greens_left, FEW_COLOURINGS) {
-            let (count, green) = (self.colour_lanes(&subset).count() as usize, std::mem::take(&mut self.green));
-            let is_decided =
-                self.decide_few(&subset.sites, 0..count, |lane, position| green[position].has(lane), best, pace);
-            self.green = green;
-            if is_decided {
-                self.subset = subset;
-                return pace.flow().map_break(|()| Vec::new());
+        if let Some(palette) = palette.filter(|palette| palette.len() <= Lanes::<W>::COUNT) {
+            self.green.clear();
+            self.green.resize(sites.len(), Lanes::NONE);
+            for (lane, greens) in palette.iter().enumerate() {
+                (0..).zip(&mut self.green).for_each(|(position, lanes)| lanes.flip_if(lane, greens >> position & 1 == 1));
             }
+            return self.decide_lanes(sites, palette.len(), best, pace);
         }
-        let is_vast = has_more_ways(subset.open().len(), subset.greens_left, tuning.most_without_patches);
-        let mut is_loaded = is_vast && sites.len() <= 64 && self.load(&subset.sites, best.cutoff(), pace);
+        let mut subset = std::mem::take(&mut self.subset);
+        subset.set(&self.tables.sizes, sites, &self.colours);
+        let flow = if has_more_ways(subset.open().len(), subset.greens_left, Lanes::<W>::COUNT) {
+            self.decide_in_groups(&mut subset, cut, best, pace)
+        } else {
+            let count = self.colour_lanes(&subset).count() as usize;
+            self.decide_lanes(&subset.sites, count, best, pace)
+        };
+        self.subset = subset;
+        flow
+    }
+
+    /// Decides the colourings of `sites` that are in the first `count` lanes of [`green`](Self::green).
+    fn decide_lanes(&mut self, sites: &[usize], count: usize, best: &mut Best, pace: &mut Pace) -> Flow {
+        if self.decide_by_waves(sites, count, best, pace).is_none() && self.load(sites, best.cutoff(), pace) {
+            self.simulate(sites, Lanes::before(count), best, pace);
+        }
+        pace.flow().map_break(|()| Vec::new())
+    }
+
+    /// Decides the colourings of a `subset` that do not fit in the lanes together.
+    fn decide_in_groups(&mut self, subset: &mut Subset, mut cut: Option<&mut MaxCut>, best: &mut Best, pace: &mut Pace) -> Flow {
+        let Tables { sizes, level, tuning, .. } = self.tables;
+let is_vast = has_more_ways(subset.open().len(), subset.greens_left, tuning.most_without_patches);
+        let mut is_loaded = is_vast && sizes.fluids <= 64 && self.load(&subset.sites, best.cutoff(), pace);
         let run = |simulation: &mut Simulation<W>, green: &[_]| _ = most_flowers(*level, simulation, green, Lanes::ALL);
         let mut patches = is_loaded.then(|| pace.after(|| Patches::new(&mut self.simulation, &subset.given, run)));
-        let first_open = sites.len() - subset.open().len();
-        let flow = subset.each_group(sizes, Lanes::<W>::COUNT, |step, is_group| {
+        let first_open = sizes.fluids - subset.open().len();
+        subset.each_group(sizes, Lanes::<W>::COUNT, |step, is_group| {
             let places = if step.decided == 0 {
                 0..first_open
             } else {
@@ -113,13 +127,11 @@ impl<'t, const W: usize> Scorer<'t, W> {
                 goes_on = is_loaded;
             }
             if goes_on && is_group {
-                self.decide_group(step, best);
-                pace.spend(20 * (self.territory.tied.len() + sites.len()));
+                let lanes = self.colour_lanes(step);
+                self.simulate(&step.sites, lanes, best, pace);
             }
             if goes_on && !is_group { ControlFlow::Continue(true) } else { pace.flow().map_continue(|()| false) }
-        });
-        self.subset = subset;
-        flow
+        })
     }
 
     /// Gives each colouring of a `group` a lane of [`green`](Self::green), and returns those lanes. They must fit.
@@ -133,26 +145,30 @@ impl<'t, const W: usize> Scorer<'t, W> {
         colourings.lanes
     }
 
-    /// Decides a `group` of the loaded subset's colourings, which fit in the lanes.
-    fn decide_group(&mut self, group: &Subset, best: &mut Best) {
-        let lanes = self.colour_lanes(group);
+        /// Decides the colourings in these `lanes` of the `sites` that are loaded.
+    fn simulate(&mut self, sites: &[usize], lanes: Lanes<W>, best: &mut Best, pace: &mut Pace) {
         self.work.simulated += 1;
+        pace.spend(20 * (self.territory.tied.len() + sites.len()));
         let (flowers, winners) = most_flowers(self.tables.level, &mut self.simulation, &self.green, lanes);
         if flowers >= best.cutoff() {
-            self.offer_lanes(&group.sites, flowers, winners, best);
+            self.offer_lanes(sites, flowers, winners, best);
         }
     }
 
-    /// Counts the colourings of `sites` in the lanes of the `winners`, with their mirrors and images, and records the first
+/// Counts the colourings of `sites` in the lanes of the `winners`, with their mirrors and images, and records the first
     /// few of each kind.
     fn offer_lanes(&mut self, sites: &[usize], flowers: u32, winners: Lanes<W>, best: &mut Best) {
-        let mut moved = Vec::with_capacity(sites.len());
+        let (mut moved, mirrors) = (Vec::new(), self.tables.sizes.placements_per_colouring());
         for image in self.orbits.distinct() {
+            if best.only_counts(flowers, sites.iter().map(|&site| image.of(site))) {
+                best.count = best.count.saturating_add(mirrors * u128::from(winners.count()));
+                continue;
+            }
             moved.clear();
             moved.extend(sites.iter().map(|&site| image.of(site)).zip(0..));
             moved.sort_unstable();
             for swapped in
-                [Lanes::NONE, Lanes::ALL].into_iter().take(self.tables.sizes.placements_per_colouring() as usize)
+                [Lanes::NONE, Lanes::ALL].into_iter().take(mirrors as usize)
             {
                 let (mut left, mut uncounted) = (winners, winners.count().into());
                 for _ in 0..best.goal.kept().min(winners.count() as usize) {
@@ -170,41 +186,27 @@ impl<'t, const W: usize> Scorer<'t, W> {
         }
     }
 
-    /// Decides these `colourings` of `sites` by waves, and says whether it did: they may be too many, or the waves may
-    /// give up.
-    fn decide_few<C: Copy>(
-        &mut self,
-        sites: &[usize],
-        colourings: impl ExactSizeIterator<Item = C> + Clone,
-        is_green: impl Fn(C, usize) -> bool,
-        best: &mut Best,
-        pace: &mut Pace,
-    ) -> bool {
-        let Some(waves) = self.waves.filter(|_| colourings.len() <= FEW_COLOURINGS) else { return false };
-        let mut counts = [0; FEW_COLOURINGS];
-        for (count, colouring) in counts.iter_mut().zip(colourings.clone()) {
-            let Coloured { green, red } = self.coloured.split(sites, |position| is_green(colouring, position));
+        /// Decides the colourings in the first `count` lanes one by one. Nothing, if they are too many or the waves give up.
+    fn decide_by_waves(&mut self, sites: &[usize], count: usize, best: &mut Best, pace: &mut Pace) -> Option<()> {
+        let (waves, mut most, mut winners) = (self.waves.filter(|_| count <= FEW_COLOURINGS)?, 0, Lanes::NONE);
+        for lane in 0..count {
+            let Coloured { green, red } = self.coloured.split(sites, |position| self.green[position].has(lane));
             pace.spend(self.tables.land.cells());
-            let Some(flowers) = dispatch!(self.tables.level, simd => waves.flowers(simd, green, red)) else {
-                self.waves = None;
-                return false;
-            };
-            *count = flowers;
-        }
-        for (flowers, colouring) in counts.into_iter().zip(colourings) {
-            if flowers >= best.cutoff() {
-                let Coloured { green, red } = self.coloured.split(sites, |position| is_green(colouring, position));
-                self.orbits.offer(best, flowers, green, red);
-                if self.tables.sizes.is_mirrored() {
-                    self.orbits.offer(best, flowers, red, green);
-                }
+            let flowers = dispatch!(self.tables.level, simd => waves.flowers(simd, green, red));
+            self.waves.take_if(|_| flowers.is_none());
+            if flowers? > most {
+                (most, winners) = (flowers?, Lanes::NONE);
             }
+            winners.flip_if(lane, flowers? == most);
         }
         self.work.simulated += 1;
-        true
+        if most >= best.cutoff() {
+            self.offer_lanes(sites, most, winners, best);
+        }
+        Some(())
     }
 
-    /// Gets ready to simulate `subset`, if it has as many as `cutoff` tied cells.
+/// Gets ready to simulate `subset`, if it has as many as `cutoff` tied cells.
     fn load(&mut self, subset: &[usize], cutoff: u32, pace: &mut Pace) -> bool {
         let Tables { land, distances, level, .. } = self.tables;
         match distances {
