@@ -102,7 +102,8 @@ impl Best {
     /// Whether placements on `sites` that grow so many `flowers` would add to the count, and could not be among the first.
     #[inline]
     pub(crate) fn only_counts(&self, flowers: u32, mut sites: impl Iterator<Item = usize>) -> bool {
-        let last = self.firsts.get(self.goal.kept() - 1).filter(|_| flowers == self.flowers && flowers >= self.cutoff());
+        let last =
+            self.firsts.get(self.goal.kept() - 1).filter(|_| flowers == self.flowers && flowers >= self.cutoff());
         last.is_some_and(|last| sites.all(|site| site > last.green[0]))
     }
 

@@ -69,7 +69,7 @@ impl<'t, const W: usize> Scorer<'t, W> {
         best: &mut Best,
         pace: &mut Pace,
     ) -> Flow {
-                pace.spend(10);
+        pace.spend(10);
         let cannot_tie = matches!(*sites, [one, other] if !self.tables.land.can_tie(one, other));
         if cannot_tie || !self.orbits.start_subset(sites) {
             return pace.flow().map_break(|()| Vec::new());
@@ -78,7 +78,9 @@ impl<'t, const W: usize> Scorer<'t, W> {
             self.green.clear();
             self.green.resize(sites.len(), Lanes::NONE);
             for (lane, greens) in palette.iter().enumerate() {
-                (0..).zip(&mut self.green).for_each(|(position, lanes)| lanes.flip_if(lane, greens >> position & 1 == 1));
+                (0..)
+                    .zip(&mut self.green)
+                    .for_each(|(position, lanes)| lanes.flip_if(lane, greens >> position & 1 == 1));
             }
             return self.decide_lanes(sites, palette.len(), best, pace);
         }
@@ -103,9 +105,15 @@ impl<'t, const W: usize> Scorer<'t, W> {
     }
 
     /// Decides the colourings of a `subset` that do not fit in the lanes together.
-    fn decide_in_groups(&mut self, subset: &mut Subset, mut cut: Option<&mut MaxCut>, best: &mut Best, pace: &mut Pace) -> Flow {
+    fn decide_in_groups(
+        &mut self,
+        subset: &mut Subset,
+        mut cut: Option<&mut MaxCut>,
+        best: &mut Best,
+        pace: &mut Pace,
+    ) -> Flow {
         let Tables { sizes, level, tuning, .. } = self.tables;
-let is_vast = has_more_ways(subset.open().len(), subset.greens_left, tuning.most_without_patches);
+        let is_vast = has_more_ways(subset.open().len(), subset.greens_left, tuning.most_without_patches);
         let mut is_loaded = is_vast && sizes.fluids <= 64 && self.load(&subset.sites, best.cutoff(), pace);
         let run = |simulation: &mut Simulation<W>, green: &[_]| _ = most_flowers(*level, simulation, green, Lanes::ALL);
         let mut patches = is_loaded.then(|| pace.after(|| Patches::new(&mut self.simulation, &subset.given, run)));
@@ -145,7 +153,7 @@ let is_vast = has_more_ways(subset.open().len(), subset.greens_left, tuning.most
         colourings.lanes
     }
 
-        /// Decides the colourings in these `lanes` of the `sites` that are loaded.
+    /// Decides the colourings in these `lanes` of the `sites` that are loaded.
     fn simulate(&mut self, sites: &[usize], lanes: Lanes<W>, best: &mut Best, pace: &mut Pace) {
         self.work.simulated += 1;
         pace.spend(20 * (self.territory.tied.len() + sites.len()));
@@ -155,7 +163,7 @@ let is_vast = has_more_ways(subset.open().len(), subset.greens_left, tuning.most
         }
     }
 
-/// Counts the colourings of `sites` in the lanes of the `winners`, with their mirrors and images, and records the first
+    /// Counts the colourings of `sites` in the lanes of the `winners`, with their mirrors and images, and records the first
     /// few of each kind.
     fn offer_lanes(&mut self, sites: &[usize], flowers: u32, winners: Lanes<W>, best: &mut Best) {
         let (mut moved, mirrors) = (Vec::new(), self.tables.sizes.placements_per_colouring());
@@ -167,9 +175,7 @@ let is_vast = has_more_ways(subset.open().len(), subset.greens_left, tuning.most
             moved.clear();
             moved.extend(sites.iter().map(|&site| image.of(site)).zip(0..));
             moved.sort_unstable();
-            for swapped in
-                [Lanes::NONE, Lanes::ALL].into_iter().take(mirrors as usize)
-            {
+            for swapped in [Lanes::NONE, Lanes::ALL].into_iter().take(mirrors as usize) {
                 let (mut left, mut uncounted) = (winners, winners.count().into());
                 for _ in 0..best.goal.kept().min(winners.count() as usize) {
                     // The first placement has each site green that any of its peers has green.
@@ -186,7 +192,7 @@ let is_vast = has_more_ways(subset.open().len(), subset.greens_left, tuning.most
         }
     }
 
-        /// Decides the colourings in the first `count` lanes one by one. Nothing, if they are too many or the waves give up.
+    /// Decides the colourings in the first `count` lanes one by one. Nothing, if they are too many or the waves give up.
     fn decide_by_waves(&mut self, sites: &[usize], count: usize, best: &mut Best, pace: &mut Pace) -> Option<()> {
         let (waves, mut most, mut winners) = (self.waves.filter(|_| count <= FEW_COLOURINGS)?, 0, Lanes::NONE);
         for lane in 0..count {
@@ -206,7 +212,7 @@ let is_vast = has_more_ways(subset.open().len(), subset.greens_left, tuning.most
         Some(())
     }
 
-/// Gets ready to simulate `subset`, if it has as many as `cutoff` tied cells.
+    /// Gets ready to simulate `subset`, if it has as many as `cutoff` tied cells.
     fn load(&mut self, subset: &[usize], cutoff: u32, pace: &mut Pace) -> bool {
         let Tables { land, distances, level, .. } = self.tables;
         match distances {

@@ -225,7 +225,8 @@ impl Bound {
     }
 
     fn refresh_reaches<S: Simd>(&mut self, simd: S) {
-        if std::mem::replace(&mut self.reaches_among, self.live.len()) != self.live.len() {
+        // The last site has no border with another candidate.
+        if self.wanted > 1 && std::mem::replace(&mut self.reaches_among, self.live.len()) != self.live.len() {
             simd.vectorize(
                 #[inline(always)]
                 || with_zeros!(simd, self.wanted - 1, highest => self.measure_reaches(simd, highest)),
