@@ -105,7 +105,7 @@ impl Plan {
             Engine::Bits if is_handful && self.cells() > 10_000 => Method::Queue(garden.clone()),
             Engine::Bits => {
                 let (settings, tuning) = (settings.clone().with_stop(stop.clone()), self.tuning());
-                Method::Bits(Tables::new(garden, &settings, tuning, self.ceilings(), threads)?.into())
+                Method::Bits(Tables::new(garden, &settings, tuning, || self.ceilings(), threads)?.into())
             }
             Engine::Queue => Method::Queue(garden.clone()),
             Engine::Naive => Method::Naive(garden.clone()),

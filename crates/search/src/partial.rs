@@ -20,8 +20,8 @@ pub(crate) struct Partial {
     /// The placements of its scope that are not left.
     pub(crate) decided: Count,
     pub(crate) best: Best,
-    /// What no placement of the garden exceeds: at first its ceiling, and then what a probe has shown. An engine without
-    /// bounds has none.
+    /// What no placement of the garden exceeds: at first its ceiling, and then what a probe has shown. A small search ends
+    /// without one.
     pub(crate) upper_bound: Option<u32>,
     pub(crate) probe: Option<Probe>,
     /// The count of the optima, where it was set aside so that the maximum is proved sooner.

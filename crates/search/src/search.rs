@@ -18,8 +18,8 @@ use crate::shard::Shard;
 
 /// A search that is likely to end sooner cannot fill much memory, and asking for the limits would slow it.
 const NEEDS_NO_BUDGET: Duration = Duration::from_millis(200);
-/// Nor is one that is likely to end so soon ever saved.
-const NEVER_SAVED: Duration = Duration::from_millis(5);
+/// One that is likely to end sooner than this is neither saved nor probed, so it need not prepare for that.
+const OVER_AT_ONCE: Duration = Duration::from_millis(5);
 
 /// What a search on a cluster tells the thread that started it.
 #[derive(Debug)]
@@ -152,7 +152,7 @@ impl<'g> Search<'g> {
     /// can go on from it.
     #[doc(hidden)]
     pub fn counting_while_cheap(self) -> Self {
-        Self { counts: self.settings.engine != Engine::Bits || self.likely_time() > NEVER_SAVED, ..self }
+        Self { counts: self.settings.engine != Engine::Bits || self.likely_time() > OVER_AT_ONCE, ..self }
     }
 
     /// Searches until all is decided, or the settings' `stop` says so.
@@ -217,7 +217,7 @@ impl<'g> Search<'g> {
         let engine = self.engine();
         let mut known = Partial { engine: Some(engine), ..self.known() };
         let (plan, has_bounds) = (self.plan(), engine == Engine::Bits);
-        if has_bounds {
+        if is_heuristic || has_bounds && self.likely_time() > OVER_AT_ONCE {
             let most = known.upper_bound.map_or(plan.ceiling(), |known| known.min(plan.ceiling()));
             (known.upper_bound, known.probe) = (Some(most), known.probe.take().filter(|probe| probe.aim < most));
         }

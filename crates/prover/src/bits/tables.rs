@@ -11,7 +11,7 @@ use super::ties;
 use super::tree::Tree;
 use super::trios::{Counts, Trios};
 use super::tuning::{Tuning, level_of};
-use super::waves::Waves;
+use super::waves::{FEW_COLOURINGS, Waves};
 use crate::ceiling::Ceiling;
 use crate::sizes::Sizes;
 use crate::split::Split;
@@ -22,7 +22,6 @@ pub(crate) struct Tables {
     pub(super) sizes: Sizes,
     pub(super) level: Level,
     pub(super) tuning: Tuning,
-    ceiling: Ceiling,
     pub(super) land: Land,
     pub(super) waves: Option<Waves>,
     pub(super) symmetries: Symmetries,
@@ -33,21 +32,25 @@ pub(crate) struct Tables {
 enum Bounds {
     None,
     Trios(Trios),
-    Claims(Box<ClaimsTable>),
+    Claims(Box<ClaimsTable>, Ceiling),
 }
 
 impl Tables {
-    /// Makes them on so many `threads`, unless `settings` stops that.
+    /// Makes them on so many `threads`, unless `settings` stops that. `ceiling` gives that of the garden.
     pub(crate) fn new(
         garden: &Garden,
         settings: &Settings,
         tuning: Tuning,
-        ceiling: Ceiling,
+        ceiling: impl FnOnce() -> Ceiling,
         threads: usize,
     ) -> Option<Self> {
         let (sizes, land, level) = (Sizes::of(garden), Land::of(garden), level_of(settings));
         let waves = Waves::of(garden);
-        let wanted = Distances::bytes(&land) <= tuning.table_bytes;
+        let waves_suffice = waves.is_some()
+            && sizes.colourings <= FEW_COLOURINGS as u128
+            && !tuning.has_bounds
+            && !tuning.backs_up_waves;
+        let wanted = !waves_suffice && Distances::bytes(&land) <= tuning.table_bytes;
         let distances = if wanted { Some(Distances::new(&land, threads, &settings.stop)?) } else { None };
         let bytes = tuning.table_bytes.saturating_sub(Distances::bytes(&land));
         let has_trios = sizes.fluids == 3 && tuning.has_trios && Trios::bytes(&land).is_some_and(|need| need <= bytes);
@@ -56,14 +59,14 @@ impl Tables {
             Some(distances) if sizes.sites <= MOST_SITES => {
                 let threads = threads.min(tuning.spare_bytes / building_bytes(&land));
                 match ClaimsTable::new((&land, distances, &sizes), settings, tuning, bytes, threads) {
-                    Some(claims) => Bounds::Claims(claims.into()),
+                    Some(claims) => Bounds::Claims(claims.into(), ceiling()),
                     None => settings.stop.check().ok().map(|()| Bounds::None)?,
                 }
             }
             _ => Bounds::None,
         };
         let symmetries = Symmetries::of(garden);
-        Some(Self { sizes, level, tuning, ceiling, land, waves, symmetries, distances, bounds })
+        Some(Self { sizes, level, tuning, land, waves, symmetries, distances, bounds })
     }
 
     /// What making them takes for a garden of so many `cells`, in very rough nanoseconds.
@@ -76,7 +79,7 @@ impl Tables {
     }
 
     pub(crate) fn stop_at(&self, stop: &Stop) {
-        if let Bounds::Claims(claims) = &self.bounds {
+        if let Bounds::Claims(claims, _) = &self.bounds {
             *claims.allowance.stop() = stop.clone();
         }
     }
@@ -86,7 +89,7 @@ impl Tables {
         let of_bounds = match &self.bounds {
             Bounds::None => 0,
             Bounds::Trios(_) => Trios::bytes(&self.land).unwrap_or(0),
-            Bounds::Claims(claims) => claims.bytes(&self.land),
+            Bounds::Claims(claims, _) => claims.bytes(&self.land),
         };
         size_of_val(&*self.land.neighbours)
             + self.distances.as_ref().map_or(0, |_| Distances::bytes(&self.land))
@@ -99,7 +102,7 @@ impl Tables {
             + match &self.bounds {
                 Bounds::None => 0,
                 Bounds::Trios(_) => Trios::thread_bytes(&self.land),
-                Bounds::Claims(claims) => claims.allowance.thread_bytes(),
+                Bounds::Claims(claims, _) => claims.allowance.thread_bytes(),
             }
     }
 
@@ -127,9 +130,9 @@ impl Tables {
     }
 
     pub(super) fn tree(&self) -> Option<Tree<'_>> {
-        let Bounds::Claims(claims) = &self.bounds else { return None };
+        let Bounds::Claims(claims, ceiling) = &self.bounds else { return None };
         let context = claims.context(&self.land, self.distances.as_ref()?);
-        Some(Tree::new(claims, context, self.sizes, self.ceiling))
+        Some(Tree::new(claims, context, self.sizes, *ceiling))
     }
 
     pub(super) fn counts(&self) -> Option<Counts<'_>> {

@@ -26,7 +26,9 @@ use crate::task::Task;
 pub(super) const EVERY_TABLE: Tuning = Tuning {
     table_bytes: 1 << 30,
     spare_bytes: 1 << 30,
+    backs_up_waves: true,
     has_bounds: true,
+    ranks_ties: true,
     has_trios: false,
     least_trios: 0,
     most_tabled: MOST_TABLED,
@@ -47,7 +49,7 @@ pub(super) const ALL_TRIALS: Care = Care { least_woken: 1, most_trials: usize::M
 
 /// Made on several threads, and with credit for everything.
 pub(super) fn tables(garden: &Garden, settings: &Settings, tuning: Tuning) -> Tables {
-    let tables = Tables::new(garden, settings, tuning, Ceiling::of(garden), 3).unwrap();
+    let tables = Tables::new(garden, settings, tuning, || Ceiling::of(garden), 3).unwrap();
     tables.tree().inspect(|tree| tree.context.allowance.earn(isize::MAX / 2));
     tables
 }
@@ -162,7 +164,7 @@ fn check_every_way(garden: &Garden, parts: usize, kept: usize) {
         EVERY_TABLE,
         LISTED,
         Tuning { has_trios: true, has_cut: false, ..EVERY_TABLE },
-        Tuning { table_bytes: 30_000, ..EVERY_TABLE },
+        Tuning { table_bytes: 30_000, ranks_ties: false, ..EVERY_TABLE },
         Tuning { table_bytes: 0, ..EVERY_TABLE },
     ];
     for (instructions, tuning) in InstructionSet::available().flat_map(|set| tunings.map(|tuning| (set, tuning))) {

@@ -32,7 +32,12 @@ pub(crate) struct Tuning {
     pub(crate) table_bytes: usize,
     /// What is left for the threads.
     pub(super) spare_bytes: usize,
+    /// Whether the distances are made even where waves can grow every placement.
+    pub(super) backs_up_waves: bool,
     pub(super) has_bounds: bool,
+    /// Whether sites that tie for a cell line up by who beats whom. Else the lowest goes first, and is compared with
+    /// only the higher ones.
+    pub(super) ranks_ties: bool,
     /// Whether three fluids get a table of their own.
     pub(super) has_trios: bool,
     /// The fewest of their placements that are tried before a task is left.
@@ -80,8 +85,12 @@ impl Tuning {
         Self {
             table_bytes: if has_distances { Self::USUAL_TABLE_BYTES.max(needed).min(memory / 2) } else { 0 },
             spare_bytes: memory / 2,
+            // Waves may give up in a winding garden. Until then, about 16 of them take as long as one flood.
+            backs_up_waves: simulations > 16 * sites as u128,
             // The claims of a pair cost about as much as a few simulations. Two fluids have nothing to bound.
             has_bounds: has_distances && fluids > 2 && simulations > (2 * sites * sites) as u128,
+            // That makes the claims four times as dear, and saves only a part of the search.
+            ranks_ties: simulations > (16 * sites * sites) as u128,
             has_trios: true,
             // To take a lone site up again costs about as much as so many placements.
             least_trios: 500,

@@ -220,7 +220,7 @@ impl Job for SearchJob {
                 known.cut_by(&self.plan.garden, split).expect("a plan's split is of its garden");
             }
             (Step::Prepare { spreads, has_bounds }, _) => {
-                // Every shard would make the same probes.
+                // Every shard would make the same probes, and a small garden has been given no bound to lower.
                 let may_probe = spreads && known.scope.shard == Shard::WHOLE && known.upper_bound.is_some();
                 self.tables = has_bounds.map_or(Tables::Missing, |has| Tables::Made { has_probes: has && may_probe });
                 self.set_up_time += took;

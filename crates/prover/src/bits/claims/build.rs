@@ -77,13 +77,13 @@ impl<const W: usize> Builder<'_, W> {
     fn claims_of<S: Simd>(&mut self, simd: S, site: usize, stop: &Stop) -> Option<(Claims, usize)> {
         let (Context { land, distances, precedence, allowance }, mut claims) = (self.context, Claims::default());
         stop.check().ok()?;
-        self.site_ties.find(simd, land, distances, site);
+        self.site_ties.find(simd, land, distances, site, if allowance.tuning.ranks_ties { 0 } else { site });
         self.sort_ties(site);
         let mut work = land.cells() * (8 + allowance.sites / 16) + 60 * self.site_ties.ties().count();
         for rival in site + 1..allowance.sites {
             let mut cells = std::mem::take(&mut self.by_rival[rival]);
             // Only the first in line has to beat the others.
-            let theirs = self.standings.unsure[rival][site].iter();
+            let theirs = self.standings.unsure[rival].get(site).into_iter().flatten();
             cells.unsure.extend(theirs.filter(|&&cell| precedence.is_before(cell, rival, site)));
             if !(cells.flowers.is_empty() && cells.unsure.is_empty()) {
                 stop.check().ok()?;

@@ -25,7 +25,7 @@ impl Precedence {
         land.cells() * land.sites.len().next_multiple_of(16) * size_of::<u32>()
     }
 
-    /// `wins` has, for each site, the number of rivals that cannot keep it from each cell.
+    /// `wins` has, for each site, the number of rivals that cannot keep it from each cell, or else nothing.
     pub(super) fn new(land: &Land, distances: &Distances, wins: &[Vec<u8>], threads: usize) -> Self {
         let vectors = land.sites.len().div_ceil(16);
         let mut keys = vec![[0; 16]; land.cells() * vectors];
@@ -34,7 +34,7 @@ impl Precedence {
             for (site, wins) in wins.iter().enumerate() {
                 let seconds = distances.of(site).as_flattened();
                 for (keys, cell) in rows.chunks_exact_mut(vectors).zip(first..) {
-                    keys[site / 16][site % 16] = seconds[cell] << 8 | u32::from(!wins[cell]);
+                    keys[site / 16][site % 16] = seconds[cell] << 8 | u32::from(!wins.get(cell).unwrap_or(&0));
                 }
             }
         });

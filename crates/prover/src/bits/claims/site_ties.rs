@@ -64,19 +64,26 @@ impl<const W: usize> SiteTies<W> {
         &self.ties[self.places[cell as usize] as usize]
     }
 
-    /// Sets `site` against all the others.
-    pub(super) fn find<S: Simd>(&mut self, simd: S, land: &Land, distances: &Distances, site: usize) {
+    /// Sets `site` against the sites from `first_rival` on.
+    pub(super) fn find<S: Simd>(
+        &mut self,
+        simd: S,
+        land: &Land,
+        distances: &Distances,
+        site: usize,
+        first_rival: usize,
+    ) {
         simd.vectorize(
             #[inline(always)]
-            || self.find_inline(simd, land, distances, site),
+            || self.find_inline(simd, land, distances, site, first_rival),
         );
     }
 
     #[inline(always)]
-    fn find_inline<S: Simd>(&mut self, simd: S, land: &Land, distances: &Distances, site: usize) {
+    fn find_inline<S: Simd>(&mut self, simd: S, land: &Land, distances: &Distances, site: usize, first_rival: usize) {
         self.ties.drain(1..).for_each(|tie| self.places[tie.cell as usize] = 0);
         let own = distances.of(site).as_flattened();
-        for rival in (0..land.sites.len()).filter(|&rival| land.can_tie(site, rival)) {
+        for rival in (first_rival..land.sites.len()).filter(|&rival| land.can_tie(site, rival)) {
             self.find_ties(simd, land, distances, site, rival);
         }
         self.order.clear();

@@ -29,6 +29,13 @@ impl Standings {
         Precedence::bytes(land) + land.sites.len() * (land.cells() + land.sites.len() * size_of::<Vec<u32>>())
     }
 
+    /// Those in which no site wins anything, so that the lowest goes first.
+    pub(super) fn unranked(land: &Land, distances: &Distances, threads: usize) -> Self {
+        let sites = land.sites.len();
+        let precedence = Precedence::new(land, distances, &vec![Vec::new(); sites], threads);
+        Self { precedence, unsure: vec![Vec::new(); sites] }
+    }
+
     /// Nothing, if the work is stopped.
     pub(super) fn new(land: &Land, distances: &Distances, settings: &Settings, threads: usize) -> Option<Self> {
         let all = with_lanes!(land, W => {
@@ -52,7 +59,7 @@ fn standing<S: Simd, const W: usize>(
     site_ties: &mut SiteTies<W>,
     site: usize,
 ) -> (Vec<u8>, Unsure) {
-    site_ties.find(simd, land, distances, site);
+    site_ties.find(simd, land, distances, site, 0);
     let (mut wins, mut unsure) = (vec![0; land.cells()], vec![Vec::new(); site]);
     let earlier = Lanes::before(site);
     for tie in site_ties.ties() {

@@ -40,7 +40,10 @@ impl ClaimsTable {
         threads: usize,
     ) -> Option<Self> {
         let bytes = bytes.checked_sub(Standings::bytes(land))?;
-        let standings = Standings::new(land, distances, settings, threads)?;
+        let standings = match tuning.ranks_ties {
+            true => Standings::new(land, distances, settings, threads)?,
+            false => Standings::unranked(land, distances, threads),
+        };
         let mut forms = [Form::Tabled, Form::Listed].into_iter().skip((sizes.sites > tuning.most_tabled).into());
         // Nothing is given back meanwhile, so whether a form fits does not depend on the order in which threads work.
         let (rows, allowance) = forms.find_map(|form| {

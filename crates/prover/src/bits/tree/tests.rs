@@ -70,7 +70,8 @@ proptest! {
     #[test]
         fn every_flower_has_a_claim(garden in prop_oneof![3 => gardens((1..=4usize, 1..=3usize)), 1 => symmetric_gardens(3)]) {
         let no_pocket = Tuning { least_let_through: usize::MAX, ..EVERY_TABLE };
-        for tuning in [EVERY_TABLE, no_pocket, Tuning { grades: [ALL_TRIALS; 3], ..no_pocket }, LISTED] {
+        let unranked = Tuning { ranks_ties: false, ..EVERY_TABLE };
+        for tuning in [EVERY_TABLE, no_pocket, Tuning { grades: [ALL_TRIALS; 3], ..no_pocket }, LISTED, unranked] {
             prop_assert_eq!(garden.placements(), claimed(&garden, tuning).len() as u128);
         }
     }
