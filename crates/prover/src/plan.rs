@@ -130,9 +130,14 @@ impl Plan {
         })
     }
 
-    /// The same with `queue`, whatever the plan's engine.
-    pub fn prove_by_queue(&self, tasks: &mut Vec<Task>, best: &mut Best, pace: &mut Pace) -> Work {
-        Method::Queue(self.garden.clone()).prover().search_all(tasks, best, pace)
+    /// The same with `queue`, whatever the plan's engine. It counts the placements that it has `grown`.
+    pub fn prove_by_queue(&self, tasks: &mut Vec<Task>, best: &mut Best, pace: &mut Pace, grown: &mut u64) -> Work {
+        let mut queue = QueueEngine::new(&self.garden);
+        let flowers = |sites: &Coloured| {
+            *grown += 1;
+            queue.flowers(&sites.green, &sites.red)
+        };
+        Plain::new(&self.garden, flowers).search_all(tasks, best, pace)
     }
 
     /// Tries to improve on `best` by local search, until `pace` is over. The work that it does is taken from `anneal`.
@@ -166,9 +171,8 @@ impl Plan {
         }
     }
 
-    /// Cuts each of `tasks` where the engine would branch. They share about so many `parts` by their sizes. The splits
-    /// depend on nothing but the garden, and the bytes that its tables may take, as long as this plan has searched nothing. Nothing, if the
-    /// work is stopped.
+    /// Cuts each of `tasks` where the engine would branch. They share about so many `parts` by their sizes. Until this plan
+    /// has searched, the splits depend only on the garden and on the bytes for its tables. Nothing, if the work is stopped.
     pub fn splits(&self, tasks: &[Task], parts: usize, threads: usize, stop: &Stop) -> Option<Vec<Split>> {
         let all = Task::count(&self.sizes, tasks);
         let split = |(): &mut (), task: &Task| {

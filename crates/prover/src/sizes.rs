@@ -3,8 +3,6 @@
 use gridwave_base::binomial;
 use gridwave_core::Garden;
 
-use crate::task::Mark;
-
 /// The sizes of a garden's search.
 ///
 /// A *subset* is the sites that get a fluid, and a *colouring* says which of those are green. With as many green
@@ -38,17 +36,13 @@ impl Sizes {
         self.subsets.saturating_mul(self.colourings)
     }
 
-    /// The colour with fewer fluids.
-    pub(crate) fn rarer_colour(&self) -> (Mark, usize) {
-        if self.green < self.red() { (Mark::Green, self.green) } else { (Mark::Red, self.red()) }
-    }
-
-    /// The same, if it has so few that the search starts by placing those. Stored shards and folded tasks depend on this
-    /// rule, so its numbers cannot change.
-    pub(crate) fn rare_colour(&self) -> Option<Mark> {
-        let (mark, rare) = self.rarer_colour();
-        let is_rare = rare == 1 && self.fluids > 2 || 4 * rare <= self.fluids;
-        (is_rare && self.subsets >= 2000 && binomial(self.sites, rare).is_some_and(|ways| ways <= 5000)).then_some(mark)
+    /// Whether one colour has so few fluids that the search starts by placing those. Stored shards and folded tasks depend
+    /// on this rule, so its numbers cannot change.
+    pub(crate) fn has_rare_colour(&self) -> bool {
+        let rare = self.green.min(self.red());
+        (rare == 1 && self.fluids > 2 || 4 * rare <= self.fluids)
+            && self.subsets >= 2000
+            && binomial(self.sites, rare).is_some_and(|ways| ways <= 5000)
     }
 
     pub(crate) fn is_mirrored(&self) -> bool {

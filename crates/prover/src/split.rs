@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 use crate::sizes::Sizes;
 use crate::task::Task;
 
-/// A tree of [`Task::halves`] for each of a task's openings, in preorder: 0 for a part, or else one more than the site that divides it.
-/// Before the trees of a whole task, [`FOLD`] says that its parts are folded.
+/// A tree of [`Task::halves`] for each of a task's openings, in preorder: 0 for a part, or else one more than the site that
+/// divides it. Before the trees of a whole task, the highest number says that its parts are folded.
 ///
 /// Whatever engine chose the sites, its parts hold each placement of the task exactly once.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -113,7 +113,7 @@ impl<'s> Orbits<'s> {
             return Some(Self::default());
         }
         let Symmetries { images, order, ranks } = symmetries();
-        let rare = sizes.rare_colour().into_iter().flat_map(|mark| task.sites(mark)).collect();
+        let rare = task.sites(Mark::rarer(sizes).0).filter(|_| sizes.has_rare_colour()).collect();
         let mut orbits =
             Self { images, order, ranks, rare, keys: vec![Vec::new(); images.len() + 1], ..Self::default() };
         orbits.start_subset(&[]).then_some(orbits)

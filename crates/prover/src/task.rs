@@ -35,6 +35,13 @@ pub enum Mark {
 
 use Mark::{Barred, Candidate, Chosen, Green, Red};
 
+impl Mark {
+    /// The colour with fewer fluids, and their number.
+    pub(crate) fn rarer(sizes: &Sizes) -> (Self, usize) {
+        if sizes.green < sizes.red() { (Green, sizes.green) } else { (Red, sizes.red()) }
+    }
+}
+
 const FOLDED: char = '*';
 const SYMBOLS: [(Mark, char); 5] = [(Green, 'g'), (Red, 'r'), (Chosen, '+'), (Barred, '-'), (Candidate, '.')];
 
@@ -205,7 +212,7 @@ impl Task {
     /// Its placements, divided by where all the fluids of the rarer colour are, with the next last. It must have no
     /// colours, and one colour must be rarer.
     pub(crate) fn by_rare_colour(&self, sizes: &Sizes) -> Vec<Self> {
-        let (mark, count) = sizes.rarer_colour();
+        let (mark, count) = Mark::rarer(sizes);
         let sites: Vec<usize> = self.runs().filter(|(mark, _)| *mark != Barred).flat_map(|(_, sites)| sites).collect();
         let placed = |some: Vec<usize>| {
             let (mut runs, mut next) = (Runs::default(), 0);
@@ -222,7 +229,7 @@ impl Task {
     /// The tasks that a search of it starts with, with the next last. Every flower borders the rarer colour. So where
     /// that has few ways to lie, those are the best way to divide a whole garden.
     pub(crate) fn openings(&self, sizes: &Sizes) -> Vec<Self> {
-        if self.is_whole() && sizes.rare_colour().is_some() { self.by_rare_colour(sizes) } else { vec![self.clone()] }
+        if self.is_whole() && sizes.has_rare_colour() { self.by_rare_colour(sizes) } else { vec![self.clone()] }
     }
 
     /// The first of its subsets in reading order.

@@ -46,7 +46,7 @@ fn an_unfinished_search_says_how_far_off_it_can_be() {
     assert!(field(&stopped, "answer") <= field(&proved, "answer"));
     assert!(field(&proved, "answer") <= field(&stopped, "upper_bound"));
     assert_eq!(field(&proved, "upper_bound"), None);
-    shell.says(3, "gridwave search g.in --engine queue --time-limit 20ms", ", at most 2410: not proved");
+    shell.says(3, "gridwave search g.in --engine queue --time-limit 20ms", ", at most 1255: not proved");
 }
 
 #[test]
@@ -227,7 +227,7 @@ fn no_engine_or_flag_makes_a_checkpoint_worse() {
     let (shell, search) = (Shell::new(), "gridwave search g.in --checkpoint c --time-limit");
     shell.endless_garden("g.in");
     shell.out(3, &format!("{search} 300ms"));
-    for flags in ["--engine queue", "--fresh --engine queue", "--fresh --force", "--optima 3", "--target 2400"] {
+    for flags in ["--engine queue", "--fresh --engine queue", "--fresh --force", "--optima 3", "--target 1200"] {
         let before = shell.saved("c").remove(0);
         shell.out(3, &format!("{search} 50ms {flags}"));
         assert_no_worse(&shell.saved("c")[0], &before);

@@ -59,8 +59,8 @@ impl<'t, const W: usize> Scorer<'t, W> {
 
     /// Decides the colourings of a subset of the task. The `sites` that the task gives a colour must come first.
     ///
-    /// A `palette` has all the colourings that matter, each with a bit for each site that is green. A `cut` must have `sites`
-    /// as its order.
+    /// A `palette` has all the colourings that matter, each with a bit for each site that is green. A `cut` must have
+    /// `sites` as its order.
     pub(super) fn decide(
         &mut self,
         sites: &[usize],

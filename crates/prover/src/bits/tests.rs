@@ -202,7 +202,7 @@ fn so_it_does_on_open_boards_where_a_rare_colour_is_placed_first() {
         [[5, 5, 1, 2], [5, 5, 3, 1], [4, 5, 1, 3], [3, 5, 2, 6]].into_iter().enumerate()
     {
         let garden = Garden::new(rows, cols, green, red, vec![Soil::Site; rows * cols]).unwrap();
-        assert!(Sizes::of(&garden).rare_colour().is_some());
+        assert!(Sizes::of(&garden).has_rare_colour());
         check_every_way(&garden, 50 + at, 20);
     }
 }

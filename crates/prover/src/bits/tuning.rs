@@ -103,8 +103,8 @@ impl Tuning {
             most_in_palette: if colourings > 20_000 { 8 } else { 256 },
             // Patches cost up to some thousand simulations, which is what so many colourings take without them.
             most_without_patches: 1 << 20,
-            // The first four choices give nearly all of the gain. Further down, counting costs more than it saves. So it does
-            // for the last three sites.
+            // The first four choices give nearly all of the gain. Further down, counting costs more than it saves, and so
+            // it does for the last three sites.
             theft_depths: 4.min(fluids.saturating_sub(3)),
             // On most land, few sites wake eight claims, so the first grade costs little. Each later one costs several times
             // as much as the one before, so that little is lost by making claims again. The last leaves few sites untried.

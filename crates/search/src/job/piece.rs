@@ -54,9 +54,9 @@ pub(super) enum Step {
     Anneal(Anneal),
     /// Searches the tasks.
     Search,
-    /// Searches them with `queue`, which has been quicker.
+    /// Searches them with `queue`, and says how many placements that has `grown`.
     #[serde(skip)]
-    SearchPlainly,
+    SearchPlainly { grown: u64 },
 }
 
 impl SearchPiece {
@@ -85,10 +85,12 @@ impl Piece for SearchPiece {
                 }
             }
             Step::WarmUp(anneal) | Step::Anneal(anneal) => *work = plan.anneal(anneal, best, &mut pace(), stop),
-            Step::Search | Step::SearchPlainly => {
+            Step::Search | Step::SearchPlainly { .. } => {
                 let before = Task::count(&plan.sizes, &*tasks);
-                let prove = if matches!(step, Step::Search) { Plan::prove } else { Plan::prove_by_queue };
-                *work = prove(plan, tasks, best, &mut pace());
+                *work = match step {
+                    Step::SearchPlainly { grown } => plan.prove_by_queue(tasks, best, &mut pace(), grown),
+                    _ => plan.prove(tasks, best, &mut pace()),
+                };
                 self.decided = &before - &Task::count(&plan.sizes, &*tasks);
             }
         }

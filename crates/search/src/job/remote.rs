@@ -91,7 +91,7 @@ impl RemoteSearch {
         let order = unseal::<Order>(request).filter(|order| order.fits(&plan.sizes))?;
         let done = match order.step {
             Step::WarmUp(anneal) | Step::Anneal(anneal) => self.work(order, Some(anneal), threads, time)?,
-            Step::Search | Step::SearchPlainly => {
+            Step::Search | Step::SearchPlainly { .. } => {
                 threads.install(|crew| plan.prepare(crew, stop))?;
                 self.work(order, None, threads, time)?
             }

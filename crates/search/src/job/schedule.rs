@@ -85,7 +85,7 @@ impl SearchJob {
         (is_warming_up || has_tasks).then_some(())?;
         // A remote worker has a race of its own.
         if self.is_queue_next() && !matches!(role, Role::Remote(_)) && !is_warming_up {
-            return Some((Step::SearchPlainly, Some(self.main_list())));
+            return Some((Step::SearchPlainly { grown: 0 }, Some(self.main_list())));
         }
         let (can_gain, done, times) =
             (self.can_gain(), self.share_done(), [self.on_main + self.on_probes.finished, self.on_annealing.time()]);
@@ -112,14 +112,13 @@ impl SearchJob {
         let is_all_needed =
             self.objective.target.is_none() && (self.objective.counts() || !self.frontier.partial.is_at_upper_bound());
         let may_race = self.plan.settings.engine == Engine::Bits && is_all_needed;
-        may_race && matches!(self.tables, Tables::Made { .. }) && self.race.is_bits_behind(self.busy())
+        may_race && self.race.is_bits_behind()
     }
 
     fn pass_ties_if_costly(&mut self) {
         let (known, lesser) = (&self.frontier.partial, self.objective.goal.min(Goal::FirstPlacement));
         let may_pass = self.objective.may_pass_ties && known.best.goal > lesser && known.uncounted.is_none();
-        let is_too_soon =
-            self.objective.counts() && (self.busy() < ALWAYS_COUNTED || !self.race.is_bits_far_ahead(self.busy()));
+        let is_too_soon = self.objective.counts() && (self.busy() < ALWAYS_COUNTED || !self.race.is_bits_far_ahead());
         if may_pass && !is_too_soon && (known.best.is_costly_to_count() || known.is_at_upper_bound()) {
             self.frontier.pass_ties(&self.plan.sizes, lesser);
         }
@@ -231,8 +230,8 @@ impl Job for SearchJob {
                     annealing.note_gain(self.on_annealing.finished);
                 }
             }
-            (Step::Search, _) if list != Some(List::Probe) => self.race.note_bits(&decided),
-            (Step::SearchPlainly, _) => self.race.note_queue(&decided, took, took >= self.plan.slice()),
+            (Step::Search, _) if list != Some(List::Probe) => self.race.note_bits(&decided, took),
+            (Step::SearchPlainly { grown }, _) => self.race.note_queue(grown, took, took >= self.plan.slice()),
             _ => {}
         }
         match in_flight {

@@ -78,7 +78,7 @@ impl SearchJob {
         Self {
             stop: plan.settings.stop.child(),
             is_quick: likely_time(&plan.garden, plan.settings.engine) < QUICK,
-            race: Race::new(&plan.garden, &(&known.scope.placements - &known.decided)),
+            race: Race::new(&plan.garden, known.scope.placements.to_f64() * (1.0 - known.share_decided())),
             share_before: known.share_decided(),
             frontier: Frontier::new(known),
             tables: Tables::Missing,

@@ -204,3 +204,22 @@ fn with_too_little_memory_it_goes_without_threads_and_tables_and_finds_the_same(
         assert!(most_out <= most_threads && job.rest() <= bytes.max(100_000), "{most_out} threads in {bytes} bytes");
     }
 }
+
+#[test]
+fn tables_that_took_long_are_used_and_queue_takes_over_only_from_a_slow_search() {
+    let garden = garden("lakes", [12, 2, 2]);
+    let run = |[for_tables, for_bits]: [u64; 2]| {
+        let (mut job, mut now, mut by_queue) = (new_job(&garden, Objective::default()), Duration::ZERO, 0);
+        while let Some(mut piece) = job.next(THREAD) {
+            piece.slice = Duration::ZERO;
+            piece.run();
+            by_queue += usize::from(matches!(piece.order.step, Step::SearchPlainly { .. }));
+            let micros = if matches!(piece.order.step, Step::Prepare { .. }) { for_tables } else { for_bits };
+            let start = std::mem::replace(&mut now, job.last_end + Duration::from_micros(micros));
+            job.finish(piece, start..now);
+        }
+        (by_queue > 0, job.frontier.partial.best)
+    };
+    let expected = Search::new(&garden).run().partial.best;
+    assert_eq!([[100_000, 1], [1, 100_000]].map(run), [(false, expected.clone()), (true, expected)]);
+}

@@ -7,9 +7,20 @@ use fearless_simd::Level;
 use gridwave_base::locked;
 use gridwave_core::{Settings, Stop};
 
-use super::words::{Form, Word};
 use crate::bits::{Tuning, level_of};
 use crate::sizes::Sizes;
+
+/// The size of one word of claims, without its effects.
+pub(super) const WORD_BYTES: usize = 40;
+
+/// How words know what a site does to their claims.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Form {
+    /// Each has a table, with an entry for every site.
+    Tabled,
+    /// Each has a [list](super::listed) of its cells, and works it out when it is asked.
+    Listed,
+}
 
 #[derive(Debug)]
 pub(in crate::bits) struct Allowance {
@@ -80,7 +91,7 @@ impl Allowance {
     /// Takes the `bytes` of a word, and room for one thread's copies of it.
     pub(super) fn take_for_word(&self, bytes: usize) -> Option<()> {
         self.words.fetch_add(1, Ordering::Relaxed);
-        self.take(bytes + size_of::<Word>() * self.fluids)
+        self.take(bytes + WORD_BYTES * self.fluids)
     }
 
     pub(in crate::bits) fn taken(&self) -> usize {
@@ -89,6 +100,6 @@ impl Allowance {
 
     /// The most that a thread takes for its path in the tree: at each depth, a copy of each word and a border for each pair.
     pub(in crate::bits) fn thread_bytes(&self) -> usize {
-        self.fluids * (self.words.load(Ordering::Relaxed) * size_of::<Word>() + self.sites.pow(2) * size_of::<u16>())
+        self.fluids * (self.words.load(Ordering::Relaxed) * WORD_BYTES + self.sites.pow(2) * size_of::<u16>())
     }
 }

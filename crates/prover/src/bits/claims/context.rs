@@ -1,8 +1,8 @@
 //! What claims are made from.
 
-use super::allowance::Allowance;
+use super::allowance::{Allowance, Form};
 use super::precedence::Precedence;
-use super::words::{Form, Newcomer};
+use super::words::Newcomer;
 use crate::bits::land::Land;
 use crate::bits::territory::Distances;
 

@@ -4,8 +4,7 @@
 //! steals the claim if it goes before the pair, and else it wakes the claim if it is near enough. Lists get no trials
 //! and no pockets. With some hundred sites and few fluids, the search then takes about twice as long.
 
-use super::words::Words;
-use super::{Allowance, Precedence};
+use super::Precedence;
 use crate::bits::lanes::Lanes;
 use crate::bits::territory::NEVER;
 
@@ -26,17 +25,11 @@ pub(super) struct Listed {
 /// The distance from one site to each cell, and what settles its ties.
 pub(super) type Seconds<'t> = (&'t [u32], &'t Precedence);
 
-impl Words {
-    /// Adds listed words for the `claims` of `pair`, unless the allowance runs out.
-    pub(super) fn add_listed(&mut self, claims: &[Listed], pair: [usize; 2], allowance: &Allowance) -> Option<()> {
-        let packed = |&Listed { cell, due, woken_within }: &Listed| {
-            let sleep = woken_within.map_or(0, |seconds| (seconds - due).min(LONGEST_SLEEP));
-            u64::from(cell) | u64::from(due) << BITS | u64::from(sleep) << (2 * BITS)
-        };
-        claims.chunks(64).try_for_each(|claims| {
-            let asleep = claims.iter().rfold(0, |bits, claim| bits << 1 | u64::from(claim.woken_within.is_some()));
-            self.push([pair, pair], claims.len(), asleep, claims.iter().map(packed).collect(), allowance)
-        })
+impl Listed {
+    /// Its entry in a list.
+    pub(super) fn packed(&self) -> u64 {
+        let sleep = self.woken_within.map_or(0, |seconds| (seconds - self.due).min(LONGEST_SLEEP));
+        u64::from(self.cell) | u64::from(self.due) << BITS | u64::from(sleep) << (2 * BITS)
     }
 }
 

@@ -39,6 +39,7 @@ mod trials;
 mod words;
 
 pub(super) use allowance::Allowance;
+use allowance::Form;
 pub(super) use build::building_bytes;
 pub(super) use context::Context;
 pub(super) use pocket::{Claims, Pocket};
@@ -46,5 +47,4 @@ pub(super) use precedence::MOST_TABLED;
 use precedence::{Precedence, Sites};
 pub(super) use site_ties::MOST_SITES;
 pub(super) use table::ClaimsTable;
-use words::Form;
 pub(super) use words::{Newcomer, Word};

@@ -1,16 +1,8 @@
 //! Claims as bits, so that choosing a site is one operation on 64 of them.
 
-use super::listed::{self, Seconds};
+use super::allowance::WORD_BYTES;
+use super::listed::{self, Listed, Seconds};
 use super::{Allowance, Sites};
-
-/// How words know what a site does to their claims.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(in crate::bits) enum Form {
-    /// Each has a table, with an entry for every site.
-    Tabled,
-    /// Each has a [list](super::listed) of its cells, and works it out when it is asked.
-    Listed,
-}
 
 /// A claim before it is put into a table.
 #[derive(Clone, Copy, Debug)]
@@ -35,6 +27,8 @@ pub(in crate::bits) struct Word<'t> {
     /// then has those that each site wakes.
     effects: &'t [u64],
 }
+
+const _: () = assert!(size_of::<Word>() <= WORD_BYTES);
 
 /// A site, with what a word needs to look it up.
 #[derive(Clone, Copy, Debug)]
@@ -120,8 +114,16 @@ impl Words {
         })
     }
 
-    /// Adds a word of `count` claims, unless the allowance runs out.
-    pub(super) fn push(
+    /// The same for listed words.
+    pub(super) fn add_listed(&mut self, claims: &[Listed], pair: [usize; 2], allowance: &Allowance) -> Option<()> {
+        claims.chunks(64).try_for_each(|claims| {
+            let asleep = claims.iter().rfold(0, |bits, claim| bits << 1 | u64::from(claim.woken_within.is_some()));
+            self.push([pair, pair], claims.len(), asleep, claims.iter().map(Listed::packed).collect(), allowance)
+        })
+    }
+
+    /// Adds a word of `count` claims.
+    fn push(
         &mut self,
         sites: [[usize; 2]; 2],
         count: usize,
