@@ -79,9 +79,9 @@ impl Tuning {
         // Each site has nine bytes for each cell. A pair's claims are about as many as the cells along one side of the
         // garden, and eight times as much room is left for gardens with many sleepers.
         let needed = 9 * sites * cells + (64 * cells.isqrt()).saturating_mul(sites * sites);
-        // A trial is a simulation too, so all pairs together get far fewer than the search could need.
-        let affordable = usize::try_from(simulations / (8 * sites * sites) as u128).unwrap_or(usize::MAX);
-        let care = |least_woken, most_trials: usize| Care { least_woken, most_trials: most_trials.min(affordable) };
+        // A trial is a simulation too. Before any credit is earned, all pairs together get fewer than the search could need.
+        let first_trials = (simulations / (2 * sites * sites) as u128).min(300) as usize;
+        let care = |least_woken, most_trials| Care { least_woken, most_trials };
         Self {
             table_bytes: if has_distances { Self::USUAL_TABLE_BYTES.max(needed).min(memory / 2) } else { 0 },
             spare_bytes: memory / 2,
@@ -108,7 +108,7 @@ impl Tuning {
             theft_depths: 4.min(fluids.saturating_sub(3)),
             // On most land, few sites wake eight claims, so the first grade costs little. Each later one costs several times
             // as much as the one before, so that little is lost by making claims again. The last leaves few sites untried.
-            grades: [care(8, 300), care(2, 1000), care(1, 10_000)],
+            grades: [care(8, first_trials), care(2, 1000), care(1, 10_000)],
             // Noting one can cost as much as a few simulations.
             noted_one_in: 16,
             // Each has also cost the nodes above it. From 2 to 8 did about equally well on the atlas.
