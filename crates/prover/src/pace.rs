@@ -7,7 +7,9 @@ use std::time::{Duration, Instant};
 #[derive(Debug)]
 pub struct Pace {
     ends: Instant,
-    unchecked_work: usize,
+    spent: usize,
+    /// What will have been spent when the clock is next read.
+    next_check: usize,
 }
 
 impl Pace {
@@ -15,7 +17,7 @@ impl Pace {
 
     /// One that starts now.
     pub fn lasting(slice: Duration) -> Self {
-        Self { ends: Instant::now() + slice, unchecked_work: 0 }
+        Self { ends: Instant::now() + slice, spent: 0, next_check: Self::WORK_PER_CHECK }
     }
 
     /// Does `set_up`, and makes the slice long enough for that to be a small part of it.
@@ -32,7 +34,12 @@ impl Pace {
     /// Notes `work`, in very rough nanoseconds.
     #[inline]
     pub(crate) fn spend(&mut self, work: usize) {
-        self.unchecked_work = self.unchecked_work.saturating_add(work);
+        self.spent = self.spent.saturating_add(work);
+    }
+
+    /// All the work that has been noted.
+    pub(crate) fn spent(&self) -> usize {
+        self.spent
     }
 
     /// Breaks once the slice is over.
@@ -43,9 +50,9 @@ impl Pace {
 
     #[inline]
     pub(crate) fn is_over(&mut self) -> bool {
-        if self.unchecked_work >= Self::WORK_PER_CHECK && Instant::now() < self.ends {
-            self.unchecked_work = 0;
+        if self.spent >= self.next_check && Instant::now() < self.ends {
+            self.next_check = self.spent.saturating_add(Self::WORK_PER_CHECK);
         }
-        self.unchecked_work >= Self::WORK_PER_CHECK
+        self.spent >= self.next_check
     }
 }

@@ -8,12 +8,12 @@ use gridwave_prover::{Best, Pace, Plan, Task, Work};
 
 /// The shape, the sites, green and red; then the flowers, the nodes and the subsets simulated.
 const HELD: [(&str, [usize; 3], [u64; 3]); 7] = [
-    ("open", [30, 4, 4], [193, 1910, 117]),
-    ("lakes", [28, 5, 5], [93, 16551, 786]),
+    ("open", [30, 4, 4], [193, 1919, 116]),
+    ("lakes", [28, 5, 5], [93, 17759, 1031]),
     ("maze", [26, 3, 3], [5, 5104, 2780]),
-    ("cut-off", [30, 2, 6], [80, 19076, 12166]),
-    ("lakes", [22, 8, 8], [99, 11068, 548]),
-    ("lakes", [90, 2, 2], [73, 3886, 2661]),
+    ("cut-off", [30, 2, 6], [80, 19144, 12226]),
+    ("lakes", [22, 8, 8], [99, 10921, 579]),
+    ("lakes", [90, 2, 2], [73, 4947, 3655]),
     ("lakes", [150, 2, 1], [54, 0, 1067]),
 ];
 
@@ -38,7 +38,7 @@ fn garden(shape: &str, [sites, green, red]: [usize; 3]) -> Garden {
 #[test]
 fn an_open_board_is_searched_in_one_of_its_eight_positions() {
     let garden = Garden::new(7, 7, 3, 3, vec![Soil::Site; 49]).unwrap();
-    assert_eq!(work(&garden, &Settings::default(), 1, Plan::AMPLE_MEMORY), [21, 40993, 30621]);
+    assert_eq!(work(&garden, &Settings::default(), 1, Plan::AMPLE_MEMORY), [21, 41741, 31211]);
 }
 
 #[test]

@@ -38,7 +38,7 @@ pub(super) const EVERY_TABLE: Tuning = Tuning {
     theft_depths: 2,
     grades: [Care { least_woken: 2, most_trials: 30 }, NO_TRIALS, ALL_TRIALS],
     noted_one_in: 1,
-    credit_per_cell: 0,
+    cost_of_next_grade: 1,
     least_pocket: 3,
     least_let_through: 0,
     pocket_care: Care { least_woken: 2, most_trials: 2 },

@@ -56,8 +56,8 @@ pub(crate) struct Tuning {
     pub(super) grades: [Care; GRADES],
     /// Of so many subsets that are let through, one is noted.
     pub(super) noted_one_in: usize,
-    /// What a subset that is let through adds to the work that may go into better claims, for each cell.
-    pub(super) credit_per_cell: usize,
+    /// What a site's claims are likely to cost in the next grade, against the last.
+    pub(super) cost_of_next_grade: usize,
     /// The fewest sleeping claims of one pair that make a pocket.
     pub(super) least_pocket: usize,
     /// The subsets that a pocket lets through before it is opened.
@@ -79,8 +79,9 @@ impl Tuning {
         // Each site has nine bytes for each cell. A pair's claims are about as many as the cells along one side of the
         // garden, and eight times as much room is left for gardens with many sleepers.
         let needed = 9 * sites * cells + (64 * cells.isqrt()).saturating_mul(sites * sites);
-        // A trial is a simulation too. Before any credit is earned, all pairs together get fewer than the search could need.
-        let first_trials = (simulations / (2 * sites * sites) as u128).min(300) as usize;
+        // Even a tree with good bounds has some tens of nodes for each root of the simulations, and a trial costs about as
+        // much as a node. So many are sure to be earned, and are made at once.
+        let first_trials = (32 * simulations.isqrt() / (sites * sites) as u128).min(300) as usize;
         let care = |least_woken, most_trials| Care { least_woken, most_trials };
         Self {
             table_bytes: if has_distances { Self::USUAL_TABLE_BYTES.max(needed).min(memory / 2) } else { 0 },
@@ -89,8 +90,8 @@ impl Tuning {
             backs_up_waves: simulations > 16 * sites as u128,
             // The claims of a pair cost about as much as a few simulations. Two fluids have nothing to bound.
             has_bounds: has_distances && fluids > 2 && simulations > (2 * sites * sites) as u128,
-            // That makes the claims four times as dear, and saves only a part of the search.
-            ranks_ties: simulations > (16 * sites * sites) as u128,
+            // That makes the claims a few times as dear.
+            ranks_ties: simulations > (4 * sites * sites) as u128,
             has_trios: true,
             // To take a lone site up again costs about as much as so many placements.
             least_trios: 500,
@@ -111,8 +112,8 @@ impl Tuning {
             grades: [care(8, first_trials), care(2, 1000), care(1, 10_000)],
             // Noting one can cost as much as a few simulations.
             noted_one_in: 16,
-            // Each has also cost the nodes above it. From 2 to 8 did about equally well on the atlas.
-            credit_per_cell: 4,
+            // Where much land is tied, it grows as the trials do. A guess that is too low would be paid in one go.
+            cost_of_next_grade: 8,
             // Each pocket has words of its own, which slow every node. With 8, `streets` of the atlas took much longer.
             least_pocket: 24,
             // Opening one takes at least a simulation for each two sites.

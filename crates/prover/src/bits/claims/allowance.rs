@@ -63,17 +63,17 @@ impl Allowance {
         self.credit.fetch_add(work, Ordering::Relaxed);
     }
 
-    /// Does `work`, which says what it has cost, unless the credit is used up. Its `likely` cost is set aside meanwhile, so
+    /// Does `work`, which says what it has cost, if there is credit for its `likely` cost. That is set aside meanwhile, so
     /// that many threads do not all spend the same credit.
     pub(super) fn afford(&self, likely: usize, work: impl FnOnce() -> usize) {
-        let pay = |credit: isize| (credit > 0).then_some(credit - likely as isize);
+        let pay = |credit: isize| (credit >= likely as isize).then_some(credit - likely as isize);
         if self.credit.try_update(Ordering::Relaxed, Ordering::Relaxed, pay).is_ok() {
             self.earn(likely as isize - work() as isize);
         }
     }
 
-    pub(super) fn has_credit(&self) -> bool {
-        self.credit.load(Ordering::Relaxed) > 0
+    pub(super) fn can_afford(&self, work: usize) -> bool {
+        self.credit.load(Ordering::Relaxed) >= work as isize
     }
 
     pub(super) fn take(&self, bytes: usize) -> Option<()> {

@@ -99,9 +99,10 @@ impl Claims {
 }
 
 impl Pocket {
-    pub(in crate::bits) fn is_worth_opening(&self, allowance: &Allowance) -> bool {
+    pub(in crate::bits) fn is_worth_opening(&self, context: Context) -> bool {
+        let allowance = context.allowance;
         self.let_through.load(Ordering::Relaxed) >= allowance.tuning.least_let_through
-            && (self.own.get().is_some() || allowance.has_credit())
+            && (self.own.get().is_some() || allowance.can_afford(likely_work(context)))
     }
 
     /// The claims that replace the coarse ones, unless the allowance runs out. One thread makes them, and until it has,
@@ -117,7 +118,7 @@ impl Pocket {
             trials.work
         };
         if !self.is_being_opened.load(Ordering::Relaxed) {
-            context.allowance.afford(context.allowance.sites.pow(2) * context.land.cells(), take_apart);
+            context.allowance.afford(likely_work(context), take_apart);
         }
         self.own.get()?.as_ref()
     }
@@ -149,6 +150,11 @@ impl Pocket {
         }
         Some(claims)
     }
+}
+
+/// About the least that opening a pocket takes: a simulation for each two sites.
+fn likely_work(context: Context) -> usize {
+    context.allowance.sites.pow(2) * context.land.cells() / 2
 }
 
 /// What becomes of `sleepers` where the last of `sites` is the next in line: sure claims, and new sleepers.

@@ -1,7 +1,7 @@
 //! The claims of a whole garden, which get better while it is searched.
 //!
 //! They are first made with few [`trials`](super::trials), since nobody knows how long the search will be. Each subset that
-//! they let through earns some *credit*. That pays for pockets to be opened, and for each site's claims to be made again in
+//! they let through earns its work as *credit*. That pays for pockets to be opened, and for each site's claims to be made again in
 //! a higher *grade*, with more trials. A node takes the latest ones when it is started from a task.
 
 use std::sync::OnceLock;
@@ -22,12 +22,10 @@ use crate::sizes::Sizes;
 pub(in crate::bits) struct ClaimsTable {
     pub(in crate::bits) allowance: Allowance,
     standings: Standings,
-    /// For each site, its claims with all the later ones, in each grade that has been made.
-    rows: Vec<[OnceLock<Claims>; GRADES]>,
+    /// For each site, its claims with all the later ones, in each grade that has been made, and what those cost.
+    rows: Vec<[OnceLock<(Claims, usize)>; GRADES]>,
     /// The rows that have been made or begun, over all grades.
     begun: AtomicUsize,
-    /// What the last row took.
-    last_cost: AtomicUsize,
 }
 
 impl ClaimsTable {
@@ -51,15 +49,14 @@ impl ClaimsTable {
             let context = Context { land, distances, precedence: &standings.precedence, allowance: &allowance };
             Some((build::rows(context, &standings, 0..sizes.sites, 0, threads)?, allowance))
         })?;
-        let last_cost = rows.iter().map(|(_, work)| work).sum::<usize>() / rows.len();
-        let in_grades = |(claims, _)| {
+        let in_grades = |first| {
             let mut grades: [_; GRADES] = Default::default();
-            grades[0] = OnceLock::from(claims);
+            grades[0] = OnceLock::from(first);
             grades
         };
         let begun = if allowance.form == Form::Tabled { 1 } else { GRADES } * rows.len();
         let rows = rows.into_iter().map(in_grades).collect();
-        Some(Self { allowance, standings, rows, begun: begun.into(), last_cost: last_cost.into() })
+        Some(Self { allowance, standings, rows, begun: begun.into() })
     }
 
     pub(in crate::bits) fn context<'t>(&'t self, land: &'t Land, distances: &'t Distances) -> Context<'t> {
@@ -73,32 +70,33 @@ impl ClaimsTable {
 
     /// The claims of `site` with all the later ones.
     pub(in crate::bits) fn of(&self, site: usize) -> &Claims {
+        &self.latest(site).0
+    }
+
+    fn latest(&self, site: usize) -> &(Claims, usize) {
         self.rows[site].iter().rev().find_map(OnceLock::get).expect("every row has its first grade")
     }
 
-    /// Notes that no bound ruled out `subset`. It stands for all those since the last that was noted.
-    pub(in crate::bits) fn note_let_through(&self, subset: &[usize], context: Context) {
-        let Tuning { noted_one_in, credit_per_cell, .. } = self.allowance.tuning;
-        let work = noted_one_in * credit_per_cell * context.land.cells();
-        self.allowance.earn(work as isize);
+    /// Notes that no bound ruled out `subset`, and that it took so much `work`. It stands for all those since the last
+    /// that was noted.
+    pub(in crate::bits) fn note_let_through(&self, subset: &[usize], work: usize, context: Context) {
+        self.allowance.earn((self.allowance.tuning.noted_one_in * work) as isize);
         subset.iter().for_each(|&site| self.of(site).note_let_through(subset, context));
     }
 
     /// Makes the next row, if there is credit for it.
     pub(in crate::bits) fn improve(&self, context: Context) {
-        let sites = self.rows.len();
-        let make_next = || {
-            let row = self.begun.fetch_add(1, Ordering::Relaxed);
-            let (site, grade) = (row % sites, row / sites);
-            let place = self.rows[site].get(grade)?;
-            let make = || build::rows(context, &self.standings, site..site + 1, grade, 1)?.pop();
+        let row = self.begun.load(Ordering::Relaxed);
+        let (site, grade) = (row % self.rows.len(), row / self.rows.len());
+        let Some(place) = self.rows[site].get(grade) else { return };
+        let make = || {
+            // Another thread may have begun it.
+            self.begun.compare_exchange(row, row + 1, Ordering::Relaxed, Ordering::Relaxed).ok()?;
+            let build = || build::rows(context, &self.standings, site..site + 1, grade, 1)?.pop();
             // Without room or time, the row keeps the grade that it has.
-            let (claims, cost) = self.allowance.lend(building_bytes(context.land), make)?;
-            self.last_cost.store(cost, Ordering::Relaxed);
-            place.set(claims).ok().map(|()| cost)
+            let (claims, cost) = self.allowance.lend(building_bytes(context.land), build)?;
+            place.set((claims, cost)).ok().map(|()| cost)
         };
-        if self.begun.load(Ordering::Relaxed) < GRADES * sites {
-            self.allowance.afford(self.last_cost.load(Ordering::Relaxed), || make_next().unwrap_or(0));
-        }
+        self.allowance.afford(self.allowance.tuning.cost_of_next_grade * self.latest(site).1, || make().unwrap_or(0));
     }
 }

@@ -108,6 +108,7 @@ impl<'a> Trials<'a> {
         for site in to_try.each() {
             let is_near = |open: &&Open| open.near.has(site) && !sleepers[open.sleeper].woken_by.has(site);
             let mut woken: Vec<Open> = open.iter().filter(is_near).copied().collect();
+            self.work += 3 * open.len() + 50 * woken.len();
             sites.push(site);
             let is_tried = self.trials_left > 0 && !woken.is_empty();
             if is_tried {

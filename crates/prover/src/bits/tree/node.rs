@@ -50,7 +50,7 @@ impl<'t> Node<'t> {
                 self.admit(word, &chosen);
             }
             for pocket in &claims.pockets {
-                let (states, is_worth_it) = (self.states(pocket.pair), pocket.is_worth_opening(context.allowance));
+                let (states, is_worth_it) = (self.states(pocket.pair), pocket.is_worth_opening(context));
                 match (is_worth_it && states == [CHOSEN; 2]).then(|| pocket.open(context)).flatten() {
                     Some(own) => {
                         self.is_in_pocket = true;

@@ -107,13 +107,14 @@ impl<S: Simd, const W: usize> Walk<'_, '_, '_, S, W> {
             }
             subset.clone_from(&cut.order);
         }
-        *let_through += 1;
-        if let_through.is_multiple_of(tuning.noted_one_in) {
-            claims.note_let_through(subset, *context);
-        }
         // A cut has put the sites in another order.
         let palette = (palette.coloured == sizes.fluids && !tuning.has_cut).then_some(&*palette.greens);
+        let spent = self.pace.spent();
         let flow = self.scorer.decide(subset, palette, tuning.has_cut.then_some(cut), self.best, self.pace);
+        *let_through += 1;
+        if let_through.is_multiple_of(tuning.noted_one_in) {
+            claims.note_let_through(subset, self.pace.spent() - spent, *context);
+        }
         flow.map_break(|left| self.left.extend(left.into_iter().rev()))
     }
 }
