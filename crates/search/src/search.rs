@@ -217,7 +217,8 @@ impl<'g> Search<'g> {
         let engine = self.engine();
         let mut known = Partial { engine: Some(engine), ..self.known() };
         let (plan, has_bounds) = (self.plan(), engine == Engine::Bits);
-        if is_heuristic || has_bounds && self.likely_time() > OVER_AT_ONCE {
+        // The ceiling costs about as much as one placement, which shows in a search of only a few.
+        if is_heuristic || has_bounds && plan.sizes.all_colourings() > 100 && self.likely_time() > OVER_AT_ONCE {
             let most = known.upper_bound.map_or(plan.ceiling(), |known| known.min(plan.ceiling()));
             (known.upper_bound, known.probe) = (Some(most), known.probe.take().filter(|probe| probe.aim < most));
         }
