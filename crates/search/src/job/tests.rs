@@ -207,7 +207,7 @@ fn with_too_little_memory_it_goes_without_threads_and_tables_and_finds_the_same(
 
 #[test]
 fn tables_that_took_long_are_used_and_queue_takes_over_only_from_a_slow_search() {
-    let garden = garden("lakes", [12, 2, 2]);
+    let garden = garden("lakes", [14, 3, 3]);
     let run = |[for_tables, for_bits]: [u64; 2]| {
         let (mut job, mut now, mut by_queue) = (new_job(&garden, Objective::default()), Duration::ZERO, 0);
         while let Some(mut piece) = job.next(THREAD) {
