@@ -90,7 +90,7 @@ impl Annealer {
         match self.episode.as_mut().zip(self.growth.as_mut()) {
             None => self.episode = Some(self.start_episode(stop)?),
             Some(((episode, _), growth)) if episode.moves_left > 0 => {
-                episode.step(growth, &self.team.maps, &mut self.losses, &mut self.random, stop)?
+                episode.step(growth, &self.team, &mut self.losses, &mut self.random, stop)?
             }
             Some(_) => self.end_episode(stop)?,
         }
@@ -99,12 +99,12 @@ impl Annealer {
 
     /// Says whether one was left.
     fn try_a_lattice(&mut self) -> bool {
-        let Team { garden, maps, .. } = &*self.team;
+        let garden = &self.team.garden;
         let Some(lattice) = self.team.notes().untried.pop() else {
             self.queue = None;
             return false;
         };
-        let sites = lattice.sites(garden, maps, &mut self.random);
+        let sites = self.team.start_on(lattice, &mut self.random);
         let (green, red) = sites.split_at(garden.green());
         let flowers = self.queue.get_or_insert_with(|| QueueEngine::new(garden)).flowers(green, red);
         self.keep_if_best(Found { flowers, sites }, Some(lattice));
@@ -125,7 +125,7 @@ impl Annealer {
 
     fn start_episode(&mut self, stop: &Stop) -> Option<(Episode, Option<Lattice>)> {
         let Self { team, random, growth, best, .. } = self;
-        let Team { garden, level, maps, .. } = &**team;
+        let Team { garden, level, fixed, .. } = &**team;
         let growth = growth.get_or_insert_with(|| Growth::new(garden, *level, FRAME_BYTES));
         let Notes { best_start: (best_start, its_flowers), moves: all_moves, .. } = *team.notes();
         let fluids = garden.green() + garden.red();
@@ -135,19 +135,18 @@ impl Annealer {
         let experience = (self.moves as f64 * all_moves as f64).sqrt();
         let longest = (experience / (2.5 * fluids as f64)).min(settled).max(5.0);
         let mut moves_each = log_uniform(random, longest / 2.0, longest);
-        let mut movers: Vec<usize> = (0..fluids).collect();
         let is_fresh = (self.fresh_moves as f64) < FRESH_SHARE * self.moves as f64 || best.sites.is_empty();
         let lattice = is_fresh.then(|| best_start.similar(garden, random));
-        if let Some(lattice) = lattice {
-            growth.place(&lattice.sites(garden, maps, random), stop)?;
+        growth.place(&lattice.map_or_else(|| best.sites.clone(), |lattice| team.start_on(lattice, random)), stop)?;
+        let mut movers: Vec<usize> = (0..fluids).filter(|&fluid| !fixed.has(growth.sites[fluid])).collect();
+        if lattice.is_some() {
             // Many quick looks find a rare shape, and a few long ones make the most of a common one.
             if random.chance(4, 5) {
                 moves_each = moves_each.min(log_uniform(random, 30.0, 300.0));
             }
-        } else {
-            growth.place(&best.sites, stop)?;
+        } else if !movers.is_empty() {
             let cell = |fluid: usize| garden.sites()[best.sites[fluid]];
-            let middle = cell(random.below(fluids));
+            let middle = cell(movers[random.below(movers.len())]);
             movers.sort_by_key(|&fluid| apart(cell(fluid), middle));
             movers.truncate(log_uniform(random, 8.0, 60.0) as usize);
             moves_each /= 2.0;

@@ -4,8 +4,9 @@ use gridwave_base::Random;
 use gridwave_core::Stop;
 
 use crate::chance::{fraction, log_uniform};
-use crate::map::{Maps, square};
+use crate::map::square;
 use crate::regrow::Growth;
+use crate::team::Team;
 
 /// The temperature at the end, as a share of that at the start.
 const COOLED: f64 = 0.45;
@@ -56,12 +57,12 @@ impl Episode {
     pub(crate) fn step(
         &mut self,
         growth: &mut Growth,
-        maps: &Maps,
+        team: &Team,
         losses: &mut Losses,
         random: &mut Random,
         stop: &Stop,
     ) -> Option<()> {
-        self.propose(growth, maps, random);
+        self.propose(growth, team, random);
         let (before, bearable) = (growth.flowers, (self.temperature * -fraction(random).ln()) as u32);
         let loss = losses.of(growth, &self.proposal);
         // The land around a move may have changed since, the more so with few fluids. So only a part of its loss counts,
@@ -80,7 +81,7 @@ impl Episode {
     }
 
     /// Mostly a fluid goes to a site nearby, on the same colour of square. It changes places with any that is there.
-    fn propose(&mut self, growth: &Growth, maps: &Maps, random: &mut Random) {
+    fn propose(&mut self, growth: &Growth, Team { maps, fixed, .. }: &Team, random: &mut Random) {
         let [fluid, other] = [(); 2].map(|()| self.movers[random.below(self.movers.len())]);
         let (garden, from) = (&growth.garden, growth.sites[fluid]);
         let (cell, differs) = (garden.sites()[from], |other| (other < garden.green()) != (fluid < garden.green()));
@@ -97,7 +98,7 @@ impl Episode {
         };
         self.proposal.clear();
         match growth.fluid_on(to) {
-            Some(there) if differs(there) => self.proposal.extend([(fluid, to), (there, from)]),
+            Some(there) if differs(there) && !fixed.has(to) => self.proposal.extend([(fluid, to), (there, from)]),
             Some(_) => {}
             // The new site gets the other colour, and so some old site must too.
             None if differs(other) && random.chance(1, 12) => {

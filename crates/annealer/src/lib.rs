@@ -6,6 +6,7 @@
 mod annealer;
 mod chance;
 mod episode;
+mod fixed;
 mod lattice;
 mod map;
 mod regrow;

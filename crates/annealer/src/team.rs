@@ -3,9 +3,10 @@
 use std::sync::{Mutex, MutexGuard};
 
 use fearless_simd::Level;
-use gridwave_base::locked;
+use gridwave_base::{Random, locked};
 use gridwave_core::Garden;
 
+use crate::fixed::Fixed;
 use crate::lattice::Lattice;
 use crate::map::Maps;
 
@@ -15,6 +16,7 @@ pub struct Team {
     pub(crate) garden: Garden,
     pub(crate) level: Level,
     pub(crate) maps: Maps,
+    pub(crate) fixed: Fixed,
     notes: Mutex<Notes>,
 }
 
@@ -33,7 +35,12 @@ impl Team {
     pub fn new(garden: &Garden, level: Level) -> Self {
         let untried = Lattice::all(garden);
         let notes = Notes { best_start: (untried[0], 0), untried, moves: 0 }.into();
-        Self { garden: garden.clone(), level, maps: Maps::of(garden), notes }
+        Self { garden: garden.clone(), level, maps: Maps::of(garden), fixed: Fixed::of(garden), notes }
+    }
+
+    /// A placement near the points of `lattice`, with the green sites first.
+    pub(crate) fn start_on(&self, lattice: Lattice, random: &mut Random) -> Vec<usize> {
+        self.fixed.imposed_on(&self.garden, lattice.sites(&self.garden, &self.maps, random))
     }
 
     pub(crate) fn notes(&self) -> MutexGuard<'_, Notes> {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use gridwave_base::{Random, simd_level};
-use gridwave_core::{Bloom, Garden, InstructionSet, Placement, Soil, Stop};
+use gridwave_core::{Bloom, Garden, InstructionSet, Placement, Question, Soil, Stop};
 
 use crate::annealer::grafted;
 use crate::regrow::Growth;
@@ -88,6 +88,25 @@ fn annealers_that_share_their_best_only_gain_and_report_what_grows() {
         assert_eq!(best.flowers, by_the_rules(&garden, &best.sites));
     }
     assert!(gains > 10, "{gains}");
+}
+
+#[test]
+fn fixed_fluids_stay_where_they_are() {
+    for seed in 0..40 {
+        let mut random = Random::new(seed);
+        let (sites, [green, red]) = (random.between(12, 40), [(); 2].map(|()| random.between(1, 6)));
+        let garden = garden(&mut random, [12, 12], sites, [green, red]);
+        let mut cells = garden.sites().to_vec();
+        random.draw(&mut cells, green + red);
+        let fixed = [&cells[..random.between(0, green)], &cells[green..green + random.between(0, red)]];
+        let asked = garden.ask(&Question::default().green(fixed[0].to_vec()).red(fixed[1].to_vec())).unwrap();
+        let mut annealer = Annealer::new(team(&asked), seed);
+        for _ in 0..30 {
+            (0..100).for_each(|_| _ = annealer.step(&Stop::default()));
+            // That refuses a placement which does not obey the question.
+            assert_eq!(by_the_rules(&asked, &annealer.best().sites), annealer.best().flowers, "seed {seed}");
+        }
+    }
 }
 
 #[test]

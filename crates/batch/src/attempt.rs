@@ -3,7 +3,7 @@
 use std::time::{Duration, SystemTime};
 
 use gridwave_core::internal::QueueEngine;
-use gridwave_core::{Cell, Garden, Placement, Problem};
+use gridwave_core::{Garden, Placement, Problem};
 use gridwave_search::{Findings, Saved, Summary};
 use serde::{Deserialize, Serialize};
 
@@ -121,6 +121,5 @@ pub(crate) fn flowers_grown(garden: &Garden, placement: &Placement) -> u32 {
 
 /// The numbers of its green sites, and of its red ones.
 fn numbered(garden: &Garden, placement: &Placement) -> [Vec<usize>; 2] {
-    let number = |cell: &Cell| garden.sites().partition_point(|site| site < cell);
-    [placement.green(), placement.red()].map(|cells| cells.iter().map(number).collect())
+    [placement.green(), placement.red()].map(|cells| garden.numbers_of(cells))
 }

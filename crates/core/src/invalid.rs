@@ -5,7 +5,7 @@ use gridwave_base::plural;
 use crate::kind::MAX_FLUIDS;
 use crate::{Cell, Kind};
 
-/// Why values do not make a lake, a garden or a placement.
+/// Why values do not make a lake, a garden, a question or a placement.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each message says what its case and its fields are")]
@@ -34,6 +34,8 @@ pub enum Invalid {
     NotASite(Cell),
     #[error("{0} is used twice")]
     SiteUsedTwice(Cell),
+    #[error("{site} must be {colour}")]
+    Disobeyed { site: Cell, colour: &'static str },
 }
 
 impl Kind {

@@ -22,7 +22,7 @@ mod simd;
 mod stop;
 
 pub use cell::Cell;
-pub use garden::{Bloom, Garden, Growth, Placement, Soil};
+pub use garden::{Bloom, Garden, Growth, Placement, Question, Soil};
 pub use generate::{Recipe, Shape};
 pub use gridwave_base::Count;
 pub use invalid::Invalid;

@@ -4,7 +4,7 @@ use std::fmt;
 
 use crate::{Garden, Kind, Lake};
 
-/// A valid case. Its `Display` form is the contest's exact input format.
+/// A valid case. Its `Display` form is the contest's exact input format, but for [a garden's question](Garden).
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Problem {
     /// Swan Lake, Baekjoon 3197.

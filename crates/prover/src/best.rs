@@ -6,7 +6,7 @@ use std::num::NonZeroUsize;
 use gridwave_core::{Garden, Placement};
 use serde::{Deserialize, Serialize};
 
-use crate::combination::Combination;
+use crate::combination::{Combination, is_within};
 use crate::sizes::Sizes;
 
 /// What a search is to find out. Each goal includes those before it, and may take longer.
@@ -145,15 +145,17 @@ impl Coloured {
 
     /// The first placement of a garden.
     pub fn first(sizes: &Sizes) -> Self {
-        Self { green: (0..sizes.green).collect(), red: (sizes.green..sizes.fluids).collect() }
+        Self::all(sizes).next().expect("every garden has a placement")
     }
 
     /// Every placement of a garden, in order.
-    pub fn all(sizes: Sizes) -> impl Iterator<Item = Self> {
-        Combination::all(sizes.sites, sizes.green).flat_map(move |green| {
-            let others: Vec<usize> = (0..sizes.sites).filter(|site| green.binary_search(site).is_err()).collect();
-            Combination::all(others.len(), sizes.fluids - sizes.green)
-                .map(move |red| Self { green: green.clone(), red: red.iter().map(|&at| others[at]).collect() })
+    pub fn all(sizes: &Sizes) -> impl Iterator<Item = Self> + use<> {
+        let (sites, reds, [green, red]) = (sizes.sites, sizes.red(), sizes.fixed.clone());
+        let but = move |taken: [&[usize]; 2]| {
+            Vec::from_iter((0..sites).filter(|site| taken.iter().all(|sites| sites.binary_search(site).is_err())))
+        };
+        filled_up(green.clone(), sizes.green, but([&green, &red])).flat_map(move |green| {
+            filled_up(red.clone(), reds, but([&green, &red])).map(move |red| Self { green: green.clone(), red })
         })
     }
 
@@ -165,5 +167,19 @@ impl Coloured {
             && self.red.len() == sizes.fluids - sizes.green
             && sites.len() == sizes.fluids
             && sites.iter().all(|&site| site < sizes.sites)
+            && sizes
+                .fixed
+                .iter()
+                .zip([&self.green, &self.red])
+                .all(|(fixed, own)| is_within(fixed, own.iter().copied()))
     }
+}
+
+/// Every way to add some `others` to the `fixed` sites, so that they are so many in `all`. Each is in order, and so are they.
+fn filled_up(fixed: Vec<usize>, all: usize, others: Vec<usize>) -> impl Iterator<Item = Vec<usize>> {
+    Combination::all(others.len(), all - fixed.len()).map(move |taken| {
+        let mut sites = Vec::from_iter(taken.iter().map(|&at| others[at]).chain(fixed.iter().copied()));
+        sites.sort_unstable();
+        sites
+    })
 }

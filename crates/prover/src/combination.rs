@@ -33,6 +33,12 @@ impl Combination {
     }
 }
 
+/// Whether `all` has each of `some`. Both are in increasing order.
+pub(crate) fn is_within(some: &[usize], all: impl IntoIterator<Item = usize>) -> bool {
+    let mut all = all.into_iter();
+    some.iter().all(|&member| all.any(|other| other == member))
+}
+
 /// Whether there are more than `most` ways to choose `size` of `of`.
 #[inline]
 pub(crate) fn has_more_ways(of: usize, size: usize, most: usize) -> bool {

@@ -37,18 +37,18 @@ impl<F: FnMut(&Coloured) -> u32> Plain<F> {
 
 impl<F: FnMut(&Coloured) -> u32 + Send> Prover for Plain<F> {
     fn search(&mut self, task: &Task, best: &mut Best, pace: &mut Pace) -> Vec<Task> {
-        let (sizes, colours) = (self.sizes, colours_of(task));
+        let (sizes, colours) = (&self.sizes, colours_of(task));
         let (mut subset, mut coloured) = (Subset::default(), Coloured::default());
         let symmetries = || self.symmetries.get_or_init(|| Symmetries::of(&self.garden));
-        let Some(mut orbits) = Orbits::of(task, &sizes, symmetries) else { return Vec::new() };
-        let left = task.walk(&sizes, |sites| {
+        let Some(mut orbits) = Orbits::of(task, sizes, symmetries) else { return Vec::new() };
+        let left = task.walk(sizes, |sites| {
             if !orbits.start_subset(sites) {
                 pace.spend(100);
                 return pace.flow().map_break(|()| Vec::new());
             }
-            subset.set(&sizes, sites, &colours);
+            subset.set(sizes, sites, &colours);
             self.work.simulated += u64::from(colours.is_empty());
-            subset.each_group(&sizes, 1, |only, is_group| {
+            subset.each_group(sizes, 1, |only, is_group| {
                 if !is_group {
                     return ControlFlow::Continue(true);
                 }

@@ -26,8 +26,8 @@ impl Split {
         stop: &Stop,
         mut pick: impl FnMut(&Task, bool) -> Option<usize>,
     ) -> Option<Self> {
-        let folds = symmetries > 1 && task.is_whole();
-        let openings = task.clone().folded(folds || task.is_folded()).openings(sizes);
+        let is_folded = task.folds(sizes, symmetries);
+        let (folds, openings) = (is_folded && task.is_whole(sizes), task.clone().folded(is_folded).openings(sizes));
         // Most parts of a folded task hold no leader.
         let parts = if folds && parts > 1 { parts * symmetries } else { parts };
         let size = parts as f64 / openings.len() as f64;
@@ -55,7 +55,7 @@ impl Split {
     pub fn parts(&self, sizes: &Sizes, tasks: &[Task]) -> Option<Vec<Task>> {
         let (mut parts, mut nodes) = (Vec::new(), self.0.iter().copied().peekable());
         for task in tasks {
-            let is_folded = task.is_whole() && nodes.next_if_eq(&FOLD).is_some() || task.is_folded();
+            let is_folded = task.is_whole(sizes) && nodes.next_if_eq(&FOLD).is_some() || task.is_folded();
             let mut waiting = task.clone().folded(is_folded).openings(sizes);
             while let Some(task) = waiting.pop() {
                 match nodes.next()?.checked_sub(1) {

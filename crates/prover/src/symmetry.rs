@@ -1,4 +1,4 @@
-//! The turns and flips that leave a garden as it is, and the one placement of each orbit that is searched.
+//! The turns and flips that leave a garden and its question as they are, and the one placement of each orbit that is searched.
 //!
 //! A symmetry takes a placement to an *image*, which grows as many flowers. All the images of a placement are its *orbit*.
 //! The sites have a fixed order, from the middle outwards, and a subset *leads* its orbit if no image of it comes earlier in
@@ -54,6 +54,10 @@ impl Symmetries {
         let image = |turn: usize| {
             let image = sites.iter().map(|site| Some(sites.binary_search(&moved(site, turn)?).ok()? as u16));
             let image = image.collect::<Option<Vec<u16>>>().filter(|image| !image.is_sorted())?;
+            let keeps = |fixed: &[Cell]| {
+                fixed.iter().all(|site| moved(site, turn).is_some_and(|to| fixed.binary_search(&to).is_ok()))
+            };
+            garden.question().fixed().into_iter().all(keeps).then_some(())?;
             let mut land = Cell::all(garden.rows(), garden.cols()).filter(|&cell| garden.soil(cell) != Soil::Lake);
             land.all(|cell| moved(&cell, turn).is_some_and(|to| garden.soil(to) != Soil::Lake)).then_some(image)
         };

@@ -5,7 +5,8 @@
 //!                The other fluids lie on any of the last three.
 //! ```
 //!
-//! With as many green fluids as red, a task that names a colour also holds the mirror of each of its placements.
+//! A search starts from the task that has only the colours of the garden's question. With as many green fluids as red and
+//! none of them fixed, a task that names a colour also holds the mirror of each of its placements.
 //! A task that starts with `*` is *folded* by the garden's [symmetries](crate::symmetry).
 
 use std::fmt::{self, Write};
@@ -15,7 +16,7 @@ use std::sync::Arc;
 use gridwave_base::{Choice, Count};
 use serde::{Deserialize, Serialize};
 
-use crate::combination::Combination;
+use crate::combination::{Combination, is_within};
 use crate::sizes::Sizes;
 
 /// What a task says of one site.
@@ -83,6 +84,10 @@ fn replaced(runs: impl IntoIterator<Item = (Mark, u32)>, from: Mark, to: Mark) -
     runs.into_iter().map(move |(mark, length)| (if mark == from { to } else { mark }, length))
 }
 
+fn fixed_marks(sizes: &Sizes) -> impl Iterator<Item = (usize, Mark)> {
+    [Green, Red].into_iter().zip(&sizes.fixed).flat_map(|(mark, sites)| sites.iter().map(move |&site| (site, mark)))
+}
+
 /// What `runs` leave to choose, if they are a garden's and leave any way.
 fn choice(runs: &[(Mark, u32)], sizes: &Sizes) -> Option<Choice> {
     let mut counts = [0usize; 5];
@@ -97,23 +102,33 @@ fn choice(runs: &[(Mark, u32)], sizes: &Sizes) -> Option<Choice> {
 impl Task {
     /// Every placement.
     pub fn whole(sizes: &Sizes) -> Self {
-        Runs(vec![(Candidate, sizes.sites as u32)]).task(sizes, false).expect("every garden has a placement")
+        Self::filled(sizes, fixed_marks(sizes), Candidate).expect("every garden has a placement")
     }
 
     /// The task that gives these sites these marks, and bars the others, unless it has no placement.
     pub fn new(sizes: &Sizes, marks: impl IntoIterator<Item = (usize, Mark)>) -> Option<Self> {
+        Self::filled(sizes, marks, Barred)
+    }
+
+    fn filled(sizes: &Sizes, marks: impl IntoIterator<Item = (usize, Mark)>, others: Mark) -> Option<Self> {
         let mut marks: Vec<_> = marks.into_iter().collect();
         marks.sort_by_key(|&(site, _)| site);
         let (mut runs, mut next) = (Runs::default(), 0);
         for (site, mark) in marks {
-            (runs, next) = (runs.with([(Barred, site.checked_sub(next)? as u32), (mark, 1)]), site + 1);
+            (runs, next) = (runs.with([(others, site.checked_sub(next)? as u32), (mark, 1)]), site + 1);
         }
-        runs.with([(Barred, sizes.sites.checked_sub(next)? as u32)]).task(sizes, false)
+        runs.with([(others, sizes.sites.checked_sub(next)? as u32)]).task(sizes, false)
     }
 
     /// Whether it has every placement, in more than one subset.
-    pub(crate) fn is_whole(&self) -> bool {
-        matches!(*self.runs, [(Candidate, _)])
+    pub(crate) fn is_whole(&self, sizes: &Sizes) -> bool {
+        let candidates = self.runs.iter().filter(|(mark, _)| *mark == Candidate).map(|&(_, length)| length as usize);
+        sizes.subsets > 1 && candidates.sum::<usize>() + sizes.fixed_count() == sizes.sites
+    }
+
+    /// Whether its parts are folded, in a garden with so many `symmetries`.
+    pub(crate) fn folds(&self, sizes: &Sizes, symmetries: usize) -> bool {
+        self.is_folded || symmetries > 1 && self.is_whole(sizes)
     }
 
     /// The same marks. If it `is_folded`, it stands for the orbit of each of its placements that leads one, and not for its
@@ -128,7 +143,9 @@ impl Task {
 
     /// Whether this could have come from a search of these `sizes`, as one read from outside may not.
     pub fn fits(&self, sizes: &Sizes) -> bool {
+        let obeys = |(mark, fixed): (Mark, &Vec<usize>)| is_within(fixed, self.sites(mark));
         Runs(self.runs.to_vec()).task(sizes, self.is_folded).as_ref() == Some(self)
+            && [Green, Red].into_iter().zip(&sizes.fixed).all(obeys)
     }
 
     /// The placements of all `tasks`.
@@ -146,7 +163,7 @@ impl Task {
         self.choice(sizes).sites[0]
     }
 
-    pub(crate) fn has_colours(&self) -> bool {
+    fn has_colours(&self) -> bool {
         self.runs.iter().any(|(mark, _)| matches!(mark, Green | Red))
     }
 
@@ -209,11 +226,12 @@ impl Task {
         runs.with(self.runs_within(site + 1..sizes.sites)).task(sizes, self.is_folded)
     }
 
-    /// Its placements, divided by where all the fluids of the rarer colour are, with the next last. It must have no
-    /// colours, and one colour must be rarer.
+    /// Its placements, divided by where all the fluids of the rarer colour are, with the next last. One colour must be
+    /// rarer.
     pub(crate) fn by_rare_colour(&self, sizes: &Sizes) -> Vec<Self> {
-        let (mark, count) = Mark::rarer(sizes);
-        let sites: Vec<usize> = self.runs().filter(|(mark, _)| *mark != Barred).flat_map(|(_, sites)| sites).collect();
+        let (mark, all) = Mark::rarer(sizes);
+        let open = self.runs().filter(|(mark, _)| matches!(mark, Chosen | Candidate));
+        let (sites, count) = (Vec::from_iter(open.flat_map(|(_, sites)| sites)), all - self.sites(mark).count());
         let placed = |some: Vec<usize>| {
             let (mut runs, mut next) = (Runs::default(), 0);
             for site in some.into_iter().map(|at| sites[at]) {
@@ -229,7 +247,7 @@ impl Task {
     /// The tasks that a search of it starts with, with the next last. Every flower borders the rarer colour. So where
     /// that has few ways to lie, those are the best way to divide a whole garden.
     pub(crate) fn openings(&self, sizes: &Sizes) -> Vec<Self> {
-        if self.is_whole() && sizes.has_rare_colour() { self.by_rare_colour(sizes) } else { vec![self.clone()] }
+        if self.is_whole(sizes) && sizes.has_rare_colour() { self.by_rare_colour(sizes) } else { vec![self.clone()] }
     }
 
     /// The first of its subsets in reading order.
@@ -254,8 +272,8 @@ impl Task {
         tasks
     }
 
-    /// Shows each subset in turn to `visit`: the sites with a colour, the other chosen ones, and the candidates that it takes. `visit` goes on, or it
-    /// stops with what is left of its subset. Returns all that is left, with the next last.
+    /// Shows each subset in turn to `visit`: the sites with a colour, the other chosen ones, and the candidates that it takes.
+    /// `visit` goes on, or it stops with what is left of its subset. Returns all that is left, with the next last.
     pub(crate) fn walk(&self, sizes: &Sizes, mut visit: impl FnMut(&[usize]) -> ControlFlow<Vec<Self>>) -> Vec<Self> {
         let candidates: Vec<usize> = self.sites(Candidate).collect();
         let coloured = self.chosen().filter(|&(_, mark)| mark != Chosen).map(|(site, _)| site);
@@ -311,7 +329,7 @@ impl TryFrom<String> for Task {
 
 #[cfg(test)]
 mod tests {
-    use gridwave_core::{Garden, Soil};
+    use gridwave_core::{Cell, Garden, Question, Soil};
 
     use super::*;
 
@@ -338,6 +356,17 @@ mod tests {
         assert!(fits("6.") && fits("*g+-3.") && fits("g+-3.") && fits("..+..."));
         assert_eq!(["5.", "7.", "4+2-", "2r4.", "4-2.", "4294967295.7."].map(fits), [false; 6]);
         assert!(["3", "x", ".*.", "99999999999."].iter().all(|text| Task::try_from(text.to_string()).is_err()));
+    }
+
+    #[test]
+    fn with_a_fixed_site_a_task_must_have_its_colour_and_holds_no_mirrors() {
+        let garden = Garden::new(1, 6, 2, 2, vec![Soil::Site; 6]).unwrap();
+        let sizes = Sizes::of(&garden.ask(&Question::default().green([Cell::new(0, 1)])).unwrap());
+        assert_eq!((Task::whole(&sizes), Task::count(&sizes, [&task(".g4.")])), (task(".g4."), 30.into()));
+        assert_eq!(
+            ["rg4.", "6.", "g5.", ".r4.", ".+4."].map(|text| task(text).fits(&sizes)),
+            [true, false, false, false, false]
+        );
     }
 
     #[test]

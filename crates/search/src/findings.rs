@@ -90,7 +90,7 @@ impl<'g> Findings<'g> {
 
     fn best_placements(&self) -> impl Iterator<Item = Placement> {
         // If nothing has bloomed, the first placement has been tried, and is as good as any.
-        let barren = (self.flowers() == 0).then(|| Coloured::all(Sizes::of(self.garden))).into_iter().flatten();
+        let barren = (self.flowers() == 0).then(|| Coloured::all(&Sizes::of(self.garden))).into_iter().flatten();
         let recorded = self.partial.best.firsts.iter().map(|first| first.placement(self.garden));
         recorded.chain(barren.map(|sites| sites.placement(self.garden)))
     }

@@ -70,7 +70,18 @@ pub struct Search<'g> {
 }
 
 impl<'g> Search<'g> {
-    /// An exact search of all of `garden`.
+    /// An exact search of all of `garden`. To fix or bar some sites, [ask](Garden::ask) the garden first.
+    ///
+    /// ```
+    /// use gridwave_core::{Cell, Garden, Question};
+    /// use gridwave_search::Search;
+    ///
+    /// let garden: Garden = "2 3 1 1\n2 1 2\n1 2 1\n".parse()?;
+    /// let question = Question::default().green([Cell::new(1, 1)]).without([Cell::new(0, 0)]);
+    /// let asked = garden.ask(&question)?;
+    /// assert_eq!(Search::new(&asked).run().placement().red(), [Cell::new(0, 2)]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn new(garden: &'g Garden) -> Self {
         Self::with_goal(garden, Goal::default())
     }
@@ -113,9 +124,10 @@ impl<'g> Search<'g> {
         Self { seed, ..self }
     }
 
-    /// Runs only the local search. It goes on until it is stopped, or has as many flowers as the land allows.
+    /// Runs only the local search. It goes on until it is stopped, or has as many flowers as the land allows. A
+    /// garden that has one placement is searched as usual.
     pub fn heuristic(self) -> Self {
-        Self { objective: Objective { is_heuristic: true, ..self.objective }, ..self }
+        Self { objective: Objective { is_heuristic: self.garden.placements() > 1, ..self.objective }, ..self }
     }
 
     /// Where counting the optima is most of the work, the maximum is proved first. This limits the time for the count

@@ -4,7 +4,8 @@ use std::num::NonZeroUsize;
 use std::time::Duration;
 
 use gridwave_core::{
-    Bloom, Cell, Engine, Garden, InstructionSet, Kind, Placement, Problem, Recipe, Settings, Shape, Soil, Stop,
+    Bloom, Cell, Engine, Garden, InstructionSet, Kind, Placement, Problem, Question, Recipe, Settings, Shape, Soil,
+    Stop,
 };
 use gridwave_search::{Findings, Goal, Saved, Search, Shard};
 use proptest::prelude::*;
@@ -38,8 +39,8 @@ fn search(garden: &Garden, engine: Engine, threads: usize) -> Search<'_> {
     Search::new(garden).settings(Settings::default().with_engine(engine)).threads(NonZeroUsize::new(threads))
 }
 
-/// Every placement, listed without the search's order.
-fn by_the_rules(garden: &Garden) -> (u32, Option<u128>, Placement) {
+/// Every placement with its flowers, listed without the search's order.
+fn all_grown(garden: &Garden) -> Vec<(u32, Placement)> {
     let sites = garden.sites();
     let with_digit = |code: usize, digit| -> Vec<Cell> {
         (0..sites.len()).filter(|&site| code / 3usize.pow(site as u32) % 3 == digit).map(|site| sites[site]).collect()
@@ -48,10 +49,40 @@ fn by_the_rules(garden: &Garden) -> (u32, Option<u128>, Placement) {
     let placements = codes.filter_map(|code| Placement::new(garden, with_digit(code, 1), with_digit(code, 2)).ok());
     let scored: Vec<_> = placements.map(|placement| (Bloom::new(garden, &placement).flowers(), placement)).collect();
     assert_eq!(garden.placements(), scored.len() as u128);
+    scored
+}
+
+/// The most flowers, and the placements that grow them, in order.
+fn optima_of(scored: &[(u32, Placement)]) -> (u32, Vec<Placement>) {
     let most = scored.iter().map(|(flowers, _)| *flowers).max().unwrap();
-    let optima: Vec<_> =
-        scored.into_iter().filter(|(flowers, _)| *flowers == most).map(|(_, placement)| placement).collect();
-    (most, Some(optima.len() as u128), optima.into_iter().min().unwrap())
+    let mut optima = Vec::from_iter(scored.iter().filter(|one| one.0 == most).map(|one| one.1.clone()));
+    optima.sort();
+    (most, optima)
+}
+
+fn by_the_rules(garden: &Garden) -> (u32, Option<u128>, Placement) {
+    let (most, optima) = optima_of(&all_grown(garden));
+    (most, Some(optima.len() as u128), optima[0].clone())
+}
+
+/// A garden that was asked a question, and those placements of the plain garden which obey that.
+fn questions() -> impl Strategy<Value = (Garden, Vec<(u32, Placement)>)> {
+    let open = (1..=3usize, 1..=3usize).prop_map(|(green, red)| redrawn(3, 3, green, red, |_| Soil::Site));
+    let all = (prop_oneof![3 => gardens(9, 3, 3), 1 => open], prop::collection::vec(0..7, 9));
+    all.prop_filter_map("no placement obeys it", |(garden, marks)| {
+        let marked =
+            |mark| Vec::from_iter(garden.sites().iter().zip(&marks).filter(|one| *one.1 == mark).map(|one| *one.0));
+        let [green, red, barred] = [0, 1, 2].map(marked);
+        let mut scored = all_grown(&garden);
+        scored.retain(|(_, own)| {
+            green.iter().all(|site| own.green().contains(site))
+                && red.iter().all(|site| own.red().contains(site))
+                && barred.iter().all(|site| !own.green().contains(site) && !own.red().contains(site))
+        });
+        let asked = garden.ask(&Question::default().green(green).red(red).without(barred));
+        assert_eq!(asked.is_err(), scored.is_empty());
+        Some((asked.ok()?, scored))
+    })
 }
 
 fn redrawn(rows: usize, cols: usize, green: usize, red: usize, soil: impl Fn(Cell) -> Soil) -> Garden {
@@ -80,6 +111,30 @@ proptest! {
         for &engine in Engine::ALL {
             prop_assert_eq!(&result(&search(&garden, engine, 1).run()), &expected, "{:?}", engine);
         }
+    }
+
+    #[test]
+    fn a_question_counts_only_the_placements_that_obey_it((garden, scored) in questions(), shards in 2..5usize) {
+        let (most, optima) = optima_of(&scored);
+        let expected = (most, Some(optima.len() as u128), optima[0].clone());
+        prop_assert_eq!(garden.placements(), scored.len() as u128);
+        for &engine in Engine::ALL {
+            prop_assert_eq!(&result(&search(&garden, engine, 2).run()), &expected, "{:?}", engine);
+            let [reached, ruled_out] = [most, most + 1].map(|target| search(&garden, engine, 1).target(target).run());
+            prop_assert_eq!([reached.flowers(), ruled_out.upper_bound()], [most; 2]);
+        }
+        let listed = Search::with_goal(&garden, Goal::Optima(10_000.try_into().unwrap())).run().optima();
+        prop_assert_eq!(listed, Some(optima));
+
+        let part = |index| Search::new(&garden).shard(Shard::new(index, shards).unwrap()).run().save().to_string();
+        let whole = Saved::merge((1..=shards).map(|index| (index, part(index).parse().unwrap()))).unwrap();
+        prop_assert_eq!(result(&whole.findings()), expected);
+        let plain = garden.ask(&Question::default()).unwrap();
+        prop_assert_eq!(Search::new(&plain).resume(whole).is_ok(), garden.question().is_empty());
+
+        let settings = Settings::default().with_stop(Stop::default().within(Some(Duration::from_millis(2))));
+        let found = Search::new(&garden).settings(settings).heuristic().run();
+        prop_assert!(scored.contains(&(found.flowers(), found.placement())) && found.upper_bound() >= most);
     }
 
     #[test]

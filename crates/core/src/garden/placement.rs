@@ -1,6 +1,7 @@
 //! Where the fluids go.
 
-use crate::{Cell, Garden, Invalid, Soil};
+use super::check_sites;
+use crate::{Cell, Garden, Invalid};
 
 /// All of a garden's fluids, on distinct sites.
 ///
@@ -12,26 +13,19 @@ pub struct Placement {
 }
 
 impl Placement {
-    /// Checks that `green` and `red`, in any order, are a placement in `garden`.
+    /// Checks that `green` and `red`, in any order, are a placement in `garden`, and obey its question.
     pub fn new(garden: &Garden, mut green: Vec<Cell>, mut red: Vec<Cell>) -> Result<Self, Invalid> {
-        for (colour, cells, wanted) in [("green", &green, garden.green()), ("red", &red, garden.red())] {
+        green.sort_unstable();
+        red.sort_unstable();
+        for ((colour, wanted, fixed), cells) in garden.colours().into_iter().zip([&green, &red]) {
             if cells.len() != wanted {
                 return Err(Invalid::FluidCount { colour, wanted, given: cells.len() });
             }
+            if let Some(&site) = fixed.iter().find(|site| cells.binary_search(site).is_err()) {
+                return Err(Invalid::Disobeyed { site, colour });
+            }
         }
-        let is_site =
-            |cell: Cell| cell.row < garden.rows() && cell.col < garden.cols() && garden.soil(cell) == Soil::Site;
-        let mut all = [green.as_slice(), &red].concat();
-        all.sort_unstable();
-        if let Some(cell) = all.iter().find(|&&cell| !is_site(cell)) {
-            return Err(Invalid::NotASite(*cell));
-        }
-        if let Some(pair) = all.windows(2).find(|pair| pair[0] == pair[1]) {
-            return Err(Invalid::SiteUsedTwice(pair[0]));
-        }
-        green.sort_unstable();
-        red.sort_unstable();
-        Ok(Self { green, red })
+        check_sites(garden.sites(), [green.as_slice(), &red].concat()).map(|()| Self { green, red })
     }
 
     /// One that has been checked before, and is in order.

@@ -63,6 +63,10 @@ pub(super) fn second_case(number: usize) -> ReadError {
     ReadError::new(Line { number, text: "" }, 0, format!("line {number} starts a second case"), "give one case only")
 }
 
+pub(super) fn bad_question(number: usize, cause: &Invalid) -> ReadError {
+    ReadError::new(Line { number, text: "" }, 0, format!("line {number}: {cause}"), "correct the question")
+}
+
 pub(super) fn no_size_line(row: Line, note: Option<Line>) -> ReadError {
     match note.filter(|note| note.starts_with_a_number()) {
         Some(line) => {

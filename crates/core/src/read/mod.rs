@@ -20,7 +20,7 @@ use std::io::{self, Read};
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
-use crate::{Garden, Kind, Lake, Problem};
+use crate::{Garden, Kind, Lake, Problem, Question};
 use answer::Numbering;
 pub use error::ReadError;
 use line::{Line, Lines};
@@ -37,6 +37,9 @@ pub struct Entry {
     pub expected: Option<u64>,
     /// What the reader had to guess at.
     pub warnings: Vec<String>,
+    /// Whether its size line's fluids cannot be placed, so that it has one of each colour instead.
+    #[doc(hidden)]
+    pub has_other_fluids: bool,
     lines: RangeInclusive<usize>,
 }
 
@@ -92,6 +95,7 @@ impl Reader {
         let (mut note, mut numbering, mut warnings) = (None::<Line>, None, Vec::new());
         // The first size line that has no grid, with the error that it would be.
         let mut bare: Option<(Line, ReadError)> = None;
+        let mut has_other_fluids = false;
         let (first, problem) = loop {
             let Some(line) = lines.next() else {
                 let (line, error) = bare.take().filter(|_| is_first)?;
@@ -102,7 +106,15 @@ impl Reader {
                 bare = bare.or_else(|| Some((line, grid::read(self, size, &mut { *lines }, &mut Vec::new()).err()?)));
                 continue;
             } else if let Some(size) = size {
-                break (line, grid::read(self, &size, lines, &mut warnings));
+                let mut again = *lines;
+                let problem = grid::read(self, &size, lines, &mut warnings);
+                let other = (self.takes_any_fluids && problem.is_err())
+                    .then(|| grid::read(self, &Size { fluids: [1, 1], ..size }, &mut again, &mut Vec::new()));
+                if let Some(Ok(garden)) = other {
+                    (*lines, has_other_fluids) = (again, true);
+                    break (line, Ok(garden));
+                }
+                break (line, problem);
             } else if let Some(after) = grid::after_short_size(line, *lines) {
                 *lines = after;
                 break (line, Err(error::no_size_line(line, Some(line))));
@@ -122,7 +134,7 @@ impl Reader {
         let numbering =
             numbering.filter(|numbering| !numbering.may_be_a_total || !self.is_total(numbering.number, *lines));
         let expected = answer::read(lines, numbering, &mut warnings);
-        Some(Entry { problem, expected, warnings, lines: span })
+        Some(Entry { problem, expected, warnings, has_other_fluids, lines: span })
     }
 
     /// Whether the text has `total` cases that each have an answer, where `lines` follow the first grid.
@@ -172,17 +184,26 @@ impl<T: AsRef<str>> Iterator for Entries<T> {
         (self.bytes_read, self.lines_read) = (text.len() - lines.bytes_left(), lines.last_number().max(1));
         entry.or_else(|| {
             let problem = Err(error::no_case(is_first.then(|| Lines::new(text).next())?));
-            Some(Entry { problem, expected: None, warnings: Vec::new(), lines: 1..=1 })
+            Some(Entry { problem, expected: None, warnings: Vec::new(), has_other_fluids: false, lines: 1..=1 })
         })
     }
 }
 
-/// Reads a text that holds exactly one case, of this `kind` if one is given.
+/// Reads a text that holds exactly one case, of this `kind` if one is given. A garden's last line may be its question.
 fn only_case(text: &str, kind: Option<Kind>) -> Result<Problem, ReadError> {
-    let mut entries = Reader { kind, ..Reader::default() }.read(text);
-    match entries.get(1) {
-        Some(second) if entries[0].problem.is_ok() => Err(error::second_case(*second.lines.start())),
-        _ => entries.swap_remove(0).problem,
+    let last = text.trim_end().rsplit_once('\n');
+    let asked = last.and_then(|(case, last)| Some((case, last.strip_prefix(Garden::QUESTION)?)));
+    let asked = asked.and_then(|(case, question)| Some((case, Question::parse(question)?)));
+    let mut entries = Reader { kind, ..Reader::default() }.read(asked.as_ref().map_or(text, |(case, _)| case));
+    if let Some(second) = entries.get(1).filter(|_| entries[0].problem.is_ok()) {
+        return Err(error::second_case(*second.lines.start()));
+    }
+    match (entries.swap_remove(0).problem?, asked) {
+        (Problem::Garden(garden), Some((case, question))) => {
+            let at_its_line = |cause| error::bad_question(case.lines().count() + 1, &cause);
+            garden.ask(&question).map(Problem::Garden).map_err(at_its_line)
+        }
+        (problem, _) => Ok(problem),
     }
 }
 

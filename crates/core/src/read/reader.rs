@@ -17,12 +17,19 @@ use crate::{InstructionSet, Kind};
 pub struct Reader {
     pub(super) kind: Option<Kind>,
     pub(super) instructions: InstructionSet,
+    pub(super) takes_any_fluids: bool,
 }
 
 impl Reader {
     /// Sets the problem that every case must be of. By default its size line decides.
     pub fn kind(self, kind: impl Into<Option<Kind>>) -> Self {
         Self { kind: kind.into(), ..self }
+    }
+
+    /// Makes it accept a garden whose fluids cannot be placed, for a caller who replaces them.
+    #[doc(hidden)]
+    pub fn any_fluids(self, takes_any_fluids: bool) -> Self {
+        Self { takes_any_fluids, ..self }
     }
 
     /// Sets the vector instructions that check and pack a lake's rows.

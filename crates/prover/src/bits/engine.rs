@@ -74,10 +74,10 @@ impl<'t, const W: usize> Bits<'t, W> {
 impl<const W: usize> Prover for Bits<'_, W> {
     fn search(&mut self, task: &Task, best: &mut Best, pace: &mut Pace) -> Vec<Task> {
         let Tables { sizes, symmetries, .. } = self.tables;
-        let is_folded = task.is_folded() || task.is_whole() && symmetries.count() > 1;
+        let is_folded = task.folds(sizes, symmetries.count());
         let task = task.clone().folded(is_folded);
         let mut left = match &self.counts {
-            Some(_) if !task.has_colours() => task.by_rare_colour(sizes),
+            Some(_) => task.by_rare_colour(sizes),
             _ if is_folded || self.tree.is_some() => task.openings(sizes),
             _ => vec![task],
         };

@@ -132,7 +132,7 @@ impl Tables {
     pub(super) fn tree(&self) -> Option<Tree<'_>> {
         let Bounds::Claims(claims, ceiling) = &self.bounds else { return None };
         let context = claims.context(&self.land, self.distances.as_ref()?);
-        Some(Tree::new(claims, context, self.sizes, *ceiling))
+        Some(Tree::new(claims, context, &self.sizes, *ceiling))
     }
 
     pub(super) fn counts(&self) -> Option<Counts<'_>> {

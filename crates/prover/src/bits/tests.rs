@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use gridwave_base::Random;
 use gridwave_core::internal::QueueEngine;
-use gridwave_core::{Bloom, Cell, Garden, InstructionSet, Settings, Soil, Stop};
+use gridwave_core::{Bloom, Cell, Garden, InstructionSet, Question, Settings, Soil, Stop};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -20,6 +20,7 @@ use crate::plain::Plain;
 use crate::prover::Prover;
 use crate::sizes::Sizes;
 use crate::split::Split;
+use crate::symmetry::Symmetries;
 use crate::task::Task;
 
 /// Uses every part of the tree, however small the garden.
@@ -112,6 +113,22 @@ pub(crate) fn symmetric_gardens(most_fluids: usize) -> impl Strategy<Value = Gar
     (any::<u64>(), 2..9usize, 4..9usize, 1..=most_fluids, 1..=most_fluids, turns).prop_map(made)
 }
 
+/// `garden` with some sites fixed, so that at most so many fluids are `free`. Often, they are the first and the last few
+/// sites, which a symmetry may keep.
+fn with_fixed_sites(garden: &Garden, free: usize, seed: u64) -> Garden {
+    let (mut random, mut sites) = (Random::new(seed), garden.sites().to_vec());
+    let (all, fluids) = (sites.len(), garden.green() + garden.red());
+    if random.chance(1, 2) {
+        random.draw(&mut sites, all);
+    } else {
+        sites = (0..all).map(|at| sites[if at % 2 == 0 { at / 2 } else { all - 1 - at / 2 }]).collect();
+        sites.rotate_right(random.below(2));
+    }
+    let fixed = random.between(fluids.saturating_sub(free).max(1), fluids);
+    let green = random.between(fixed.saturating_sub(garden.red()), fixed.min(garden.green()));
+    garden.ask(&Question::default().green(sites[..green].to_vec()).red(sites[green..fixed].to_vec())).unwrap()
+}
+
 /// Small gardens in which all land is sites, so that a site's number is its cell's. Each comes with its tables.
 pub(super) fn all_sites(count: u64) -> impl Iterator<Item = (Garden, Land, Distances, Random)> {
     (0..count).map(|seed| {
@@ -134,7 +151,7 @@ pub(super) fn bloom(garden: &Garden, green: &[usize], red: &[usize]) -> Bloom {
 /// Every placement, with its flowers.
 pub(super) fn grown(garden: &Garden) -> impl Iterator<Item = (Coloured, u32)> {
     let mut queue = QueueEngine::new(garden);
-    Coloured::all(Sizes::of(garden)).map(move |sites| {
+    Coloured::all(&Sizes::of(garden)).map(move |sites| {
         let flowers = queue.flowers(&sites.green, &sites.red);
         (sites, flowers)
     })
@@ -193,6 +210,48 @@ proptest! {
     #[test]
     fn so_it_does_with_symmetries(garden in symmetric_gardens(3), parts in 1..100usize, kept in 1..30usize) {
         check_every_way(&garden, parts, kept);
+    }
+
+    #[test]
+    fn so_it_does_with_fixed_sites(
+        garden in prop_oneof![gardens((1..=4usize, 1..=4usize)), symmetric_gardens(3), gardens((5..=11usize, 5..=11usize))],
+        seed: u64,
+        parts in 1..100usize,
+        kept in 1..30usize,
+    ) {
+        check_every_way(&with_fixed_sites(&garden, 5, seed), parts, kept);
+    }
+
+    #[test]
+    fn fixed_sites_leave_the_placements_that_have_them_in_the_same_order(garden in gardens((1..=3usize, 1..=3usize)), seed: u64) {
+        let asked = with_fixed_sites(&garden, 6, seed);
+        let (sizes, [green, red]) = (Sizes::of(&asked), asked.question().fixed());
+        let obeys = |sites: &Coloured| {
+            let placement = sites.placement(&garden);
+            green.iter().all(|site| placement.green().contains(site)) && red.iter().all(|site| placement.red().contains(site))
+        };
+        prop_assert!(Coloured::all(&sizes).eq(Coloured::all(&Sizes::of(&garden)).filter(obeys)));
+    }
+}
+
+#[test]
+fn so_it_does_where_symmetries_keep_the_fixed_sites() {
+    for (at, ([side, green, red], fixed)) in [
+        ([5, 2, 2], ["r3c3", ""]),
+        ([5, 1, 3], ["", "r3c3"]),
+        ([5, 1, 3], ["r1c1", ""]),
+        ([5, 2, 1], ["r1c3", ""]),
+        ([5, 3, 3], ["r1c1 r5c5", "r1c5 r5c1"]),
+        ([4, 2, 6], ["r2c2", "r1c1"]),
+    ]
+    .into_iter()
+    .enumerate()
+    {
+        let [fixed_green, fixed_red] = fixed.map(|cells| Cell::parse_list(cells).unwrap_or_default());
+        let garden = Garden::new(side, side, green, red, vec![Soil::Site; side * side]).unwrap();
+        let garden = garden.ask(&Question::default().green(fixed_green).red(fixed_red)).unwrap();
+        assert!(Symmetries::of(&garden).count() > 1);
+        check_every_way(&garden, 50 + at, 20);
     }
 }
 

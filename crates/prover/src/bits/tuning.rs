@@ -106,7 +106,7 @@ impl Tuning {
             most_without_patches: 1 << 20,
             // The first four choices give nearly all of the gain. Further down, counting costs more than it saves, and so
             // it does for the last three sites.
-            theft_depths: 4.min(fluids.saturating_sub(3)),
+            theft_depths: (sizes.fixed_count() + 4).min(fluids.saturating_sub(3)),
             // On most land, few sites wake eight claims, so the first grade costs little. Each later one costs several times
             // as much as the one before, so that little is lost by making claims again. The last leaves few sites untried.
             grades: [care(8, first_trials), care(2, 1000), care(1, 10_000)],

@@ -220,7 +220,7 @@ mod tests {
         for [sites, green, red] in [[7, 2, 2], [7, 1, 2], [6, 3, 3], [9, 1, 1], [7, 3, 2]].repeat(8) {
             let sizes = Sizes::of(&Garden::new(1, sites, green, red, vec![Soil::Site; sites]).unwrap());
             let mut steps: Vec<_> =
-                Coloured::all(sizes).filter(|sites| green != red || sites.green[0] < sites.red[0]).collect();
+                Coloured::all(&sizes).filter(|sites| green != red || sites.green[0] < sites.red[0]).collect();
             steps.sort_by_key(|sites| {
                 sites.green.iter().chain(&sites.red).copied().collect::<std::collections::BTreeSet<_>>()
             });

@@ -47,7 +47,7 @@ struct Level<'t> {
 pub(super) struct Tree<'t> {
     claims: &'t ClaimsTable,
     pub(super) context: Context<'t>,
-    sizes: Sizes,
+    sizes: &'t Sizes,
     ceiling: Ceiling,
     /// By the number of sites chosen.
     path: Vec<Level<'t>>,
@@ -60,7 +60,7 @@ pub(super) struct Tree<'t> {
 }
 
 impl<'t> Tree<'t> {
-    pub(super) fn new(claims: &'t ClaimsTable, context: Context<'t>, sizes: Sizes, ceiling: Ceiling) -> Self {
+    pub(super) fn new(claims: &'t ClaimsTable, context: Context<'t>, sizes: &'t Sizes, ceiling: Ceiling) -> Self {
         let (mut level, (colours, cut, subset)) = (Level::default(), Default::default());
         level.node.palette.most = context.allowance.tuning.most_in_palette;
         let path = vec![level; sizes.fluids + 1];
@@ -77,7 +77,7 @@ impl<'t> Tree<'t> {
         (*known_cutoff, *rivals) = (0, orbits.rivals());
         (node.chosen, node.wanted) = (chosen, self.sizes.fluids - depth);
         node.candidates = task.sites(Mark::Candidate).collect();
-        node.palette.fill(&self.sizes, depth, &self.colours);
+        node.palette.fill(self.sizes, depth, &self.colours);
         let positions =
             |mark| (0..).zip(&self.colours).filter(move |(_, colour)| colour.1 == mark).map(|(at, _)| 1 << at);
         let all_of = |mark, count| (positions(mark).count() == count).then(|| positions(mark).sum());
@@ -87,7 +87,7 @@ impl<'t> Tree<'t> {
             simd.vectorize(
                 #[inline(always)]
                 || {
-                    bound.measure(simd, node, (&self.sizes, self.context), cutoff);
+                    bound.measure(simd, node, (self.sizes, self.context), cutoff);
                     bound.weights.weigh_borders(node, self.context);
                 },
             );
@@ -100,7 +100,7 @@ impl<'t> Tree<'t> {
         let Level { node, bound, .. } = &self.path[depth];
         let candidates = bound.live.iter().map(|&lane| (node.candidates[lane], Mark::Candidate));
         let chosen = node.chosen[self.colours.len()..].iter().map(|&site| (site, Mark::Chosen));
-        Task::new(&self.sizes, self.colours.iter().copied().chain(chosen).chain(candidates))
+        Task::new(self.sizes, self.colours.iter().copied().chain(chosen).chain(candidates))
     }
 
     /// The place among the live candidates of the node at `depth` on which it depends whether its subsets lead their
@@ -143,7 +143,7 @@ impl<'t> Tree<'t> {
         let [Level { node, bound, rivals, .. }, child, ..] = &mut self.path[depth..] else {
             unreachable!("a leaf chooses nothing")
         };
-        if !bound.start_child(simd, (node, &self.sizes), lane, cutoff, &mut child.node) {
+        if !bound.start_child(simd, (node, self.sizes), lane, cutoff, &mut child.node) {
             return false;
         }
         if cutoff >= self.ceiling.by_cycles {
@@ -162,7 +162,7 @@ impl<'t> Tree<'t> {
         if child.node.wanted == 0 {
             return true;
         }
-        child.bound.measure(simd, &mut child.node, (&self.sizes, self.context), best);
+        child.bound.measure(simd, &mut child.node, (self.sizes, self.context), best);
         // A pocket brings claims that the parent never had.
         if !opened_a_pocket {
             if !child.bound.narrow_as_child(simd, &child.node, (node, bound), cutoff) {

@@ -24,9 +24,9 @@ impl Tree<'_> {
         let (sizes, likely_flowers) = (self.sizes, self.context.land.cells() as u32 / 4);
         // The depth and the lane of the last pick. The next is in its child, or in what is left of a node above.
         let mut last = None;
-        Split::of(&sizes, task, parts, stop, |task, is_opening| {
-            let depth = sizes.fluids - task.wanted(&sizes);
-            let orbits = Orbits::of(task, &sizes, || symmetries)?;
+        Split::of(sizes, task, parts, stop, |task, is_opening| {
+            let depth = sizes.fluids - task.wanted(sizes);
+            let orbits = Orbits::of(task, sizes, || symmetries)?;
             match last.filter(|_| !is_opening) {
                 None => _ = self.start(simd, task, &orbits, likely_flowers),
                 Some((above, lane)) if above < depth => _ = self.choose(simd, above, lane, likely_flowers, KEEP_ALL),

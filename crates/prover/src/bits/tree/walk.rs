@@ -82,7 +82,7 @@ impl<S: Simd, const W: usize> Walk<'_, '_, '_, S, W> {
         if let Some(first) = self.best.firsts.first()
             && (self.best.goal, *cutoff) == (Goal::FirstPlacement, self.best.flowers)
         {
-            let may_be_earlier = |image| node.may_be_earlier(&bound.live, image, &self.tree.sizes, &first.green);
+            let may_be_earlier = |image| node.may_be_earlier(&bound.live, image, self.tree.sizes, &first.green);
             *cutoff += u32::from(!self.scorer.orbits.all().any(may_be_earlier));
         }
         (*cutoff <= self.tree.ceiling.least && bound.narrow(self.simd, *cutoff)).then_some(())?;
