@@ -72,7 +72,7 @@ impl Account {
         change.into_iter().for_each(|change| *self.changes.entry(change).or_default() += 1);
         self.warned += usize::from(record.warnings.iter().any(|warning| Change::in_note(warning).is_none()));
         let bearing = match record.verdict {
-            Verdict::Accepted => Bearing::Fine,
+            Verdict::Accepted | Verdict::Impossible => Bearing::Fine,
             Verdict::Unchecked if !self.needs_answers => Bearing::Fine,
             Verdict::Unread => Bearing::NotDone,
             // Only a program that has failed is spared a case with no cause given.

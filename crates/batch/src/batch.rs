@@ -12,6 +12,7 @@ use crate::expected::ExpectedAnswers;
 use crate::journal::Journal;
 use crate::record::Record;
 use crate::solver::Solver;
+use crate::suite::Suite;
 
 /// How to run a suite.
 #[derive(Clone, Debug)]
@@ -20,6 +21,7 @@ pub struct Batch {
     #[doc(hidden)]
     pub settings: Settings,
     pub(crate) problem: Option<Kind>,
+    pub(crate) fluids: Vec<[usize; 2]>,
     #[doc(hidden)]
     pub jobs: Option<NonZeroUsize>,
     pub(crate) time_limit: Option<Duration>,
@@ -41,6 +43,7 @@ impl Default for Batch {
         Self {
             settings: Settings::default(),
             problem: None,
+            fluids: Vec::new(),
             jobs: None,
             time_limit: Some(Duration::from_secs(60)),
             budget: None,
@@ -63,6 +66,15 @@ impl Batch {
     /// Sets the problem that every case must be of. By default its size line decides.
     pub fn problem(self, problem: impl Into<Option<Kind>>) -> Self {
         Self { problem: problem.into(), ..self }
+    }
+
+    /// Adds numbers of fluids for every garden to have in place of its own. A garden gets a record for each pair that is
+    /// added. Its answer counts only for its own numbers.
+    pub fn fluids(mut self, green: usize, red: usize) -> Self {
+        if !self.fluids.contains(&[green, red]) {
+            self.fluids.push([green, red]);
+        }
+        self
     }
 
     /// Sets the number of threads. By default, it is one a core.
@@ -123,6 +135,12 @@ impl Batch {
     #[doc(hidden)]
     pub fn reader(&self) -> Reader {
         Reader::default().kind(self.problem).instructions(self.settings.instructions)
+    }
+
+    /// Whether its table of answers, if it has one, lists a case of `suite`.
+    #[doc(hidden)]
+    pub fn expects_any_of(&self, suite: &Suite) -> bool {
+        self.expected.as_ref().is_none_or(|table| table.0.lists_any(&suite.0.list, &self.fluids))
     }
 
     pub(crate) fn memory_budget(&self) -> usize {

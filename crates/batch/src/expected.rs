@@ -1,12 +1,13 @@
 //! Expected answers from a table, and what has changed since it was made.
 
+use std::collections::HashSet;
 use std::io;
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Mutex, OnceLock};
 
 use gridwave_base::{locked, plural};
-use gridwave_cases::{Claim, Gap, GapKind, Link, Listed, Pairing, Sheet, TableError};
+use gridwave_cases::{Claim, Gap, GapKind, Key, Link, Listed, Pairing, Sheet, TableError};
 use gridwave_core::{Placement, Problem};
 
 use crate::account::Change;
@@ -17,7 +18,7 @@ use crate::suite::Suite;
 /// The answers in a CSV with the columns `case` and `answer`, such as an earlier run's. A case must meet both that and
 /// its own answer. A row whose case is gone becomes a `MISSING` record.
 #[derive(Debug)]
-pub struct ExpectedAnswers(Sheet);
+pub struct ExpectedAnswers(pub(crate) Sheet);
 
 impl ExpectedAnswers {
     /// Reads the CSV at `path`, as gridwave or a spreadsheet saved it.
@@ -27,17 +28,19 @@ impl ExpectedAnswers {
 
     /// Whether it lists a case of `suite`: by a name that leads to the same file, or by its fingerprint.
     pub fn lists_any_of(&self, suite: &Suite) -> bool {
-        self.0.lists_any(&suite.0.list)
+        self.0.lists_any(&suite.0.list, &[])
     }
 }
 
-/// Gives the name and the fingerprint of every case of the suite, which it reads for that.
-pub(crate) type Census<'c> = &'c dyn Fn() -> io::Result<Vec<(String, Option<u128>)>>;
+/// Gives the key of every case of the suite, which it reads for that.
+pub(crate) type Census<'c> = &'c dyn Fn() -> io::Result<Vec<Key>>;
 
 /// One run's cases against a table.
 pub(crate) struct Comparison<'r> {
     sheet: &'r Sheet,
     suite: &'r Suite,
+    /// Whether the run gives the gardens other fluids.
+    is_sweep: bool,
     /// Made when a case is first not as the table has it, since that takes a reading of the whole suite.
     pairing: OnceLock<Pairing>,
     is_met: Vec<AtomicBool>,
@@ -46,9 +49,9 @@ pub(crate) struct Comparison<'r> {
 }
 
 impl<'r> Comparison<'r> {
-    pub(crate) fn new(ExpectedAnswers(sheet): &'r ExpectedAnswers, suite: &'r Suite) -> Self {
+    pub(crate) fn new(ExpectedAnswers(sheet): &'r ExpectedAnswers, suite: &'r Suite, is_sweep: bool) -> Self {
         let is_met = sheet.rows.iter().map(|_| false.into()).collect();
-        Self { sheet, suite, pairing: OnceLock::new(), is_met, not_read: Mutex::default() }
+        Self { sheet, suite, is_sweep, pairing: OnceLock::new(), is_met, not_read: Mutex::default() }
     }
 
     /// Nothing, if the table has no fingerprints to go by.
@@ -58,9 +61,9 @@ impl<'r> Comparison<'r> {
         self.sheet.has_fingerprints.then(|| self.pairing.get_or_init(pair))
     }
 
-    pub(crate) fn link(&self, record: &Record, census: Census) -> Option<Link> {
-        let same = self.sheet.row_of(&record.case, record.fingerprint).map(Link::Same);
-        same.or_else(|| self.pairing(census)?.links.get(&record.case).copied())
+    pub(crate) fn link(&self, case: &Key, census: Census) -> Option<Link> {
+        let same = self.sheet.row_of(case).map(Link::Same);
+        same.or_else(|| self.pairing(census)?.link_of(case))
     }
 
     /// Notes that the file of `record` gave no grid, so that its own row stands for all that the table lists in it.
@@ -71,8 +74,10 @@ impl<'r> Comparison<'r> {
     /// Holds `record` to the row that it has this `link` to.
     pub(crate) fn apply(&self, link: Option<Link>, record: &mut Record, problem: Option<&Problem>) {
         let table = &self.sheet.name;
+        let is_impossible = record.verdict == Verdict::Impossible;
         let Some(link) = link else {
-            return record.warnings.push(self.told(Change::Added, format!("it is not in {table}")));
+            let added = (!is_impossible).then(|| self.told(Change::Added, format!("it is not in {table}")));
+            return record.warnings.extend(added);
         };
         self.is_met[link.row()].store(true, Relaxed);
         let row = &self.sheet.rows[link.row()];
@@ -88,10 +93,13 @@ impl<'r> Comparison<'r> {
         }
         match (&row.answer, record.expected) {
             (Err(fault), _) => record.fail(Verdict::Invalid, fault.clone()),
+            (Ok(None), _) if is_impossible => {}
             (Ok(None), _) => record.warnings.push(format!("it has no answer in {table}")),
             (&Ok(Some(listed)), own) => {
                 record.expected = Some(listed);
-                if let Some(own) = own.filter(|&own| own != listed) {
+                if is_impossible {
+                    record.verdict = Verdict::WrongAnswer;
+                } else if let Some(own) = own.filter(|&own| own != listed) {
                     let input = &self.suite.0.list[record.origin.input];
                     let file = input.answer_file().unwrap_or(&input.name);
                     record.fail(Verdict::WrongAnswer, format!("{file} has {own}, but {table} has {listed}"));
@@ -113,15 +121,21 @@ impl<'r> Comparison<'r> {
     pub(crate) fn gaps(&self) -> (Vec<Gap>, Option<String>) {
         let (Self { sheet, suite, .. }, unpaired) = (self, Pairing::default());
         let pairing = self.pairing.get().unwrap_or(&unpaired);
-        let unmatched = sheet.rows.iter().zip(&self.is_met).filter(|(_, is_met)| !is_met.load(Relaxed));
+        let rows = sheet.rows.iter().zip(&self.is_met);
+        let unmatched = rows.clone().filter(|(_, is_met)| !is_met.load(Relaxed));
         let inputs = locked(&self.not_read);
         let inputs = inputs.iter().map(|&index| &*suite.0.list[index].name);
         let not_read: Vec<&str> = inputs.chain(suite.unread().iter().map(|unread| &*unread.path)).collect();
-        let gap = |row: &Listed| Gap {
-            kind: GapKind::Missing,
-            name: row.case.clone(),
-            expected: row.answer.clone().unwrap_or_default(),
-            cause: self.told(Change::Removed, format!("it is in {}, but is not among the cases", sheet.name)),
+        let met: HashSet<&str> = rows.filter(|(_, is_met)| is_met.load(Relaxed)).map(|(row, _)| &*row.case).collect();
+        let gap = |row: &Listed| {
+            let cause = match row.fluids.filter(|_| met.contains(&*row.case) || self.is_sweep) {
+                Some([green, red]) => {
+                    format!("it is in {} with {green} + {red} fluids, but not in this run", sheet.name)
+                }
+                None => format!("it is in {}, but is not among the cases", sheet.name),
+            };
+            let (name, expected) = (row.case.clone(), row.answer.clone().unwrap_or_default());
+            Gap { kind: GapKind::Missing, name, expected, cause: self.told(Change::Removed, cause) }
         };
         let (missing, left_out) = sheet.missing(unmatched.map(|(row, _)| row), pairing, &suite.0.paths, &not_read);
         let remark =

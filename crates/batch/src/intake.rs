@@ -3,7 +3,7 @@
 use std::io;
 use std::num::NonZeroUsize;
 
-use gridwave_cases::{Case, Cases, Link};
+use gridwave_cases::{Case, Key, Link, Sweep};
 use gridwave_core::Problem;
 use gridwave_host::fingerprint;
 use gridwave_runtime::{InOrder, Item, Results, Threads};
@@ -21,6 +21,13 @@ use crate::unsolved::{Need, Unsolved};
 /// A case, with the index of its input.
 pub(crate) struct Indexed(usize, Case);
 
+impl Indexed {
+    /// The same, but invalid if it has a question.
+    pub(crate) fn for_another_program(self) -> Self {
+        Self(self.0, self.1.refusing_a_question())
+    }
+}
+
 impl Item for Indexed {
     fn is_last(&self) -> bool {
         self.1.is_last
@@ -32,7 +39,7 @@ impl Item for Indexed {
 }
 
 /// The cases of the input with this index.
-pub(crate) struct Opened<'r>(usize, Cases<'r>);
+pub(crate) struct Opened<'r>(usize, Sweep<'r>);
 
 impl Iterator for Opened<'_> {
     type Item = Indexed;
@@ -77,7 +84,7 @@ impl<'r> Intake<'r> {
                 || batch.store.as_deref().is_some_and(Store::may_serve)
         };
         let reads_on = shard.is_some() || batch.expected.is_some() || batch.budget.is_some() && may_be_saved();
-        let comparison = batch.expected.as_deref().map(|table| Comparison::new(table, suite));
+        let comparison = batch.expected.as_deref().map(|table| Comparison::new(table, suite, !batch.fluids.is_empty()));
         Self { batch, suite, shard, reads_on, comparison }
     }
 
@@ -85,7 +92,10 @@ impl<'r> Intake<'r> {
     pub(crate) fn open(&self, index: usize) -> Opened<'r> {
         let (input, stop) = (&self.suite.0.list[index], &self.batch.settings.stop);
         let has_stopped = stop.is_cancelled() || !self.reads_on && stop.check().is_err();
-        Opened(index, if has_stopped { input.unread() } else { input.cases(&self.batch.reader()) })
+        Opened(
+            index,
+            if has_stopped { input.unread().into() } else { input.sweep(&self.batch.reader(), &self.batch.fluids) },
+        )
     }
 
     /// Does `work` on every case, and hands on the results in order.
@@ -97,11 +107,11 @@ impl<'r> Intake<'r> {
         in_order(self.batch.jobs, self.suite.0.list.len(), |index| self.open(index), work, each)
     }
 
-    /// The name and the fingerprint of every case.
-    fn census(&self) -> io::Result<Vec<(String, Option<u128>)>> {
+    /// The key of every case.
+    fn census(&self) -> io::Result<Vec<Key>> {
         let mut cases = Vec::new();
         self.spread(
-            |Indexed(_, case)| (case.name, case.problem.ok().map(fingerprint)),
+            |Indexed(_, case)| Key::of(&case, case.problem.as_ref().ok().map(fingerprint)),
             |event| {
                 if let Event::Finished(case) = event {
                     cases.push(case);
@@ -124,10 +134,10 @@ impl<'r> Intake<'r> {
             record.fingerprint = case.problem.as_ref().ok().map(fingerprint);
         }
         if let Some(comparison) = &self.comparison {
-            if case.problem.is_err() && case.number == 0 && case.is_last {
+            if case.problem.is_err() && case.swept.is_none() && case.number == 0 && case.is_last {
                 comparison.note_unread(&record);
             }
-            let link = comparison.link(&record, &|| self.census());
+            let link = comparison.link(&Key::of(&case, record.fingerprint), &|| self.census());
             // After an interruption, the census may lack this case.
             if matches!(link, Some(Link::Same(_))) || !self.batch.settings.stop.is_cancelled() {
                 comparison.apply(link, &mut record, case.problem.as_ref().ok());

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use gridwave_cases::{Case, Gap, GapKind, LoadError};
-use gridwave_core::{Count, Garden, Kind, Placement, Problem};
+use gridwave_core::{Count, Garden, Invalid, Kind, Placement, Problem};
 use gridwave_search::Saved;
 
 /// The judgement on one case. It displays as in the CSV, and sorts with the gravest first.
@@ -36,11 +36,13 @@ pub enum Verdict {
     Unread,
     /// `MISSING`: an answer is expected of a case that is not there.
     Missing,
+    /// `IMPOSSIBLE`: the garden has too few sites for the fluids that a sweep gave it.
+    Impossible,
 }
 
 impl Verdict {
     /// The gravest first.
-    const NAMES: [(Self, &str); 12] = [
+    const NAMES: [(Self, &str); 13] = [
         (Self::CompileError, "CE"),
         (Self::WrongAnswer, "WA"),
         (Self::RuntimeError, "RE"),
@@ -52,12 +54,13 @@ impl Verdict {
         (Self::Missing, "MISSING"),
         (Self::Skipped, "SKIPPED"),
         (Self::Unchecked, "UNCHECKED"),
+        (Self::Impossible, "IMPOSSIBLE"),
         (Self::Accepted, "AC"),
     ];
 
     /// Whether something is wrong with the case, or with the answer that it got.
     pub fn is_failure(self) -> bool {
-        !matches!(self, Self::Skipped | Self::Unchecked | Self::Accepted)
+        !matches!(self, Self::Skipped | Self::Unchecked | Self::Impossible | Self::Accepted)
     }
 
     /// Whether the row stands for something that a run lacks, and not for a case that it has.
@@ -147,6 +150,8 @@ pub(crate) struct Origin {
     /// Its index among that input's cases.
     pub(crate) number: usize,
     pub(crate) is_last: bool,
+    /// Whether its fluids are those of a sweep.
+    pub(crate) is_swept: bool,
 }
 
 impl Record {
@@ -154,6 +159,15 @@ impl Record {
     /// [gap](Verdict::is_gap) counts as a further input.
     pub fn position(&self) -> (usize, usize) {
         (self.origin.input, self.origin.number)
+    }
+
+    /// Its name for people. In a sweep, that has its fluids: `big.in (3 + 2)`.
+    #[doc(hidden)]
+    pub fn title(&self) -> String {
+        match self.amounts.filter(|_| self.origin.is_swept) {
+            Some([_, green, red]) => format!("{} ({green} + {red})", self.case),
+            None => self.case.clone(),
+        }
     }
 
     /// What was expected and given, where that matters, and the cause.
@@ -195,10 +209,13 @@ impl Record {
             .filter(|fault| !matches!(fault, LoadError::Interrupted));
         let verdict = match fault {
             Some(LoadError::LfsPointer) => Verdict::Unread,
+            Some(LoadError::Unanswerable(asked)) if matches!(asked.1, Invalid::TooFewSites { .. }) => {
+                Verdict::Impossible
+            }
             Some(_) => Verdict::Invalid,
             None => Verdict::Skipped,
         };
-        Self {
+        let record = Self {
             problem: problem.map(Problem::kind),
             size: problem.map(Problem::size),
             expected: case.expected.as_ref().ok().copied().flatten(),
@@ -206,9 +223,17 @@ impl Record {
             amounts: garden.map(|garden| [garden.sites().len(), garden.green(), garden.red()]),
             cause: fault.map(ToString::to_string),
             warnings: case.warnings.clone(),
-            origin: Origin { input, number: case.number, is_last: case.is_last },
+            origin: Origin { input, number: case.number, is_last: case.is_last, is_swept: case.swept.is_some() },
             checkpoint: case.checkpoint.clone(),
             ..Self::bare(case.name.clone(), verdict)
+        };
+        let (Some(LoadError::Unanswerable(asked)), Some([green, red])) = (fault, case.swept) else { return record };
+        Self {
+            problem: Some(Kind::Garden),
+            size: Some((asked.0.rows(), asked.0.cols())),
+            placements: Some(Count::default()),
+            amounts: Some([asked.0.sites().len(), green, red]),
+            ..record
         }
     }
 
@@ -217,7 +242,7 @@ impl Record {
         Self {
             cause: Some(cause),
             expected,
-            origin: Origin { input, number: 0, is_last: true },
+            origin: Origin { input, number: 0, is_last: true, is_swept: false },
             ..Self::bare(name, verdict)
         }
     }
@@ -249,7 +274,7 @@ impl Record {
 
     /// Notes a fault that solving the case cannot mend. The first gives the `verdict`.
     pub(crate) fn fail(&mut self, verdict: Verdict, cause: String) {
-        if self.verdict == Verdict::Skipped {
+        if matches!(self.verdict, Verdict::Skipped | Verdict::Impossible) {
             self.verdict = verdict;
         }
         self.cause = Some(self.cause.take().map(|earlier| format!("{earlier}; {cause}")).unwrap_or(cause));

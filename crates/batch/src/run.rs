@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use gridwave_cases::Cases;
+use gridwave_cases::Sweep;
 use gridwave_core::Problem;
 use gridwave_runtime::ClusterError;
 use gridwave_search::Shard;
@@ -12,7 +12,7 @@ use gridwave_search::Shard;
 use crate::batch::Batch;
 use crate::done::Done;
 use crate::event::{Event, Progress};
-use crate::intake::{Intake, in_order};
+use crate::intake::{Indexed, Intake, in_order};
 use crate::job;
 use crate::part::{Ending, PartWriter};
 use crate::record::{Record, Verdict};
@@ -133,8 +133,8 @@ impl Batch {
         each: impl FnMut(Event<T>) -> io::Result<()>,
     ) -> io::Result<()> {
         let intake = Intake::new(self, suite, None);
-        let work = |case| {
-            let (done, problem) = intake.enter(case);
+        let work = |case: Indexed| {
+            let (done, problem) = intake.enter(case.for_another_program());
             work(done.record, problem)
         };
         intake.spread(work, each)
@@ -155,17 +155,17 @@ impl Batch {
     /// Reads the cases of `records` again, since those do not keep their grids. If they are in the
     /// suite's order, no file is read twice.
     #[doc(hidden)]
-    pub fn revisit<'r>(
-        &self,
-        suite: &Suite,
+    pub fn revisit<'s, 'r>(
+        &'s self,
+        suite: &'s Suite,
         records: impl IntoIterator<Item = &'r Record>,
     ) -> impl Iterator<Item = Option<Problem>> {
-        let (reader, mut open) = (self.reader(), None::<((usize, usize), Cases)>);
+        let (reader, mut open) = (self.reader(), None::<((usize, usize), Sweep)>);
         records.into_iter().map(move |record| {
             let (input, number) = (record.origin.input, record.origin.number);
             let mut cases = match open.take().filter(|&(next, _)| next.0 == input && next.1 <= number) {
                 Some((_, cases)) => cases,
-                None => suite.0.list.get(input)?.cases(&reader),
+                None => suite.0.list.get(input)?.sweep(&reader, &self.fluids),
             };
             let case = cases.find(|case| case.number == number)?;
             open = Some(((input, number + 1), cases));

@@ -110,6 +110,9 @@ impl<'j> Unsolved<'j> {
         let journal = self.batch.journal.as_deref().map(|journal| (journal, self.fingerprint()));
         let record = &mut self.done.record;
         let mut keeper = keeper_of(self.batch.store.as_deref(), &record.case, record.checkpoint.take());
+        if record.origin.is_swept {
+            keeper = keeper.title(record.title());
+        }
         if let Some(saved) = journal.and_then(|(journal, case)| journal.search(case, garden)) {
             keeper.add_record(Place::Journal, saved);
         }

@@ -3,7 +3,7 @@
 use std::io;
 use std::sync::Arc;
 
-use gridwave_core::ReadError;
+use gridwave_core::{Garden, Invalid, Question, ReadError};
 
 /// Why a case or its answer could not be had.
 #[derive(Clone, Debug, thiserror::Error)]
@@ -27,6 +27,12 @@ pub enum LoadError {
     /// It is a checkpoint or a part that cannot be read. The text names the line and the cause.
     #[error("{0}")]
     Checkpoint(String),
+    /// It is a checkpoint or a part with this question, in short, where that is not what is asked.
+    #[error("it holds the question {0}")]
+    HoldsQuestion(String),
+    /// No placement of this garden obeys what it was asked, for this cause.
+    #[error("{}", .0.1)]
+    Unanswerable(Box<(Garden, Invalid)>),
     /// Two different entries of an archive have this name.
     #[error("two different entries have this name, and only the later was read; keep one of them")]
     Repeated,
@@ -48,6 +54,10 @@ impl From<io::Error> for LoadError {
 }
 
 impl LoadError {
+    pub(crate) fn holds(question: &Question) -> Self {
+        Self::HoldsQuestion(format!("{question:#}"))
+    }
+
     #[doc(hidden)]
     pub fn unsupported(why: impl Into<String>) -> Self {
         io::Error::new(io::ErrorKind::Unsupported, why.into()).into()

@@ -5,6 +5,7 @@
 
 mod answers;
 mod archive;
+mod asking;
 mod error;
 mod find;
 mod gap;
@@ -21,6 +22,7 @@ mod tree;
 mod validate;
 mod words;
 
+pub use asking::Sweep;
 pub use error::{LoadError, TableError, Unread};
 pub use find::Inputs;
 pub use gap::{Gap, GapKind};
@@ -29,6 +31,6 @@ pub use load::{Case, Cases};
 pub use naming::AnswerNamer;
 pub use paths::{folder_of, last_part, naturally};
 pub use sequel::sequel;
-pub use sheet::{Claim, Link, Listed, Pairing, Sheet};
+pub use sheet::{Claim, Key, Link, Listed, Pairing, Sheet};
 pub use table::{COLUMNS, is_table_of};
 pub use tree::{TreeFile, files_under, is_archive};

@@ -13,7 +13,7 @@ use crate::input::Input;
 use crate::source::Loaded;
 
 /// One case, valid or not.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Case {
     /// Its input's name, with `#N` where that holds several.
     pub name: String,
@@ -23,6 +23,10 @@ pub struct Case {
     pub checkpoint: Option<Arc<Saved>>,
     /// Its answer, if it comes with one.
     pub expected: Result<Option<u64>, LoadError>,
+    /// Whether it is the case that its file has, with the same fluids and no other question.
+    pub is_as_written: bool,
+    /// The green and red fluids that a [`Sweep`](crate::Sweep) has given it.
+    pub swept: Option<[usize; 2]>,
     /// What the reader had to guess at.
     pub warnings: Vec<String>,
     /// The time that reading it took.
@@ -37,17 +41,33 @@ pub struct Case {
 
 impl Case {
     fn new(problem: Result<Problem, LoadError>, expected: Option<u64>) -> Self {
-        let (name, checkpoint, warnings, reading_time) = Default::default();
-        let expected = Ok(expected);
-        Self { name, problem, checkpoint, expected, warnings, reading_time, number: 0, is_last: true, share: 1.0 }
+        let (name, checkpoint, swept, warnings, reading_time, number) = Default::default();
+        let (expected, is_as_written, is_last, share) = (Ok(expected), true, true, 1.0);
+        Self {
+            name,
+            problem,
+            checkpoint,
+            expected,
+            is_as_written,
+            swept,
+            warnings,
+            reading_time,
+            number,
+            is_last,
+            share,
+        }
     }
 
     /// A checkpoint stands for its garden, which the `reader` may yet refuse.
     fn of_checkpoint(text: &str, reader: &Reader) -> Self {
         match text.parse::<Saved>() {
             Ok(saved) => {
-                let case = Self::next_in(&mut reader.entries(saved.garden().to_string())).expect("a garden is a case");
-                Self { checkpoint: case.problem.is_ok().then(|| saved.into()), ..case }
+                let mut entries = reader.entries(saved.garden().unasked().to_string());
+                let case = Self::next_in(&mut entries).expect("a garden is a case");
+                let problem = case.problem.map(|_| Problem::Garden(saved.garden().clone()));
+                let question = Some(saved.garden().question()).filter(|question| !question.is_empty());
+                let warnings = Vec::from_iter(question.map(|question| LoadError::holds(question).to_string()));
+                Self { checkpoint: problem.is_ok().then(|| saved.into()), problem, warnings, ..case }
             }
             Err(cause) => Self::new(Err(LoadError::Checkpoint(cause.to_string())), None),
         }
@@ -58,6 +78,7 @@ impl Case {
         let entry = entries.next()?;
         let case = Self::new(entry.problem.map_err(LoadError::from), entry.expected);
         Some(Self {
+            is_as_written: !entry.has_other_fluids,
             warnings: entry.warnings,
             reading_time: started.elapsed(),
             share: entries.share_read() - before,

@@ -28,6 +28,8 @@ pub struct Keeper<'s> {
     store: Option<&'s Store>,
     /// That of the garden.
     name: String,
+    /// What notices call it, where that differs.
+    title: Option<String>,
     shard: Shard,
     /// Where there are any, they are saved to in place of the store.
     files: Vec<SearchFile>,
@@ -43,9 +45,9 @@ pub struct Keeper<'s> {
 impl<'s> Keeper<'s> {
     /// One for the garden called `name`. It saves to `store` every 10 s, once the search has taken 2 s.
     pub fn new(store: Option<&'s Store>, name: &str) -> Self {
-        let (files, known, is_in_store, saved, millis_before) = Default::default();
+        let (title, files, known, is_in_store, saved, millis_before) = Default::default();
         let (name, shard, every) = (name.into(), Shard::WHOLE, Duration::from_secs(10));
-        Self { store, name, shard, files, known, is_in_store, every, saved, millis_before }
+        Self { store, name, title, shard, files, known, is_in_store, every, saved, millis_before }
     }
 
     /// Saves this often.
@@ -63,6 +65,17 @@ impl<'s> Keeper<'s> {
     /// What it calls the garden.
     pub fn name(&self) -> &str {
         &self.name
+    }
+
+    /// Calls the garden this in its notices.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn title(self, title: String) -> Self {
+        Self { title: Some(title), ..self }
+    }
+
+    fn told_name(&self) -> String {
+        self.title.as_ref().unwrap_or(&self.name).clone()
     }
 
     fn is_fresh(&self) -> bool {
@@ -117,7 +130,7 @@ impl<'s> Keeper<'s> {
         let alike = known.iter().rev().filter(|(_, saved)| saved.record.scope == record.scope);
         let progress = |record: &Record| (record.is_proved(), record.share_decided(&sizes).to_bits());
         let from = alike.max_by_key(|(_, saved)| progress(&saved.record))?.0.clone();
-        let (name, flowers) = (self.name.clone(), record.best().flowers);
+        let (name, flowers) = (self.told_name(), record.best().flowers);
         if self.shard == Shard::WHOLE && record.is_proved() {
             self.tell(Notice::Proved { garden: name, from, flowers });
         } else if !record.scope.is_uncut() {
@@ -126,7 +139,7 @@ impl<'s> Keeper<'s> {
         let own = record.pass_for(goal);
         if own.as_ref().is_none_or(|own| own.left != record.passes[0].left) {
             let share = own.map_or(0.0, |own| record.scope.share_without(&sizes, &own.left));
-            self.tell(Notice::TiesAreLeft { garden: self.name.clone(), share });
+            self.tell(Notice::TiesAreLeft { garden: self.told_name(), share });
         }
         self.millis_before = record.history.millis;
         Some(Saved { garden: known.swap_remove(0).1.garden, record: record.into() })
@@ -162,7 +175,7 @@ impl<'s> Keeper<'s> {
             findings.partial = Partial::resuming(&garden, &record, goal, goal);
         }
         if !record.is_proved() {
-            self.tell(Notice::Saved { garden: self.name.clone(), to });
+            self.tell(Notice::Saved { garden: self.told_name(), to });
         }
         Ok(true)
     }

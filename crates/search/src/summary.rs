@@ -2,7 +2,7 @@
 
 use std::time::{Duration, SystemTime};
 
-use gridwave_core::{Engine, Garden};
+use gridwave_core::{Engine, Garden, Question};
 use gridwave_host::fingerprint;
 use gridwave_prover::Sizes;
 
@@ -14,8 +14,12 @@ use crate::shard::Shard;
 pub struct Summary {
     /// What it was last called.
     pub name: Option<String>,
-    /// That of its grid.
+    /// That of its grid, with its question.
     pub fingerprint: Option<u128>,
+    /// What it was asked.
+    pub question: Question,
+    /// That of its [cells alone](Self::cells_of).
+    pub cells: Option<u128>,
     /// Its rows, columns, sites, green fluids and red ones.
     pub size: Option<[usize; 5]>,
     /// Absent for a whole search.
@@ -40,6 +44,11 @@ impl Summary {
         [garden.rows(), garden.cols(), garden.sites().len(), garden.green(), garden.red()]
     }
 
+    /// A fingerprint that `garden` has with any fluids and any question.
+    pub fn cells_of(garden: &Garden) -> u128 {
+        fingerprint(garden.ask(&Question::default().fluids(1, 1)).expect("a garden has two sites"))
+    }
+
     /// Its date, such as `2026-01-31T23:59:00Z`, unless that is unknown or is none that gridwave can have written.
     pub fn date_text(&self) -> Option<String> {
         let is_likely = |date: &SystemTime| {
@@ -61,6 +70,8 @@ impl Saved {
         Summary {
             name: history.name.clone(),
             fingerprint: Some(fingerprint(garden)),
+            question: garden.question().clone(),
+            cells: Some(Summary::cells_of(garden)),
             size: Some(Summary::size_of(garden)),
             shard: self.shard_of_part(),
             cross_check: None,

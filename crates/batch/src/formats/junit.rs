@@ -29,7 +29,7 @@ impl Junit {
         // GitLab shows only the description.
         status.set_type(row.verdict.to_string()).set_message(legal(&message)).set_description(legal(&message));
 
-        let mut case = TestCase::new(legal(&row.case), status);
+        let mut case = TestCase::new(legal(&row.title()), status);
         case.time = row.time;
         self.push(row.program.as_deref(), case);
     }

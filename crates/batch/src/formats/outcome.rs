@@ -1,6 +1,6 @@
 //! The lines of `solve --json` and `search --json`. Fields are only ever added.
 
-use gridwave_core::Placement;
+use gridwave_core::{Placement, Question};
 use gridwave_search::Findings;
 use serde::Serialize;
 
@@ -10,6 +10,7 @@ use crate::solver::Outcome;
 /// Counts of placements are strings, since they outgrow the 2^53 of most JSON readers.
 #[derive(Serialize)]
 #[serde(tag = "problem", rename_all = "lowercase")]
+#[allow(clippy::large_enum_variant, reason = "there is one at a time")]
 enum Line {
     Lake {
         answer: Option<u32>,
@@ -31,6 +32,8 @@ enum Line {
         /// Absent unless asked for, and null until proved.
         #[serde(skip_serializing_if = "Option::is_none")]
         optima: Option<Option<Vec<Sites>>>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        question: Option<Asked>,
     },
 }
 
@@ -44,6 +47,22 @@ struct Sites {
 impl Sites {
     fn of(placement: &Placement) -> Self {
         Self { green: from_one(placement.green()), red: from_one(placement.red()) }
+    }
+}
+
+/// A garden's question.
+#[derive(Serialize)]
+pub(super) struct Asked {
+    #[serde(flatten)]
+    fixed: Sites,
+    without: Vec<[usize; 2]>,
+}
+
+impl Asked {
+    /// Nothing, if `question` asks nothing.
+    pub(super) fn of(question: &Question) -> Option<Self> {
+        let ([green, red], without) = (question.fixed().map(from_one), from_one(question.barred()));
+        (!question.is_empty()).then_some(Self { fixed: Sites { green, red }, without })
     }
 }
 
@@ -69,6 +88,7 @@ pub fn search_json(findings: &Findings, optima: Option<usize>, is_complete: bool
         upper_bound: (!is_complete).then(|| findings.upper_bound()),
         first: (findings.is_complete() && !findings.is_first()).then_some(false),
         optima: optima.map(listed),
+        question: Asked::of(findings.garden().question()),
     })
 }
 

@@ -3,6 +3,8 @@
 use gridwave_search::Summary;
 use serde::Serialize;
 
+use super::outcome::Asked;
+
 #[derive(Serialize)]
 struct Line<'s> {
     name: Option<&'s str>,
@@ -20,6 +22,7 @@ struct Line<'s> {
     shard: Option<[usize; 2]>,
     cross_check: Option<&'static str>,
     id: Option<String>,
+    question: Option<Asked>,
 }
 
 /// One line of JSON.
@@ -41,6 +44,7 @@ pub fn summary_json(summary: &Summary) -> String {
         shard: summary.shard.map(|shard| [shard.index(), shard.count()]),
         cross_check: summary.cross_check.map(|engine| engine.name()),
         id: summary.fingerprint.map(Summary::id_of),
+        question: Asked::of(&summary.question),
     };
     serde_json::to_string(&line).expect("numbers and text always serialise") + "\n"
 }

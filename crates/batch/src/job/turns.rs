@@ -123,7 +123,7 @@ impl<'j> Turns<'j> {
 
     pub(super) fn standings(&self) -> Vec<Standing> {
         let standing = |Turn { hard, search, .. }: &Turn| {
-            let ([best, upper_bound], case) = (search.bounds(), hard.case.done.record.case.clone());
+            let ([best, upper_bound], case) = (search.bounds(), hard.case.done.record.title());
             Standing { case, best, upper_bound, share_decided: search.share_decided() }
         };
         self.in_hand.values().map(standing).collect()

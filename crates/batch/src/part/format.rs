@@ -28,6 +28,9 @@ pub(crate) struct Ending {
     /// The number of cases in the whole suite, and its fingerprint.
     pub(super) cases: u64,
     pub(super) suite: String,
+    /// Whether the gardens have the fluids of a sweep.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(super) sweep: bool,
 }
 
 impl Ending {

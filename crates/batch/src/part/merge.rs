@@ -12,14 +12,17 @@ use gridwave_host::{Heading, lines_of};
 use super::format::{Ending, HEADING, Line, check, read};
 use crate::formats::Row;
 use crate::journal::Contents;
-use crate::record::Record;
+use crate::record::{Origin, Record};
 
 /// Rows that are read ahead, among all the parts. There may be too many parts to keep open.
 const READ_AHEAD: usize = 50_000;
 
 /// Files that were found to be all the shards of one batch, each once and each finished.
 #[derive(Debug)]
-pub struct Parts(Vec<Cursor>);
+pub struct Parts {
+    cursors: Vec<Cursor>,
+    is_sweep: bool,
+}
 
 #[derive(Debug)]
 struct Cursor {
@@ -70,19 +73,20 @@ impl Parts {
         if faults.is_empty() && parts.iter().map(|(ending, _)| ending.rows).sum::<u64>() != model.cases {
             faults.push(format!("the parts do not have a row for each of the {} cases", model.cases));
         }
-        if faults.is_empty() { Ok(Self(parts.into_iter().map(|(_, cursor)| cursor).collect())) } else { Err(faults) }
+        let (is_sweep, cursors) = (model.sweep, parts.into_iter().map(|(_, cursor)| cursor).collect());
+        if faults.is_empty() { Ok(Self { cursors, is_sweep }) } else { Err(faults) }
     }
 
     /// Gives `each` their rows, in the suite's order.
     pub fn read(mut self, mut each: impl FnMut(Record)) -> io::Result<()> {
-        let (share, mut fronts) = (READ_AHEAD.div_ceil(self.0.len()), BinaryHeap::new());
-        for (index, cursor) in self.0.iter_mut().enumerate() {
+        let (share, mut fronts) = (READ_AHEAD.div_ceil(self.cursors.len()), BinaryHeap::new());
+        for (index, cursor) in self.cursors.iter_mut().enumerate() {
             fronts.extend(cursor.front(share)?.map(|number| Reverse((number, index))));
         }
         while let Some(Reverse((_, index))) = fronts.pop() {
-            let (_, row) = self.0[index].ahead.pop_front().expect("it is among the fronts");
-            each((*row).into());
-            fronts.extend(self.0[index].front(share)?.map(|number| Reverse((number, index))));
+            let (_, row) = self.cursors[index].ahead.pop_front().expect("it is among the fronts");
+            each(Record { origin: Origin { is_swept: self.is_sweep, ..Origin::default() }, ..(*row).into() });
+            fronts.extend(self.cursors[index].front(share)?.map(|number| Reverse((number, index))));
         }
         Ok(())
     }

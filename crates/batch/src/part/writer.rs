@@ -21,7 +21,13 @@ impl<W: Write> PartWriter<W> {
         writeln!(out, "{HEADING}")?;
         Ok(Self {
             out,
-            ending: Ending { shard: [shard.index(), shard.count()], rows: 0, cases: 0, suite: String::new() },
+            ending: Ending {
+                shard: [shard.index(), shard.count()],
+                rows: 0,
+                cases: 0,
+                suite: String::new(),
+                sweep: false,
+            },
             suite: 0,
         })
     }
@@ -30,7 +36,8 @@ impl<W: Write> PartWriter<W> {
     pub(crate) fn add(&mut self, Done { record, is_own, is_disputed, .. }: &Done) -> io::Result<()> {
         let (grid, mark) = (record.fingerprint.unwrap_or(0), if *is_disputed { "!" } else { "" });
         let expected = record.expected.map(|answer| answer.to_string()).unwrap_or_default();
-        self.suite = fingerprint(format_args!("{:032x} {grid:032x} {expected}{mark} {}", self.suite, record.case));
+        self.suite = fingerprint(format_args!("{:032x} {grid:032x} {expected}{mark} {}", self.suite, record.title()));
+        self.ending.sweep |= record.origin.is_swept;
         if *is_own {
             self.out.write_all(seal(&Line::Row(self.ending.cases, Row::of(record).into())).as_bytes())?;
             self.ending.rows += 1;

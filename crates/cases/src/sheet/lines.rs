@@ -97,10 +97,11 @@ impl SheetLine<'_> {
             || later.iter().any(names_a_case)
     }
 
-    /// Whether it is of no case: an empty row, a second header where tables were joined, or an earlier run's gap.
+    /// Whether it is of no case: an empty row, a second header where tables were joined, or an earlier run's row
+    /// that had nothing to solve.
     pub(super) fn is_of_no_case(&self) -> bool {
-        let is_a_gap = matches!(&*self.text("verdict"), "MISSING" | "UNREAD");
-        (is_a_gap || is_nothing(&self.text("case"))) && is_nothing(&self.text("answer"))
+        let had_none = matches!(&*self.text("verdict"), "MISSING" | "UNREAD" | "IMPOSSIBLE");
+        (had_none || is_nothing(&self.text("case"))) && is_nothing(&self.text("answer"))
             || ["case", "answer"].iter().all(|column| self.text(column).eq_ignore_ascii_case(column))
     }
 
@@ -123,6 +124,12 @@ impl SheetLine<'_> {
 
     pub(super) fn sites(&self, column: &str) -> Result<Vec<Cell>, String> {
         self.value(column, "sites such as r2c5 r10c9", Cell::parse_list).map(Option::unwrap_or_default)
+    }
+
+    /// Its green and red fluids, if it gives both.
+    pub(super) fn fluids(&self) -> Option<[usize; 2]> {
+        let [green, red] = ["green_fluids", "red_fluids"].map(|column| usize::try_from(self.count(column).ok()??).ok());
+        Some([green?, red?])
     }
 
     /// One that a spreadsheet has spoilt is as good as none.

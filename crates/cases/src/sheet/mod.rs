@@ -8,12 +8,13 @@ use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 use gridwave_base::path_name;
-use gridwave_core::{Cell, Reader};
+use gridwave_core::{Cell, Problem, Reader};
 use gridwave_host::fingerprint;
 
 use crate::error::TableError;
 use crate::gap::{Gap, GapKind};
 use crate::input::Input;
+use crate::load::Case;
 use crate::source::Source;
 use lines::{SheetLine, SheetLines};
 use names::{Names, holders, is_on_disk};
@@ -30,8 +31,8 @@ pub struct Sheet {
     pub gaps: Vec<Gap>,
     /// Whether it has the column `fingerprint`.
     pub has_fingerprints: bool,
-    /// The index of each row, by each of its identities.
-    places: HashMap<String, usize>,
+    /// The indices of the rows, by each of their identities. A sweep has several for one garden.
+    places: HashMap<String, Vec<usize>>,
     names: Names,
 }
 
@@ -44,10 +45,31 @@ pub struct Listed {
     pub answer: Result<Option<u64>, String>,
     /// The placement of each of its lines that has one.
     pub claims: Vec<Claim>,
+    /// Its green and red fluids, if the sheet gives them.
+    pub fluids: Option<[usize; 2]>,
     line: u64,
     fingerprint: Option<u128>,
     /// What its name means from the current folder, and from the sheet's.
     identities: [String; 2],
+}
+
+/// What a case is known by.
+#[derive(Clone, Debug)]
+pub struct Key {
+    name: String,
+    /// Its fingerprint.
+    grid: Option<u128>,
+    fluids: Option<[usize; 2]>,
+    is_as_written: bool,
+}
+
+impl Key {
+    /// That of `case`, whose `grid` has this fingerprint.
+    pub fn of(case: &Case, grid: Option<u128>) -> Self {
+        let own =
+            if let Ok(Problem::Garden(garden)) = &case.problem { Some([garden.green(), garden.red()]) } else { None };
+        Self { name: case.name.clone(), grid, fluids: case.swept.or(own), is_as_written: case.is_as_written }
+    }
 }
 
 /// A placement that a sheet gives for a garden.
@@ -81,8 +103,9 @@ impl Sheet {
                 Err(number) => sheet.add_gap(GapKind::Unread, number, "opens a quote and does not close it"),
             }
         }
-        for (index, row) in sheet.rows.iter().enumerate() {
-            sheet.places.entry(row.identities[1].clone()).or_insert(index);
+        for row in &sheet.rows {
+            let rows = sheet.places[&row.identities[0]].clone();
+            sheet.places.entry(row.identities[1].clone()).or_insert(rows);
         }
         Ok(sheet)
     }
@@ -98,11 +121,14 @@ impl Sheet {
             Ok((answer, claim)) => (Ok(answer), claim),
             Err(fault) => (Err(format!("{name}: {fault}")), None),
         };
-        let index = *self.places.entry(identities[0].clone()).or_insert(self.rows.len());
-        let Some(earlier) = self.rows.get_mut(index) else {
+        let (fluids, namesakes) = (line.fluids(), self.places.entry(identities[0].clone()).or_default());
+        let may_be_the_same = |&&row: &&usize| self.rows[row].fluids.zip(fluids).is_none_or(|(own, new)| own == new);
+        let Some(&index) = namesakes.iter().find(may_be_the_same) else {
+            namesakes.push(self.rows.len());
             let claims = claim.into_iter().collect();
-            return self.rows.push(Listed { case, answer, claims, line: line.number, fingerprint, identities });
+            return self.rows.push(Listed { case, answer, claims, fluids, line: line.number, fingerprint, identities });
         };
+        let earlier = &mut self.rows[index];
         earlier.claims.extend(claim);
         if earlier.answer != answer || !earlier.may_be_of(fingerprint) {
             let what = if earlier.answer != answer { "answers" } else { "fingerprints" };
@@ -113,22 +139,30 @@ impl Sheet {
         }
     }
 
-    /// The index of the row that has this `name`, and no other fingerprint than that of this `grid`.
-    pub fn row_of(&self, name: &str, grid: Option<u128>) -> Option<usize> {
-        self.places.get(&self.names.of_case(name)).copied().filter(|&row| self.rows[row].may_be_of(grid))
+    /// The index of the row that has the name and the fluids of `case`, and no other fingerprint.
+    pub fn row_of(&self, case: &Key) -> Option<usize> {
+        self.row_at(&self.names.of_case(&case.name), case).filter(|&row| self.rows[row].may_be_of(case.grid))
     }
 
-    /// Whether it lists any case of `inputs`, by its name or by its grid. It reads them until one is found.
-    pub fn lists_any(&self, inputs: &[Input]) -> bool {
-        if inputs.iter().any(|input| self.row_of(&input.name, None).is_some()) {
+    /// That of the row with this `identity` and the fluids of `case`. A row that gives none is for a garden's own.
+    fn row_at(&self, identity: &str, case: &Key) -> Option<usize> {
+        let fits =
+            |&row: &usize| self.rows[row].fluids.zip(case.fluids).map_or(case.is_as_written, |(own, its)| own == its);
+        self.places.get(identity)?.iter().copied().find(fits)
+    }
+
+    /// Whether it lists any case of `inputs`, by its name or by its grid with one of these `pairs` of fluids. It reads them
+    /// until one is found.
+    pub fn lists_any(&self, inputs: &[Input], pairs: &[[usize; 2]]) -> bool {
+        let has_name = |name: &str| self.places.contains_key(&self.names.of_case(name));
+        if inputs.iter().any(|input| has_name(&input.name)) {
             return true;
         }
         let files: HashSet<&str> = self.places.keys().flat_map(|identity| holders(identity).take(2)).collect();
         let grids: HashSet<u128> = self.rows.iter().filter_map(|row| row.fingerprint).collect();
         let lists_one_of = |input: &Input| {
-            input.cases(&Reader::default()).any(|case| {
-                self.row_of(&case.name, None).is_some()
-                    || case.problem.is_ok_and(|problem| grids.contains(&fingerprint(problem)))
+            input.sweep(&Reader::default(), pairs).any(|case| {
+                has_name(&case.name) || case.problem.is_ok_and(|problem| grids.contains(&fingerprint(problem)))
             })
         };
         let is_named = |input: &&Input| files.contains(&*self.names.of_case(&input.name));

@@ -14,7 +14,7 @@ use std::collections::{BTreeMap, HashMap, HashSet, VecDeque};
 use std::path::PathBuf;
 
 use super::names::{holders, is_on_disk};
-use super::{Listed, Sheet};
+use super::{Key, Listed, Sheet};
 use crate::paths::last_part;
 
 /// How a case is tied to the row with this index.
@@ -39,11 +39,18 @@ impl Link {
 /// The rows of all the cases of a run.
 #[derive(Debug, Default)]
 pub struct Pairing {
-    /// By the names of the cases, without those that [`Sheet::row_of`] finds.
-    pub links: HashMap<String, Link>,
+    /// By the names and the fluids of the cases, without those that [`Sheet::row_of`] finds.
+    links: HashMap<(String, Option<[usize; 2]>), Link>,
     moved: Option<Relocation>,
     /// Whether most of that folder is in both places.
     is_copied: bool,
+}
+
+impl Pairing {
+    /// That of a `case` which [`Sheet::row_of`] does not find.
+    pub fn link_of(&self, case: &Key) -> Option<Link> {
+        self.links.get(&(case.name.clone(), case.fluids)).copied()
+    }
 }
 
 /// A folder's identity in the table, and now.
@@ -73,19 +80,18 @@ impl Relocation {
 
 /// A case that has no row yet.
 struct Unpaired {
-    name: String,
+    key: Key,
     identity: String,
-    grid: Option<u128>,
 }
 
 impl Sheet {
-    /// Pairs its rows with all the `cases` of a run, each of which is a name and the fingerprint of a grid.
-    pub fn pair(&self, cases: Vec<(String, Option<u128>)>) -> Pairing {
+    /// Pairs its rows with all the `cases` of a run.
+    pub fn pair(&self, cases: Vec<Key>) -> Pairing {
         let (count, mut is_taken, mut left) = (cases.len(), vec![false; self.rows.len()], Vec::new());
-        for (name, grid) in cases {
-            match self.row_of(&name, grid) {
+        for key in cases {
+            match self.row_of(&key) {
                 Some(row) => is_taken[row] = true,
-                None => left.push(Unpaired { identity: self.names.of_case(&name), name, grid }),
+                None => left.push(Unpaired { identity: self.names.of_case(&key.name), key }),
             }
         }
         let mut by_grid = HashMap::<u128, VecDeque<usize>>::new();
@@ -93,7 +99,7 @@ impl Sheet {
             row.fingerprint.into_iter().for_each(|grid| by_grid.entry(grid).or_default().push_back(index));
         }
         let moved = self.likeliest_move(&left, &by_grid, count - left.len());
-        let before_move = |case: &Unpaired| self.places.get(&moved.as_ref()?.back(&case.identity)?).copied();
+        let before_move = |case: &Unpaired| self.row_at(&moved.as_ref()?.back(&case.identity)?, &case.key);
 
         let in_run: HashSet<String> = left.iter().map(|case| case.identity.clone()).collect();
         let is_left_out = |row: usize| self.rows[row].on_disk().is_some_and(|place| !in_run.contains(place));
@@ -103,20 +109,26 @@ impl Sheet {
             left.retain(|case| {
                 let Some(row) = find(case, &is_taken).filter(|&row| !is_taken[row]) else { return true };
                 is_taken[row] = true;
-                links.insert(case.name.clone(), link(row));
+                links.insert((case.key.name.clone(), case.key.fluids), link(row));
                 false
             })
         };
         pair_by(Link::Renamed, &mut |case, _| {
-            before_move(case).filter(|&row| self.rows[row].fingerprint.is_none_or(|own| case.grid == Some(own)))
+            before_move(case).filter(|&row| self.rows[row].fingerprint.is_none_or(|own| case.key.grid == Some(own)))
         });
         pair_by(Link::Renamed, &mut |case, is_taken| {
-            let rows = by_grid.get_mut(&case.grid?)?;
+            let rows = by_grid.get_mut(&case.key.grid?)?;
             while rows.pop_front_if(|row| is_taken[*row]).is_some() {}
             // A file that now has the grid of one which was not named has changed.
             rows.front().copied().filter(|&row| !(self.places.contains_key(&case.identity) && is_left_out(row)))
         });
-        pair_by(Link::Changed, &mut |case, _| self.places.get(&case.identity).copied().or_else(|| before_move(case)));
+        pair_by(Link::Changed, &mut |case, _| {
+            let old = moved.as_ref().and_then(|moved| moved.back(&case.identity));
+            let identity = [&case.identity].into_iter().chain(&old).find(|&own| self.places.contains_key(own))?;
+            // The size line may be what has changed.
+            let only = if let [row] = self.places[identity][..] { Some(row) } else { None };
+            self.row_at(identity, &case.key).or(only.filter(|_| case.key.is_as_written))
+        });
         let is_copied = moved.as_ref().is_some_and(|Relocation([old, _])| {
             let rows = self.rows.iter().zip(&is_taken).filter(|(row, _)| row.identities[0].starts_with(old));
             2 * rows.clone().filter(|(row, is_taken)| **is_taken && row.on_disk().is_some()).count() >= rows.count()
@@ -137,7 +149,7 @@ impl Sheet {
             .flat_map(|(&grid, rows)| rows.iter().map(move |&row| ((grid, last_part(identity(row))), row)))
             .collect();
         let row_of = |case: &Unpaired| {
-            by_name.get(&(case.grid?, last_part(&case.identity))).or(by_grid.get(&case.grid?)?.front()).copied()
+            by_name.get(&(case.key.grid?, last_part(&case.identity))).or(by_grid.get(&case.key.grid?)?.front()).copied()
         };
         let mut votes = BTreeMap::<Relocation, usize>::new();
         for (case, row) in left.iter().filter_map(|case| Some((case, row_of(case)?))) {

@@ -154,6 +154,12 @@ impl Garden {
         self.colours().map(|(_, all, fixed)| all - fixed.len())
     }
 
+    /// Whether its question gives every fluid a site.
+    #[doc(hidden)]
+    pub fn is_placed(&self) -> bool {
+        self.free_fluids() == [0, 0]
+    }
+
     /// The number of ways to place the fluids.
     pub fn placements(&self) -> Count {
         let (colours, unused) = (self.free_fluids(), self.sites.len() - self.green - self.red);

@@ -7,7 +7,7 @@ use crate::Cell;
 /// Some sites that must be green, red or empty, and perhaps other numbers of fluids. [`Garden::ask`](crate::Garden::ask)
 /// gives the garden that has only the placements which obey it. The default asks nothing.
 ///
-/// It displays as the flags that ask it, such as `--green r1c1,r2c2 --without r1c3`.
+/// It displays as the flags that ask it, such as `--green r1c1,r2c2 --without r1c3`. With `{:#}`, a long list is cut short.
 ///
 /// ```
 /// use gridwave_core::{Cell, Garden, Question};
@@ -26,6 +26,7 @@ pub struct Question {
     cells: [Vec<Cell>; 3],
 }
 
+const MOST_IN_SHORT: usize = 6;
 const FLAGS: [&str; 3] = ["--green", "--red", "--without"];
 
 impl Question {
@@ -91,7 +92,11 @@ impl Question {
 
 impl fmt::Display for Question {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let list = |cells: &[Cell]| cells.iter().map(Cell::to_string).collect::<Vec<_>>().join(",");
+        let most = if f.alternate() { MOST_IN_SHORT } else { usize::MAX };
+        let list = |cells: &[Cell]| {
+            let more = (cells.len() > most).then(|| "…".into());
+            cells.iter().take(most).map(Cell::to_string).chain(more).collect::<Vec<_>>().join(",")
+        };
         let lists = FLAGS.iter().zip(&self.cells).filter(|(_, cells)| !cells.is_empty());
         let fluids = self.fluids.map(|[green, red]| format!("--fluids {green}+{red}"));
         let flags = fluids.into_iter().chain(lists.map(|(flag, cells)| format!("{flag} {}", list(cells))));

@@ -29,7 +29,7 @@ pub enum Unusable {
     Contradictory,
     #[error("it is damaged: line 2 claims {claimed} flowers, but its placement grows {grown}")]
     WrongFlowers { claimed: u32, grown: u32 },
-    #[error("it is of another garden ({})", described(.0))]
+    #[error("it is of another garden or question ({})", described(.0))]
     OtherGarden(Box<Garden>),
     #[error("it is of {}, not of {}", named(*own), named(*wanted))]
     OtherShard { own: Shard, wanted: Shard },
@@ -70,7 +70,8 @@ pub enum PartFault {
 
 fn described(garden: &Garden) -> String {
     let (rows, cols, sites) = (garden.rows(), garden.cols(), garden.sites().len());
-    format!("{rows} x {cols}, {sites} sites, {} green, {} red", garden.green(), garden.red())
+    let asked = if garden.question().is_empty() { "no question".into() } else { format!("{:#}", garden.question()) };
+    format!("{rows} x {cols}, {sites} sites, {} green, {} red, {asked}", garden.green(), garden.red())
 }
 
 fn named(shard: Shard) -> String {

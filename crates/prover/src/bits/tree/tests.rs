@@ -19,7 +19,7 @@ fn follow<S: Simd>(simd: S, tree: &mut Tree, placement: &Coloured, flowers: u32,
         .collect();
     let marks =
         chosen.iter().map(|&site| (site, Mark::Chosen)).chain(candidates.iter().map(|&site| (site, Mark::Candidate)));
-    let start = tree.start(simd, &Task::new(&sizes, marks).unwrap(), &Orbits::default(), flowers);
+    let start = tree.start(simd, &Task::new(sizes, marks).unwrap(), &Orbits::default(), flowers);
 
     for (depth, &site) in sites.iter().enumerate().skip(start) {
         let Level { node, bound, .. } = &mut tree.path[depth];
