@@ -27,7 +27,7 @@ pub(crate) fn print(findings: &Findings, listing: &Listing, with_picture: bool, 
 }
 
 fn in_words(findings: &Findings, optima: Option<usize>, doubt: Option<&str>) -> String {
-    let (placement, placements) = (findings.placement(), words::count(&findings.garden().placements()));
+    let (placement, placements) = (findings.placement(), words::placements(&findings.garden().placements()));
     let (green, red, flowers) = (listed(placement.green()), listed(placement.red()), findings.flowers());
     let (flowers, proved) = match doubt {
         None if findings.is_first() => (flowers.to_string(), "yes".into()),
@@ -38,14 +38,20 @@ fn in_words(findings: &Findings, optima: Option<usize>, doubt: Option<&str>) -> 
         Some(doubt) => (bounds(findings) + ": not proved", format!("no: {doubt}")),
     };
     let optimal = match (findings.optimal_count(), findings.share_counted()) {
-        (Some(count), _) => format!("{} of {placements} placements", words::count(&count)),
+        (Some(count), _) => format!("{} of {placements}", words::count(&count)),
         (None, Some(share)) => {
             format!("unknown: stopped counting at {}; --count-optima finishes it", words::percent(share))
         }
         (None, None) => "unknown".into(),
     };
-    let mut text =
-        format!("flowers  {flowers}\ngreen    {green}\nred      {red}\noptimal  {optimal}\nproved   {proved}\n");
+    let question = match findings.garden() {
+        garden if garden.question().is_empty() => String::new(),
+        garden if garden.is_placed() => "question your own placement\n".into(),
+        garden => format!("question {:#}\n", garden.question()),
+    };
+    let mut text = format!(
+        "flowers  {flowers}\ngreen    {green}\nred      {red}\n{question}optimal  {optimal}\nproved   {proved}\n"
+    );
     for (number, best) in (1..=optima.unwrap_or(0)).zip(optima.and_then(|_| findings.optima()).unwrap_or_default()) {
         let _ = writeln!(text, "{:<9}green {}, red {}", format!("#{number}"), listed(best.green()), listed(best.red()));
     }

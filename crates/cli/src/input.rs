@@ -9,11 +9,12 @@ use anyhow::{Result, bail, ensure};
 use gridwave_base::{path_name, plural, printable};
 use gridwave_batch::{Batch, Suite, Verdict};
 use gridwave_cases::{Case, Input, LoadError};
-use gridwave_core::{Problem, ReadError};
+use gridwave_core::{Problem, Question, ReadError};
 use gridwave_search::Saved;
 
 use crate::console;
 use crate::exit::Exit;
+use crate::question::ask;
 use crate::session::Session;
 
 /// A valid case.
@@ -62,11 +63,12 @@ pub(crate) fn cases(
     input: &Input,
     path: &Path,
     batch: &Batch,
+    question: &Question,
 ) -> Result<impl Iterator<Item = Case>> {
     if path == Path::new("-") && io::stdin().is_terminal() {
         session.say("Reading standard input: paste a case, then press Ctrl-D.");
     }
-    let mut cases = input.cases(&batch.reader()).peekable();
+    let mut cases = input.cases(&batch.reader().any_fluids(question.has_fluids())).peekable();
     if let Some(Err(fault @ (LoadError::Unreadable(_) | LoadError::NotText { .. } | LoadError::TooLarge(_)))) =
         cases.peek().map(|case| &case.problem)
     {
@@ -86,16 +88,16 @@ pub(crate) fn file_of(path: &Path) -> (&Path, Option<usize>) {
     numbered.and_then(|(file, number)| Some((Path::new(file), Some(number.parse().ok()?)))).unwrap_or((path, None))
 }
 
-/// The one case in `path`, or the one that `FILE#N` picks. If it is invalid, that is said, and there is none.
-pub(crate) fn one_case(session: &Session, path: &Path, batch: &Batch) -> Result<Option<Given>> {
+/// The one case in `path`, or the one that `FILE#N` picks, with `question`. If it is invalid, that is said, and there is none.
+pub(crate) fn one_case(session: &Session, path: &Path, batch: &Batch, question: &Question) -> Result<Option<Given>> {
     let (path, number) = file_of(path);
     let (input, mut count) = (Input::at(path), 0);
-    let picked = cases(session, &input, path, batch)?.inspect(|_| count += 1).find(|case| match number {
+    let picked = cases(session, &input, path, batch, question)?.inspect(|_| count += 1).find(|case| match number {
         Some(number) => case.number + 1 == number,
         None => case.number == 0 && case.is_last,
     });
     match picked {
-        Some(case) => Ok(valid(session, case)),
+        Some(case) => Ok(valid(session, ask(case, question)?)),
         None => bail!("{0} holds {1}: pick one, as in '{0}#1'", path_name(path), plural(count, "case")),
     }
 }

@@ -12,6 +12,7 @@ mod input;
 mod notices;
 mod programs;
 mod progress;
+mod question;
 mod report;
 mod results;
 mod session;

@@ -99,6 +99,7 @@ pub(crate) fn label(verdict: Verdict, is_judging: bool) -> VerdictLabel {
         Verdict::Missing => "an answer is expected, and its case is not there",
         Verdict::Skipped if is_judging => "not run",
         Verdict::Skipped => "interrupted before the answer was proved",
+        Verdict::Impossible => "the garden has too few sites for so many fluids",
         Verdict::Accepted => "accepted: the answer is the expected one",
         _ => "solved, with no answer to check it against",
     };
@@ -121,7 +122,7 @@ fn title() -> String {
 
 fn row(record: &Record) -> CaseRow {
     CaseRow {
-        name: record.case.clone(),
+        name: record.title(),
         problem: record.problem.map(|kind| kind.to_string()),
         size: record.size,
         work: record.placements.as_ref().map(Count::to_f64).or(record.size.map(|(rows, cols)| (rows * cols) as f64)),

@@ -17,6 +17,11 @@ pub(crate) fn count(count: &Count) -> String {
     count.to_u128().map_or_else(|| count.rough(), grouped)
 }
 
+/// `1,234 placements`.
+pub(crate) fn placements(all: &Count) -> String {
+    format!("{} placement{}", count(all), if *all == 1 { "" } else { "s" })
+}
+
 /// `4.5 billion`.
 pub(crate) fn roughly(number: f64) -> String {
     match [(1e12, "trillion"), (1e9, "billion"), (1e6, "million")].into_iter().find(|&(unit, _)| number >= unit) {
@@ -81,7 +86,7 @@ pub(crate) fn passed_over(suite: &Suite) -> String {
 /// One line for a case that is not AC.
 pub(crate) fn finding(record: &Record) -> String {
     let details = record.details();
-    let line = if details.is_empty() { record.case.clone() } else { format!("{}: {details}", record.case) };
+    let line = if details.is_empty() { record.title() } else { format!("{}: {details}", record.title()) };
     format!("{} {}\n", coloured(record.verdict, 9), printable(&line))
 }
 

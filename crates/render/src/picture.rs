@@ -40,13 +40,13 @@ impl<'s> Arrangement<'s> {
             |cells: usize| if cell > 0 { cells * cell } else { cells.div_ceil(longest.div_ceil(side)) }.max(THINNEST);
         let (grid, width) = ([pixels(scene.cols), pixels(scene.rows)], pixels(scene.cols).max(NARROWEST));
         let longest_caption =
-            [scene.last_step().saturating_sub(1), scene.last_step()].map(|step| scene.caption(step).len() + 3);
+            [scene.last_step().saturating_sub(1), scene.last_step()].map(|step| scene.title(step).len() + 3);
         let caption_zoom = if longest_caption.iter().all(|len| 2 * LETTER_SIDE * len <= width) { 2 } else { 1 };
         let corner = [MARGIN + (width - grid[0]) / 2, 2 * MARGIN + LETTER_SIDE * caption_zoom];
 
         let (mut legend, mut next) = (Vec::new(), [MARGIN, corner[1] + grid[1] + MARGIN]);
-        let blend = (cell == 0 && scene.legend() == Tile::OF_LAKE).then_some(&Tile::HalfIce);
-        for &tile in scene.legend().iter().chain(blend) {
+        let blend = (cell == 0 && scene.is_lake()).then_some(&Tile::HalfIce);
+        for &tile in scene.legend().chain(blend) {
             let needs = LINE + LETTER_SIDE * tile.look().name.len();
             if next[0] + needs > MARGIN + width {
                 next = [MARGIN, next[1] + LINE];
@@ -73,7 +73,7 @@ impl<'s> Arrangement<'s> {
 
     pub(crate) fn paint(&self, step: u32) -> Canvas {
         let mut canvas = Canvas::new(self.size[0], self.size[1]);
-        canvas.text([MARGIN, MARGIN], &self.scene.caption(step), self.caption_zoom, BLACK);
+        canvas.text([MARGIN, MARGIN], &self.scene.title(step), self.caption_zoom, BLACK);
         self.paint_ground(&mut canvas, step);
         self.paint_marks(&mut canvas, step);
         for &([left, top], tile) in &self.legend {
@@ -120,6 +120,7 @@ impl<'s> Arrangement<'s> {
                 }
                 Tile::Flower if self.cell >= 8 => figure(canvas, middle, self.cell / 2 - 1, tile),
                 Tile::Flower => canvas.stroke(middle, middle, self.cell.max(3), tile as Ink),
+                Tile::Barred | Tile::BarredFlower => figure(canvas, middle, (self.cell / 3).max(5), tile),
                 _ => figure(canvas, middle, (self.cell * 2 / 5).max(8), tile),
             }
         }
@@ -134,10 +135,10 @@ impl<'s> Arrangement<'s> {
 }
 
 fn is_figure(tile: Tile) -> bool {
-    matches!(tile, Tile::Swan | Tile::GreenFluid | Tile::RedFluid | Tile::Flower)
+    tile.is_piece() || matches!(tile, Tile::Flower | Tile::Barred | Tile::BarredFlower)
 }
 
-/// A disc with the tile's letter, or for a flower its petals.
+/// A disc with the tile's letter, a square for what a question has set, or for a flower its petals.
 fn figure(canvas: &mut Canvas, [x, y]: Point, radius: usize, tile: Tile) {
     if tile == Tile::Flower {
         let (petal, reach) = (radius / 2, radius - radius / 2);
@@ -151,7 +152,11 @@ fn figure(canvas: &mut Canvas, [x, y]: Point, radius: usize, tile: Tile) {
     }
     let (look, zoom) = (tile.look(), (radius / 7).max(1));
     let ink = if look.is_dark() { WHITE } else { BLACK };
-    canvas.disc([x, y], radius, ink);
-    canvas.disc([x, y], radius - 1, tile as Ink);
+    for (radius, ink) in [(radius, ink), (radius - 1, tile as Ink)] {
+        match Tile::OF_QUESTION.contains(&tile) {
+            true => canvas.stroke([x, y], [x, y], 2 * radius, ink),
+            false => canvas.disc([x, y], radius, ink),
+        }
+    }
     canvas.text([x, y].map(|middle| middle - zoom * 7 / 2), &look.letter.to_string(), zoom, ink);
 }

@@ -1,7 +1,7 @@
 //! A thaw or a bloom, step by step.
 //!
 //! Shrinking blends the cells that share a place, which would lose whatever is small. So swans, routes,
-//! fluids and flowers are *marks*, drawn over the ground at any scale.
+//! fluids, barred sites and flowers are *marks*, drawn over the ground at any scale.
 
 use gridwave_base::plural;
 use gridwave_core::{Bloom, Cell, Garden, Growth, Lake, Placement, Problem, Soil, Thaw};
@@ -55,10 +55,21 @@ impl Scene {
             Some((Growth::Flower, second)) => Some((cell, Tile::Flower, second)),
             _ => None,
         });
-        let fluids = [(placement.green(), Tile::GreenFluid), (placement.red(), Tile::RedFluid)];
-        let marks = flowers
-            .chain(fluids.into_iter().flat_map(|(cells, tile)| cells.iter().map(move |&cell| (cell, tile, 0))))
-            .collect();
+        let question = garden.question();
+        let barred = question.barred().iter().flat_map(|&cell| {
+            let flower = bloom.at(cell).filter(|&(growth, _)| growth == Growth::Flower);
+            [(cell, Tile::Barred, 0)].into_iter().chain(flower.map(|(_, second)| (cell, Tile::BarredFlower, second)))
+        });
+        // In a placement of one's own, every fluid is fixed, and so none stands out.
+        let [fixed_green, fixed_red] = question.fixed().map(|sites| if garden.is_placed() { &[] } else { sites });
+        let colours = [
+            (placement.green(), fixed_green, [Tile::GreenFluid, Tile::FixedGreen]),
+            (placement.red(), fixed_red, [Tile::RedFluid, Tile::FixedRed]),
+        ];
+        let fluids = colours.into_iter().flat_map(|(cells, fixed, tiles)| {
+            cells.iter().map(move |cell| (*cell, tiles[usize::from(fixed.binary_search(cell).is_ok())], 0))
+        });
+        let marks = flowers.chain(barred).chain(fluids).collect();
         Self::new((rows, cols), bloom.seconds(), Backdrop::Garden(garden.clone(), bloom), marks)
     }
 
@@ -97,11 +108,19 @@ impl Scene {
         }
     }
 
-    pub(crate) fn legend(&self) -> &'static [Tile] {
-        match self.ground {
-            Backdrop::Lake(_) => Tile::OF_LAKE,
-            Backdrop::Garden(..) => Tile::OF_GARDEN,
-        }
+    /// The same for an image, which is seen without the words that a command prints beside it.
+    pub(crate) fn title(&self, step: u32) -> String {
+        let is_own = matches!(&self.ground, Backdrop::Garden(garden, _) if garden.is_placed());
+        format!("{}{}", if is_own { "Your placement. " } else { "" }, self.caption(step))
+    }
+
+    pub(crate) fn is_lake(&self) -> bool {
+        matches!(self.ground, Backdrop::Lake(_))
+    }
+
+    pub(crate) fn legend(&self) -> impl Iterator<Item = &'static Tile> {
+        let of_question = Tile::OF_QUESTION.iter().filter(|&&tile| self.marks.iter().any(|mark| mark.1 == tile));
+        if self.is_lake() { Tile::OF_LAKE } else { Tile::OF_GARDEN }.iter().chain(of_question)
     }
 
     pub(crate) fn marks(&self, step: u32) -> impl Iterator<Item = (Cell, Tile)> {

@@ -47,7 +47,7 @@ pub fn draw(scene: &Scene, step: u32, window: Window) -> String {
         let place = Cell::new(rescale(cell.row, scene.rows, height), rescale(cell.col, scene.cols, width));
         // Swans or fluids that fall on one tile stand side by side.
         let index = |cell: Cell| cell.row * width + cell.col;
-        let is_free = |cell: &Cell| !matches!(tiles[index(*cell)], Tile::Swan | Tile::GreenFluid | Tile::RedFluid);
+        let is_free = |cell: &Cell| !tiles[index(*cell)].is_piece();
         let near = |cell: Cell| [cell].into_iter().chain(cell.neighbours(height, width));
         let at = index(near(place).chain(near(place).flat_map(near).flat_map(near)).find(is_free).unwrap_or(place));
         tiles[at] = tile;
@@ -63,7 +63,7 @@ pub fn draw(scene: &Scene, step: u32, window: Window) -> String {
     }
     legend(scene, is_whole, window.width).iter().for_each(|line| _ = writeln!(text, "{line}"));
     if !is_whole {
-        let rule = if scene.legend() == Tile::OF_GARDEN { ", each the commonest of its cells" } else { "" };
+        let rule = if !scene.is_lake() { ", each the commonest of its cells" } else { "" };
         let _ = writeln!(text, "{} x {} cells, shrunk to {height} x {width}{rule}", scene.rows, scene.cols);
     }
     text
@@ -71,8 +71,8 @@ pub fn draw(scene: &Scene, step: u32, window: Window) -> String {
 
 fn legend(scene: &Scene, is_whole: bool, width: usize) -> Vec<String> {
     let (mut lines, mut used): (Vec<String>, _) = (Vec::new(), width);
-    let blends = if is_whole || scene.legend() == Tile::OF_GARDEN { &[] } else { Tile::PARTLY_ICE };
-    for &tile in scene.legend().iter().chain(blends) {
+    let blends = if is_whole || !scene.is_lake() { &[] } else { Tile::PARTLY_ICE };
+    for &tile in scene.legend().chain(blends) {
         let look = tile.look();
         let (entry, len) = (format!("{} {}", painted(tile, &look.letter.to_string()), look.name), look.name.len() + 2);
         match lines.last_mut().filter(|_| used + 3 + len <= width) {

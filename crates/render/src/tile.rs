@@ -17,6 +17,10 @@ pub(crate) enum Tile {
     Site,
     Land,
     Lake,
+    FixedGreen,
+    FixedRed,
+    Barred,
+    BarredFlower,
     SomeIce,
     HalfIce,
     MostlyIce,
@@ -37,10 +41,17 @@ impl Tile {
     pub(crate) const OF_LAKE: &[Self] = &[Self::Swan, Self::Route, Self::FirstWater, Self::Melted, Self::Ice];
     pub(crate) const OF_GARDEN: &[Self] =
         &[Self::Flower, Self::GreenFluid, Self::Green, Self::RedFluid, Self::Red, Self::Site, Self::Land, Self::Lake];
+    /// A legend has those of these that its picture has.
+    pub(crate) const OF_QUESTION: &[Self] = &[Self::FixedGreen, Self::FixedRed, Self::Barred, Self::BarredFlower];
     pub(crate) const PARTLY_ICE: &[Self] = &[Self::SomeIce, Self::HalfIce, Self::MostlyIce];
 
     pub(crate) fn all() -> impl Iterator<Item = Self> {
-        [Self::OF_LAKE, Self::OF_GARDEN, Self::PARTLY_ICE].into_iter().flatten().copied()
+        [Self::OF_LAKE, Self::OF_GARDEN, Self::OF_QUESTION, Self::PARTLY_ICE].into_iter().flatten().copied()
+    }
+
+    /// Whether it is one of a few, which no other mark may hide.
+    pub(crate) fn is_piece(self) -> bool {
+        matches!(self, Self::Swan | Self::GreenFluid | Self::RedFluid | Self::FixedGreen | Self::FixedRed)
     }
 
     pub(crate) fn look(self) -> Look {
@@ -58,6 +69,10 @@ impl Tile {
             Self::Site => ("unused site", 'o', [150, 134, 104], 137),
             Self::Land => ("dry land", '.', [240, 232, 214], 230),
             Self::Lake => ("lake", '#', [38, 56, 88], 237),
+            Self::FixedGreen => ("fixed green", 'g', [0, 104, 74], 29),
+            Self::FixedRed => ("fixed red", 'r', [124, 24, 8], 88),
+            Self::Barred => ("barred site", 'x', [255, 255, 255], 231),
+            Self::BarredFlower => ("barred, with a flower", '%', [255, 221, 51], 220),
             Self::SomeIce => ("some ice", ':', [95, 135, 175], 67),
             Self::HalfIce => ("about half ice", '%', [122, 159, 199], 110),
             Self::MostlyIce => ("mostly ice", 'x', [175, 215, 215], 152),

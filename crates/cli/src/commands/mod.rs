@@ -50,7 +50,7 @@ pub(crate) enum Command {
     Solve(solve::Args),
     /// Solve files, folders and archives into a CSV
     #[command(
-        after_help = "Examples:\n  gridwave batch tests -o results.csv\n  gridwave batch tests --write-answers\n  gridwave batch tests -o results.csv --slurm 20 --bcast -- --partition=long"
+        after_help = "Examples:\n  gridwave batch tests -o results.csv\n  gridwave batch tests --write-answers\n  gridwave batch big.in --fluids={1..5}+{1..5} --budget 1h -o sweep.csv\n  gridwave batch tests -o results.csv --slurm 20 --bcast -- --partition=long"
     )]
     Batch(batch::BatchArgs),
     /// Solve files, folders and archives, and list the cases that do not get their expected answers
@@ -62,6 +62,7 @@ pub(crate) enum Command {
     /// Search one large garden: with progress, checkpoints, shards or a Slurm cluster
     #[command(after_help = "Examples:
   gridwave search big.in
+  gridwave search big.in --green r1c4 --without r7c2,r9c9
   gridwave search big.in --shard 2/8 -o 2.part
   gridwave search big.in --slurm 20 --bcast -- --partition=long --cpus-per-task=16")]
     Search(search::Args),

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use gridwave_base::{listed, path_name, plural, printable};
 use gridwave_batch::{Contents, JournalError, summary_json};
-use gridwave_cases::{Input, naturally};
+use gridwave_cases::{Case, Input, naturally};
 use gridwave_core::{Problem, Reader};
 use gridwave_host::{Heading, fingerprint};
 use gridwave_search::{SearchFile, Summary};
@@ -26,7 +26,7 @@ pub(crate) struct Args {
     /// Print one JSON object a garden
     #[arg(long)]
     json: bool,
-    /// Make the state folder forget these gardens. Give each one's file, or its name or id in the list
+    /// Make the state folder forget these gardens. Give each one's file, which covers its questions, or its name or id in the list
     #[arg(long, value_name = "GARDEN", num_args = 1.., conflicts_with_all = ["files", "json"])]
     remove: Vec<PathBuf>,
 }
@@ -94,13 +94,16 @@ fn in_file(session: &Session, path: &Path) -> Result<Vec<Summary>> {
 
 /// `garden` is a file of gardens, or else what the list of the `stored` ones calls one.
 fn forget(session: &Session, garden: &Path, stored: &[Summary]) -> Result<()> {
-    let (name, in_its_file) = (path_name(garden), fingerprints_in(garden));
+    let (name, in_its_file) = (path_name(garden), gardens_in(garden));
     let is_called_so = |summary: &&Summary| summary.name.as_ref() == Some(&name);
     let namesakes: BTreeSet<_> = stored.iter().filter(is_called_so).flat_map(|summary| summary.fingerprint).collect();
     let ids = || listed(&namesakes.iter().copied().map(Summary::id_of).collect::<Vec<_>>());
+    let asked = stored.iter().filter(|summary| in_its_file.iter().any(|own| own.stands_for(summary)));
+    let of_its_file: BTreeSet<_> =
+        asked.flat_map(|summary| summary.fingerprint).chain(in_its_file.iter().map(|own| own.fingerprint)).collect();
     let is_meant = |case: u128| match in_its_file.is_empty() {
         true => Summary::id_of(case) == name || namesakes.len() == 1 && namesakes.contains(&case),
-        false => in_its_file.contains(&case),
+        false => of_its_file.contains(&case),
     };
     if session.store.forget(is_meant).with_context(|| format!("cannot forget {name}"))? {
         session.say(format_args!("forgot {name}"));
@@ -115,20 +118,43 @@ fn forget(session: &Session, garden: &Path, stored: &[Summary]) -> Result<()> {
     bail!("{} were called {name}: give the file of one, or its id: {}", plural(namesakes.len(), "garden"), ids())
 }
 
-fn fingerprints_in(path: &Path) -> BTreeSet<u128> {
+/// A garden that a file holds.
+struct InFile {
+    name: String,
+    fingerprint: u128,
+    /// Unless it has a question, the fingerprint of its cells, and its fluids.
+    unasked: Option<(u128, [usize; 2])>,
+}
+
+impl InFile {
+    /// Whether `saved` is of a question that this garden was asked. With other fluids, it may be of another file.
+    fn stands_for(&self, saved: &Summary) -> bool {
+        let is_own =
+            |fluids| saved.size.is_some_and(|size| size[3..] == fluids) || saved.name.as_ref() == Some(&self.name);
+        self.unasked.is_some_and(|(cells, fluids)| saved.cells == Some(cells) && is_own(fluids))
+    }
+}
+
+fn gardens_in(path: &Path) -> Vec<InFile> {
     let (path, number) = input::file_of(path);
     let input = path.is_file().then(|| Input::at(path));
     let cases = input.iter().flat_map(|input| input.cases(&Reader::default()));
-    let problems =
-        cases.filter(|case| number.is_none_or(|number| case.number + 1 == number)).flat_map(|case| case.problem);
-    problems.filter(|problem| matches!(problem, Problem::Garden(_))).map(fingerprint).collect()
+    let in_file = |case: Case| {
+        let Ok(Problem::Garden(garden)) = case.problem else { return None };
+        let unasked =
+            garden.question().is_empty().then(|| (Summary::cells_of(&garden), [garden.green(), garden.red()]));
+        Some(InFile { name: case.name, fingerprint: fingerprint(&garden), unasked })
+    };
+    let is_picked = |case: &Case| number.is_none_or(|number| case.number + 1 == number);
+    cases.filter(is_picked).filter_map(in_file).collect()
 }
 
 fn title(garden: &Summary) -> String {
+    let question = (!garden.question.is_empty()).then(|| format!(" {:#}", garden.question));
     let shard = garden.shard.map(|shard| format!(" (shard {shard})"));
     let check = garden.cross_check.map(|engine| format!(" (--engine {})", engine.name()));
     let name = printable(garden.name.as_deref().unwrap_or("(no name)")).into_owned();
-    [name].into_iter().chain(shard).chain(check).collect()
+    [name].into_iter().chain(question).chain(shard).chain(check).collect()
 }
 
 fn row(garden: &Summary) -> [String; 8] {

@@ -4,10 +4,9 @@ use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use gridwave_base::{listed, path_name};
 use gridwave_batch::{Batch, Outcome};
-use gridwave_core::{Cell, Garden, Placement, Problem};
 use gridwave_render::{Medium, Scene, draw, write_gif, write_png};
 use gridwave_search::{Findings, Goal};
 
@@ -15,6 +14,7 @@ use crate::destination::{Content, Force};
 use crate::exit::Exit;
 use crate::flags::{self, Reading, Solving, TimeLimit};
 use crate::input::Given;
+use crate::question::{self, QuestionFlags};
 use crate::session::Session;
 use crate::{console, findings, input, progress, words};
 
@@ -35,12 +35,6 @@ pub(crate) struct Args {
     /// Animate in the terminal
     #[arg(long, conflicts_with = "output")]
     play: bool,
-    /// The green sites of a placement of your own, such as r1c4,r7c2
-    #[arg(long, value_name = "CELLS", value_parser = cells, requires = "red")]
-    green: Vec<CellList>,
-    /// Its red sites
-    #[arg(long, value_name = "CELLS", value_parser = cells, requires = "green")]
-    red: Vec<CellList>,
     /// Time for solving the case; 0 is none
     #[arg(long, value_name = "DURATION", default_value = "60s", value_parser = flags::limit)]
     time_limit: TimeLimit,
@@ -48,13 +42,8 @@ pub(crate) struct Args {
     reading: Reading,
     #[command(flatten)]
     solving: Solving,
-}
-
-#[derive(Clone, Debug)]
-struct CellList(Vec<Cell>);
-
-fn cells(text: &str) -> Result<CellList, &'static str> {
-    Cell::parse_list(text).map(CellList).ok_or("write cells such as r1c4,r7c2, counting from 1")
+    #[command(flatten)]
+    question: QuestionFlags,
 }
 
 fn format_of(path: &Path) -> Result<Medium> {
@@ -72,14 +61,16 @@ pub(crate) fn run(args: &Args, session: &Session) -> Result<Exit> {
     };
     let image = args.output.as_deref().map(check).transpose()?;
     let batch = args.reading.batch(session, Some(&args.solving));
-    let Some(case) = input::one_case(session, &args.file, &batch)? else { return Ok(Exit::FoundWrong) };
+    let Some(case) = input::one_case(session, &args.file, &batch, &args.question.question())? else {
+        return Ok(Exit::FoundWrong);
+    };
     let (scene, footnote, exit) = match &case.checkpoint {
         // It is only read, so its search may be running.
-        Some(saved) if args.green.is_empty() => {
+        Some(saved) => {
             let (scene, footnote) = best_of(&saved.findings());
             (scene, footnote, Exit::Success)
         }
-        _ => scene(args, session, &batch, &case)?,
+        None => scene(args, session, &batch, &case)?,
     };
     let step = args.step.unwrap_or(scene.last_step());
 
@@ -102,32 +93,22 @@ pub(crate) fn run(args: &Args, session: &Session) -> Result<Exit> {
     console::print(footnote).map(|()| exit)
 }
 
-fn footnote(whose: &str, placement: &Placement) -> String {
-    format!("{whose}: green {}, red {}\n", listed(placement.green()), listed(placement.red()))
-}
-
 fn best_of(findings: &Findings) -> (Scene, String) {
-    let (best, share) = (findings.placement(), words::decided(findings));
-    let scene = Scene::of_garden(findings.garden(), &best);
-    match findings.is_complete() {
-        true => (scene, footnote("Best placement", &best)),
+    let (garden, best, share) = (findings.garden(), findings.placement(), words::decided(findings));
+    let (scene, with) = (Scene::of_garden(garden, &best), question::with(garden));
+    let (scene, whose) = match findings.is_complete() {
+        _ if garden.is_placed() => (scene, "Your placement".into()),
+        true => (scene, format!("Best placement{with}")),
         false => (
             scene.unproved(),
-            footnote(&format!("Best so far, not proved ({}; {share} decided)", findings::bounds(findings)), &best),
+            format!("Best so far{with}, not proved ({}; {share} decided)", findings::bounds(findings)),
         ),
-    }
+    };
+    (scene, format!("{whose}: green {}, red {}\n", listed(best.green()), listed(best.red())))
 }
 
 /// The scene, a line that says whose placement it shows, and the exit code.
 fn scene(args: &Args, session: &Session, batch: &Batch, case: &Given) -> Result<(Scene, String, Exit)> {
-    let problem = &case.problem;
-    if !args.green.is_empty() {
-        let Problem::Garden(garden) = problem else {
-            bail!("{} is a lake, which has no fluids: leave out --green and --red", path_name(&args.file))
-        };
-        let placement = own_placement(args, garden)?;
-        return Ok((Scene::of_garden(garden, &placement), footnote("Your placement", &placement), Exit::Success));
-    }
     let outcome =
         session.saving_on_interrupt(|| progress::solve(session, batch, case, Goal::FirstPlacement, args.time_limit.0));
     ensure!(!session.is_interrupted(), "interrupted before it was drawn");
@@ -137,18 +118,11 @@ fn scene(args: &Args, session: &Session, batch: &Batch, case: &Given) -> Result<
             Ok((scene, footnote, Exit::Unproved.when(!findings.is_complete())))
         }
         Outcome::Lake(day, _) => {
-            let scene = day.and_then(|day| Scene::of(problem, day, None)).context("out of time: raise --time-limit")?;
+            let scene =
+                day.and_then(|day| Scene::of(&case.problem, day, None)).context("out of time: raise --time-limit")?;
             Ok((scene, String::new(), Exit::Success))
         }
     }
-}
-
-fn own_placement(args: &Args, garden: &Garden) -> Result<Placement> {
-    let all = |lists: &[CellList]| lists.iter().flat_map(|cells| cells.0.clone()).collect();
-    let sites =
-        listed(&garden.sites()[..garden.sites().len().min(12)]) + if garden.sites().len() > 12 { " …" } else { "" };
-    Placement::new(garden, all(&args.green), all(&args.red))
-        .map_err(|cause| anyhow!("that is no placement: {cause}; the sites are {sites}"))
 }
 
 /// On a terminal each frame replaces the last, after `pause`. Elsewhere they follow one another.

@@ -10,6 +10,7 @@ use gridwave_search::Goal;
 
 use crate::exit::Exit;
 use crate::flags::{self, Reading, Solving, TimeLimit};
+use crate::question::{self, QuestionFlags};
 use crate::session::Session;
 use crate::{console, input, progress};
 
@@ -28,21 +29,29 @@ pub(crate) struct Args {
     reading: Reading,
     #[command(flatten)]
     solving: Solving,
+    #[command(flatten)]
+    question: QuestionFlags,
 }
 
 pub(crate) fn run(args: &Args, session: &Session) -> Result<Exit> {
     let batch = args.reading.batch(session, Some(&args.solving));
-    let file = Input::at(&args.file);
-    let cases = input::cases(session, &file, &args.file, &batch)?;
+    let (file, question) = (Input::at(&args.file), args.question.question());
+    let cases = input::cases(session, &file, &args.file, &batch, &question)?;
     session.defer_interrupts();
     let (goal, mut exit) = (if args.json { Goal::default() } else { Goal::Flowers }, Exit::Success);
     let mut unprinted = String::new();
     for case in cases.take_while(|_| !session.is_interrupted()) {
+        let case = question::ask(case, &question);
         // Answers wait for one another only while each takes less than printing it would.
-        let is_quick = case.warnings.is_empty() && case.problem.as_ref().is_ok_and(is_quick);
+        let is_quick =
+            case.as_ref().is_ok_and(|case| case.warnings.is_empty() && case.problem.as_ref().is_ok_and(is_quick));
         if !is_quick || unprinted.len() > 1 << 12 {
             console::print(std::mem::take(&mut unprinted))?;
         }
+        let Ok(case) = case.map_err(console::error) else {
+            exit = exit.max(Exit::CouldNotRun);
+            continue;
+        };
         let Some(case) = input::valid(session, case) else {
             exit = exit.max(Exit::FoundWrong);
             continue;

@@ -16,10 +16,10 @@ use gridwave_search::Shard;
 use crate::destination::{Content, Destination, foreign, refusal};
 use crate::exit::Exit;
 use crate::flags::{self, Reading, Solving, TimeLimit};
-use crate::input;
 use crate::results::{Checked, Ending, ResultFlags};
 use crate::session::Session;
 use crate::slurm::{self, SlurmFlags};
+use crate::{input, question};
 use reporter::Reporter;
 
 const TIME_LIMIT: Duration = Duration::from_secs(60);
@@ -40,6 +40,9 @@ pub(crate) struct Args {
     /// Check the answers against a CSV with the columns case and answer, such as an earlier run's, and say what has changed
     #[arg(long, value_name = "FILE")]
     expected: Option<PathBuf>,
+    /// Give every garden so many green and red fluids, such as 3+2. Repeat it, as by --fluids={1..5}+{1..5}, for a row each
+    #[arg(long, value_name = "G+R", value_parser = question::fluids)]
+    fluids: Vec<[usize; 2]>,
     /// Time for each case, such as 500ms, 2s or 10m; 0 is none [default: 60s, or none with --budget]
     #[arg(long, value_name = "DURATION", value_parser = flags::limit)]
     time_limit: Option<TimeLimit>,
@@ -69,7 +72,7 @@ pub(crate) struct BatchArgs {
 #[derive(Debug, Default, clap::Args)]
 struct Extras {
     /// Write the answer files that are missing, named as the folder's layout would have them
-    #[arg(long)]
+    #[arg(long, conflicts_with = "fluids")]
     write_answers: bool,
     /// Solve only share I of N, from 1, and write to -o a part for `gridwave merge` to join
     #[arg(long, value_name = "I/N", value_parser = slurm::shard, requires = "output",
@@ -93,9 +96,9 @@ fn run(args: &Args, extras: &Extras, session: &Session, is_verifying: bool) -> R
     let answers = extras.write_answers.then(|| AnswerWriter::new(&suite));
     let content = if extras.shard.is_some() { Content::Work } else { Content::Records(formats.0) };
     let (mut checked, journal) = check_outputs(args, &suite, content, answers.as_ref())?;
-    if let Some((table, path)) = batch.expected.as_ref().zip(args.expected.as_ref()).filter(|_| !suite.is_empty()) {
+    if let Some(path) = args.expected.as_ref().filter(|_| !suite.is_empty()) {
         ensure!(
-            table.lists_any_of(&suite),
+            batch.expects_any_of(&suite),
             "{} lists none of these cases: in its column `case`, give each one's path",
             path_name(path)
         );
@@ -173,6 +176,7 @@ fn batch_and_paths(args: &Args, session: &Session) -> Result<(Batch, Vec<PathBuf
         .time_limit(args.time_limit.map_or(args.budget.is_none().then_some(TIME_LIMIT), |limit| limit.0))
         .cluster(cluster)
         .expected(expected);
+    let batch = args.fluids.iter().fold(batch, |batch, &[green, red]| batch.fluids(green, red));
     let paths: Vec<PathBuf> = args.paths.iter().cloned().chain(more_paths).collect();
     ensure!(!paths.is_empty(), "with --slurm, what follows `--` is for srun: give the paths before it");
     Ok((batch, paths))

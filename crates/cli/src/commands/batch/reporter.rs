@@ -81,14 +81,16 @@ impl<'a> Reporter<'a> {
             let is_renamed = Change::in_note(warning) == Some(Change::Renamed);
             self.renamed += usize::from(is_renamed);
             if !is_renamed || self.renamed <= MOST_RENAMED_SHOWN {
-                self.bar.aside(|| self.session.warn(format_args!("{}: {warning}", record.case)));
+                self.bar.aside(|| self.session.warn(format_args!("{}: {warning}", record.title())));
             }
         }
         if record.verdict == Verdict::Missing && self.findings.is_none() {
             self.bar.aside(|| console::gap(&record));
         }
-        if let Some(findings) =
-            self.findings.as_mut().filter(|_| !matches!(record.verdict, Verdict::Accepted | Verdict::Skipped))
+        if let Some(findings) = self
+            .findings
+            .as_mut()
+            .filter(|_| !matches!(record.verdict, Verdict::Accepted | Verdict::Skipped | Verdict::Impossible))
         {
             *findings += &words::finding(&record);
         }

@@ -11,7 +11,7 @@ use gridwave_search::Findings;
 
 use crate::destination::{Content, Destination, Force, check_apart};
 use crate::session::Session;
-use crate::{findings, report};
+use crate::{findings, question, report};
 
 /// How often the trace is put in place while the search runs.
 const WRITE_EVERY: Duration = Duration::from_secs(1);
@@ -72,9 +72,11 @@ impl History {
         }
         let trace = trace_of(findings);
         let page = |out: &mut dyn Write| {
+            let (flowers, with) = (plural(findings.flowers() as usize, "flower"), question::with(findings.garden()));
             let result = match findings.is_complete() {
-                true => format!("{}, proved", plural(findings.flowers() as usize, "flower")),
-                false => format!("Not proved: {} flowers", findings::bounds(findings)),
+                true if findings.garden().is_placed() => format!("Your placement grows {flowers}"),
+                true => format!("{flowers}{with}, proved"),
+                false => format!("Not proved: {} flowers{with}", findings::bounds(findings)),
             };
             let (best, headline) =
                 (findings.placement(), why_it_stopped.iter().fold(result, |result, why| format!("{result}. {why}")));

@@ -18,6 +18,7 @@ use crate::exit::Exit;
 use crate::flags::{self, Listing, Reading, Solving, TimeLimit};
 use crate::input::Given;
 use crate::progress::Bar;
+use crate::question::{self, QuestionFlags};
 use crate::session::Session;
 use crate::slurm::{self, SlurmFlags};
 use crate::{console, findings, input, words};
@@ -77,11 +78,15 @@ pub(crate) struct Args {
     reading: Reading,
     #[command(flatten)]
     solving: Solving,
+    #[command(flatten)]
+    question: QuestionFlags,
 }
 
 pub(crate) fn run(args: &Args, session: &Session) -> Result<Exit> {
     let batch = args.reading.batch(session, Some(&args.solving));
-    let Some(Given { name, problem, checkpoint }) = input::one_case(session, &args.file, &batch)? else {
+    let Some(Given { name, problem, checkpoint }) =
+        input::one_case(session, &args.file, &batch, &args.question.question())?
+    else {
         return Ok(Exit::FoundWrong);
     };
     let Problem::Garden(garden) = problem else {
@@ -181,12 +186,13 @@ fn keeper<'s>(
 
 fn announce(args: &Args, session: &Session, so_far: &Findings) {
     let garden = so_far.garden();
-    let (sites, placements) = (garden.sites().len(), words::count(&garden.placements()));
+    let (sites, placements) = (garden.sites().len(), words::placements(&garden.placements()));
     let shard = args.shard.map(|shard| format!("; this is shard {shard}")).unwrap_or_default();
     session.say(format_args!(
-        "{} green and {} red on {sites} sites: {placements} placements{shard}",
+        "{} green and {} red on {sites} sites{}: {placements}{shard}",
         garden.green(),
-        garden.red()
+        garden.red(),
+        question::with(garden)
     ));
     session.tell_of_saved_work(|say| say());
 }
@@ -195,7 +201,7 @@ fn announce(args: &Args, session: &Session, so_far: &Findings) {
 fn account(args: &Args, session: &Session, findings: &Findings, decided: &Count) {
     let effort = findings.effort();
     let (seconds, simulated) = (effort.elapsed.as_secs_f64(), words::grouped(effort.simulated.into()));
-    let decided = format!("{} placements decided, counting those that a bound ruled out; ", words::count(decided));
+    let decided = format!("{} decided, counting those that a bound ruled out; ", words::placements(decided));
     session.say(format_args!(
         "{}{simulated} subsets simulated in {}",
         if args.heuristic { "" } else { &decided },

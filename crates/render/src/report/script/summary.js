@@ -18,6 +18,7 @@ const OUTCOMES = [
   ["failed", run => run.failed],
   ["not run", run => run.verdict === "SKIPPED"],
   ["not checked", run => run.verdict === "UNCHECKED"],
+  ["impossible", run => run.verdict === "IMPOSSIBLE"],
   ["accepted", () => true],
 ];
 
