@@ -18,6 +18,7 @@ mod pictures;
 #[cfg(target_os = "linux")]
 mod processes;
 mod promises;
+mod questions;
 mod report;
 mod results;
 #[cfg(target_os = "linux")]

@@ -130,6 +130,16 @@ fn the_searches_of_a_symmetric_garden_resume_and_merge_in_both_formats() {
 }
 
 #[test]
+fn a_stored_question_resumes_and_a_stored_sweep_merges() {
+    let shell = Shell::new();
+    let asked = "fixtures/symmetric/board.in --fluids 3+3 --green r3c3 --without r1c1,r5c5";
+    let ran = shell.run("gridwave search fixtures/question/format-4.checkpoint --json");
+    assert!(ran.err.contains("resuming from"), "{ran:?}");
+    assert_eq!(ran.out, shell.out(0, &format!("gridwave search {asked} --engine queue --fresh --json")));
+    shell.says(0, "gridwave merge fixtures/question/format-2.batch-part", "1 IMPOSSIBLE, 1 UNCHECKED");
+}
+
+#[test]
 fn every_stored_file_is_listed() {
     let shell = Shell::new();
     for (files, gardens) in [("*.checkpoint", 4), ("*.part", 4), ("*.journal", 6), ("*.batch-part", 2)] {
