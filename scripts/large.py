@@ -56,6 +56,24 @@ def crowded(bench: "Bench") -> None:
         row(sites, duration(run(bench.search(path)).seconds))
 
 
+def questions(bench: "Bench") -> None:
+    heading("One fixed site against none, one thread", "Garden", "None", "Green", "Red", "Green", "Red")
+    names = "corner", "even", "few-2+1", "few-2+2", "few-3+3", "lattice", "lopsided-1+9", "lopsided-2+10", "many-7+7"
+    paths = [path for path in inputs(bench, "atlas") if path.stem in (*names, "rooms", "shore", "wide-200")]
+    board = bench.folder / "board.in"
+    board.write_text("6 6 4 4\n" + "2 2 2 2 2 2\n" * 6)
+    choices, ratios = random.Random(bench.seed), []
+    for path in [*paths, *bench.inputs("garden-60"), board]:
+        lines = enumerate(path.read_text().splitlines()[1:], 1)
+        sites = [f"r{down}c{col}" for down, line in lines for col, soil in enumerate(line.split(), 1) if soil == "2"]
+        asked = [bench.search(path, flag, choices.choice(sites)) for flag in ("--green", "--red") * 2]
+        plain, *fixed = race([bench.search(path), *asked], 3)
+        ratios += [one.seconds / plain.seconds for one in fixed]
+        row(f"{path.parent.name}/{path.stem}", duration(plain.seconds), *(f"{ratio:.2f}x" for ratio in ratios[-4:]))
+    slower = f"{sum(ratio > 1 for ratio in ratios)} of {len(ratios)} are slower"
+    row("geometric mean", "", f"{statistics.geometric_mean(ratios):.2f}x", slower, "", "")
+
+
 def vast(bench: "Bench") -> None:
     heading("Vast gardens, 10 s", "Garden", "Annealer", "in 50 s", "--heuristic", "Plain search", "Two threads, 5 s")
     annealer, ratios = bench.compile("anneal", bench.source("anneal"), "-O3", "-march=native"), []
@@ -115,4 +133,4 @@ def threads(bench: "Bench") -> None:
     row("geometric mean", "", "", "", *map(mean_of, projected.values()))
 
 
-SECTIONS = {section.__name__: section for section in (threads, atlas, crowded, vast, shards, budget)}
+SECTIONS = {section.__name__: section for section in (threads, atlas, crowded, questions, vast, shards, budget)}
