@@ -1,6 +1,6 @@
 #!/bin/bash
 # Installs the committed gridwave outside the checkout, as its users do, and runs its main job and the examples of
-# docs/from-code.md there.
+# docs/from-code.md and docs/questions.md there.
 set -euo pipefail
 
 checkout=$(cd "$(dirname "$0")/.." && pwd)
@@ -12,12 +12,13 @@ git clone --quiet "$checkout" gridwave
 
 # Prints the manual's examples in the language $1.
 examples() {
-    sed -n "/^\`\`\`$1/,/^\`\`\`\$/{/^\`\`\`/!p}" gridwave/docs/from-code.md
+    sed -n "/^\`\`\`$1/,/^\`\`\`\$/{/^\`\`\`/!p}" gridwave/docs/{from-code,questions}.md
 }
 
 gridwave/scripts/build-wheel.sh --out "$work/wheels"
 python3 -m venv user
-user/bin/pip install --quiet wheels/gridwave-*manylinux_2_17*.whl pandas problemtools
+user/bin/pip install --quiet wheels/gridwave-*manylinux_2_17*.whl pandas matplotlib problemtools
+user/bin/pip download --quiet --no-index --no-deps --python-version 3.6 --dest old wheels/gridwave-*.whl
 examples python > examples.py
 (
     # Neither cargo nor the checkout's own build is on this path.
@@ -26,7 +27,9 @@ examples python > examples.py
     gridwave gen garden --count 12 -o tests
     gridwave verify lakes tests gridwave/datasets --html report.html
     gridwave batch tests -o results.csv
+    examples console | sed -n 's/^\$ \(gridwave \(gen\|batch\)\)/\1/p' | bash -e
     python examples.py
+    test -s sweep.png
     if [[ -d $checkout/../shared/public ]]; then
         gridwave verify "$checkout/../shared/public" | grep "20 AC; 1 with a warning"
     fi

@@ -4,6 +4,10 @@
 #
 #   scripts/check-platforms.sh [arm] [windows] [macos]
 #
+# arm      The tests of the libraries with NEON, and `verify` and `judge` on the datasets. The sandbox is untested.
+# windows  The GNU target: the tests of the libraries, and `verify`, `search` and `judge` with commands. Building sources is
+#          untested, and so is real Windows.
+#
 # Where rustup cannot add a target, conda-forge's packages stand in, and those need micromamba.
 set -euo pipefail
 cd "$(dirname "$0")/.."

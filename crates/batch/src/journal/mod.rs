@@ -1,7 +1,11 @@
 //! Keeping a run's work as it is done, so that no kill loses it. `docs/stored-formats.md` gives the format.
 //!
 //! A line holds what solving one grid came to, under that grid's fingerprint. Expected answers and verdicts are never
-//! stored, so none can be stale.
+//! stored, so none can be stale. A line that does not match its checksum is dropped, and all the unfinished searches of one
+//! grid combine.
+//!
+//! A value may also be `"temporary"` or `"kept"`. The last of those says whether the journal is removed after its run.
+//! Format 1 has neither, and is kept. In formats 1 and 2, an attempt has no `label`.
 
 mod error;
 mod line;

@@ -1,4 +1,13 @@
 //! The lines of a part.
+//!
+//! Case `c` of input `i`, both from 0, belongs to shard `(i + c) % N + 1`. Each pair of a sweep counts as a case, and each
+//! gap as a further input.
+//!
+//! The `suite` of the last line starts as 0. For each row of the whole run, it becomes the XXH3-128 of four things with
+//! spaces between them: itself, the grid's fingerprint (0 if it has none), the expected answer if there is one, and the
+//! [title](crate::Record::title). A `!` follows the answer where a table makes the case `WA` before it is solved.
+//!
+//! Format 1 has no gaps and no sweeps, and its records have no `fingerprint`.
 
 use std::fs::File;
 use std::io;

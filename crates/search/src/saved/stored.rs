@@ -1,4 +1,18 @@
-//! A record as text. `docs/stored-formats.md` gives the format.
+//! A record as text. `docs/stored-formats.md` gives the outline of the format.
+//!
+//! | Field | Details |
+//! |---|---|
+//! | `start` | For the shards of a checkpoint, its `best`, the tasks that it had `left`, and its `millis`. |
+//! | `cut` | A tree in preorder, from the task of the whole garden, or one for each task of the `start`. A 0 is a leaf. Any other number, less one, is the site that divides the task: a `.` into `+` and then `-`, or a `+` into `g` and then `r`. Leaf `k`, from 0, belongs to shard `k % N + 1`. After 4294967295, a tree's tasks are folded. |
+//! | `left` | [`Task`]s. When G = R and no site is fixed, one that names a colour also holds its placements with the colours swapped. One that starts with `*` is folded by the garden's symmetries. |
+//! | `best` | Its `goal` is such as `{"optima":1}`, and each of its `firsts` has `green` and `red` sites. The others are 0 or empty until something blooms. |
+//! | `behind` | Passes that have a greater goal and have come less far, each with its `best` and `left`. |
+//! | `surveys` | Probes. Outside of the tasks that one has `left`, nothing grows more than its `aim` or the best. |
+//! | `history` | Its `date` is in seconds since 1970, and its `trace` has `[millis, best, upper_bound, millionths decided]`. |
+//!
+//! Format 3 has no `start`, `history`, question or folded task, and its `upper_bound` may be `null`. In place of the two
+//! lists it has `uncounted` and `survey`, each of which is one item or `null`. Formats 1 and 2 numbered the placements, and
+//! [`steps`] converts them. Their `cut` becomes `"steps"`, and such parts merge only with each other.
 
 use std::fmt;
 use std::str::FromStr;

@@ -1,5 +1,8 @@
 //! Confining a source on Linux. Landlock decides which files it may open, a filter of system calls shuts every other way
 //! out, and it keeps no capability of root's. None of that needs a privilege, or a kernel newer than 5.13.
+//!
+//! A source gets its three standard streams, and no other open file of gridwave's. Under root, it can read in `/etc` and
+//! `/usr/local` only what every user may.
 
 mod calls;
 
