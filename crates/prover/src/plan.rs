@@ -100,9 +100,11 @@ impl Plan {
     fn method(&self, threads: usize, stop: &Stop) -> Option<Method> {
         let Self { garden, sizes, settings, .. } = self;
         let is_handful = sizes.all_colourings() <= 8 / sizes.placements_per_colouring();
+        let is_one_move = sizes.fixed_count() + 1 == sizes.fluids;
         Some(match settings.engine {
-            // For a handful of placements in a large garden, even mapping the land costs more than trying them.
-            Engine::Bits if is_handful && self.cells() > 10_000 => Method::Queue(garden.clone()),
+            // For a handful of placements in a large garden, even mapping the land costs more than trying them. One move
+            // has no use for tables or lanes.
+            Engine::Bits if (is_handful || is_one_move) && self.cells() > 10_000 => Method::Queue(garden.clone()),
             Engine::Bits => {
                 let (settings, tuning) = (settings.clone().with_stop(stop.clone()), self.tuning());
                 Method::Bits(Tables::new(garden, &settings, tuning, || self.ceilings(), threads)?.into())
