@@ -39,19 +39,19 @@ pub(crate) type Census<'c> = &'c dyn Fn() -> io::Result<Vec<Key>>;
 pub(crate) struct Comparison<'r> {
     sheet: &'r Sheet,
     suite: &'r Suite,
-    /// Whether the run gives the gardens other fluids.
-    is_sweep: bool,
     /// Made when a case is first not as the table has it, since that takes a reading of the whole suite.
     pairing: OnceLock<Pairing>,
     is_met: Vec<AtomicBool>,
+    /// For each row, whether the run has its garden with fluids that the table lacks.
+    has_other_fluids: Vec<AtomicBool>,
     /// The inputs that gave no grid, by their indices.
     not_read: Mutex<Vec<usize>>,
 }
 
 impl<'r> Comparison<'r> {
-    pub(crate) fn new(ExpectedAnswers(sheet): &'r ExpectedAnswers, suite: &'r Suite, is_sweep: bool) -> Self {
-        let is_met = sheet.rows.iter().map(|_| false.into()).collect();
-        Self { sheet, suite, is_sweep, pairing: OnceLock::new(), is_met, not_read: Mutex::default() }
+    pub(crate) fn new(ExpectedAnswers(sheet): &'r ExpectedAnswers, suite: &'r Suite) -> Self {
+        let [is_met, has_other_fluids] = [(); 2].map(|()| sheet.rows.iter().map(|_| false.into()).collect());
+        Self { sheet, suite, pairing: OnceLock::new(), is_met, has_other_fluids, not_read: Mutex::default() }
     }
 
     /// Nothing, if the table has no fingerprints to go by.
@@ -71,13 +71,15 @@ impl<'r> Comparison<'r> {
         locked(&self.not_read).push(record.origin.input);
     }
 
-    /// Holds `record` to the row that it has this `link` to.
-    pub(crate) fn apply(&self, link: Option<Link>, record: &mut Record, problem: Option<&Problem>) {
+    /// Holds the `record` of `case` to the row that it has this `link` to.
+    pub(crate) fn apply(&self, case: &Key, link: Option<Link>, record: &mut Record, problem: Option<&Problem>) {
         let table = &self.sheet.name;
         let is_impossible = record.verdict == Verdict::Impossible;
         let Some(link) = link else {
-            let added = (!is_impossible).then(|| self.told(Change::Added, format!("it is not in {table}")));
-            return record.warnings.extend(added);
+            let namesakes = self.sheet.with_other_fluids(case);
+            namesakes.iter().for_each(|&row| self.has_other_fluids[row].store(true, Relaxed));
+            let words = format!("it is not in {table}{}", if namesakes.is_empty() { "" } else { " with these fluids" });
+            return record.warnings.extend((!is_impossible).then(|| self.told(Change::Added, words)));
         };
         self.is_met[link.row()].store(true, Relaxed);
         let row = &self.sheet.rows[link.row()];
@@ -87,7 +89,11 @@ impl<'r> Comparison<'r> {
                 record.warnings.push(self.told(Change::Renamed, format!("it is {} in {table}", row.case)))
             }
             Link::Changed(_) => {
-                let words = format!("its grid is not the one in {table}, so the answer there does not count");
+                let what = match row.fluids.filter(|fluids| record.amounts.is_some_and(|own| own[1..] != *fluids)) {
+                    Some([green, red]) => format!("its fluids are not the {green} + {red}"),
+                    None => "its grid is not the one".into(),
+                };
+                let words = format!("{what} in {table}, so the answer there does not count");
                 return record.warnings.push(self.told(Change::Changed, words));
             }
         }
@@ -121,19 +127,22 @@ impl<'r> Comparison<'r> {
     pub(crate) fn gaps(&self) -> (Vec<Gap>, Option<String>) {
         let (Self { sheet, suite, .. }, unpaired) = (self, Pairing::default());
         let pairing = self.pairing.get().unwrap_or(&unpaired);
-        let rows = sheet.rows.iter().zip(&self.is_met);
-        let unmatched = rows.clone().filter(|(_, is_met)| !is_met.load(Relaxed));
+        let unmatched = sheet.rows.iter().zip(&self.is_met).filter(|(row, is_met)| row.is_due && !is_met.load(Relaxed));
         let inputs = locked(&self.not_read);
         let inputs = inputs.iter().map(|&index| &*suite.0.list[index].name);
         let not_read: Vec<&str> = inputs.chain(suite.unread().iter().map(|unread| &*unread.path)).collect();
-        let met: HashSet<&str> = rows.filter(|(_, is_met)| is_met.load(Relaxed)).map(|(row, _)| &*row.case).collect();
+        let is_in_run = |&(_, (met, other)): &(_, (&AtomicBool, &AtomicBool))| met.load(Relaxed) || other.load(Relaxed);
+        let rows = sheet.rows.iter().zip(self.is_met.iter().zip(&self.has_other_fluids));
+        let in_run: HashSet<&str> = rows.filter(is_in_run).map(|(row, _)| &*row.case).collect();
         let gap = |row: &Listed| {
-            let cause = match row.fluids.filter(|_| met.contains(&*row.case) || self.is_sweep) {
+            let how = match row.fluids {
+                _ if !in_run.contains(&*row.case) => ", but is not among the cases".into(),
                 Some([green, red]) => {
-                    format!("it is in {} with {green} + {red} fluids, but not in this run", sheet.name)
+                    format!(" with {green} + {red} fluids, but not in this run: add --fluids {green}+{red}")
                 }
-                None => format!("it is in {}, but is not among the cases", sheet.name),
+                None => " without green_fluids and red_fluids, so it needs a run with the garden's own".into(),
             };
+            let cause = format!("it is in {}{how}", sheet.name);
             let (name, expected) = (row.case.clone(), row.answer.clone().unwrap_or_default());
             Gap { kind: GapKind::Missing, name, expected, cause: self.told(Change::Removed, cause) }
         };

@@ -78,13 +78,15 @@ pub(crate) struct Intake<'r> {
 
 impl<'r> Intake<'r> {
     pub(crate) fn new(batch: &'r Batch, suite: &'r Suite, shard: Option<Shard>) -> Self {
-        // Saved work goes by what a file holds, and a table or a shard's part must meet every case.
+        // Saved work goes by what a file holds, a table or a shard's part must meet every case, and a sweep has a row
+        // for each pair.
         let may_be_saved = || {
             batch.journal.as_deref().is_some_and(Journal::may_serve)
                 || batch.store.as_deref().is_some_and(Store::may_serve)
         };
-        let reads_on = shard.is_some() || batch.expected.is_some() || batch.budget.is_some() && may_be_saved();
-        let comparison = batch.expected.as_deref().map(|table| Comparison::new(table, suite, !batch.fluids.is_empty()));
+        let needs_every_case = shard.is_some() || batch.expected.is_some() || !batch.fluids.is_empty();
+        let reads_on = needs_every_case || batch.budget.is_some() && may_be_saved();
+        let comparison = batch.expected.as_deref().map(|table| Comparison::new(table, suite));
         Self { batch, suite, shard, reads_on, comparison }
     }
 
@@ -137,10 +139,11 @@ impl<'r> Intake<'r> {
             if case.problem.is_err() && case.swept.is_none() && case.number == 0 && case.is_last {
                 comparison.note_unread(&record);
             }
-            let link = comparison.link(&Key::of(&case, record.fingerprint), &|| self.census());
+            let key = Key::of(&case, record.fingerprint);
+            let link = comparison.link(&key, &|| self.census());
             // After an interruption, the census may lack this case.
             if matches!(link, Some(Link::Same(_))) || !self.batch.settings.stop.is_cancelled() {
-                comparison.apply(link, &mut record, case.problem.as_ref().ok());
+                comparison.apply(&key, link, &mut record, case.problem.as_ref().ok());
             }
         }
         (self.before_its_turn(record, case.share), case.problem.ok())

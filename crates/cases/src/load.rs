@@ -78,7 +78,7 @@ impl Case {
         let entry = entries.next()?;
         let case = Self::new(entry.problem.map_err(LoadError::from), entry.expected);
         Some(Self {
-            is_as_written: !entry.has_other_fluids,
+            is_as_written: !entry.has_other_fluids || case.problem.is_err(),
             warnings: entry.warnings,
             reading_time: started.elapsed(),
             share: entries.share_read() - before,

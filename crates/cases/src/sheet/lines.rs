@@ -97,11 +97,10 @@ impl SheetLine<'_> {
             || later.iter().any(names_a_case)
     }
 
-    /// Whether it is of no case: an empty row, a second header where tables were joined, or an earlier run's row
-    /// that had nothing to solve.
+    /// Whether it is of no case: an empty row, a second header where tables were joined, or an earlier run's gap.
     pub(super) fn is_of_no_case(&self) -> bool {
-        let had_none = matches!(&*self.text("verdict"), "MISSING" | "UNREAD" | "IMPOSSIBLE");
-        (had_none || is_nothing(&self.text("case"))) && is_nothing(&self.text("answer"))
+        let is_a_gap = matches!(&*self.text("verdict"), "MISSING" | "UNREAD");
+        (is_a_gap || is_nothing(&self.text("case"))) && is_nothing(&self.text("answer"))
             || ["case", "answer"].iter().all(|column| self.text(column).eq_ignore_ascii_case(column))
     }
 

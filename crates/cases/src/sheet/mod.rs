@@ -11,7 +11,7 @@ use gridwave_base::path_name;
 use gridwave_core::{Cell, Problem, Reader};
 use gridwave_host::fingerprint;
 
-use crate::error::TableError;
+use crate::error::{LoadError, TableError};
 use crate::gap::{Gap, GapKind};
 use crate::input::Input;
 use crate::load::Case;
@@ -47,6 +47,8 @@ pub struct Listed {
     pub claims: Vec<Claim>,
     /// Its green and red fluids, if the sheet gives them.
     pub fluids: Option<[usize; 2]>,
+    /// Whether a run must have its case. An impossible pair of a sweep has nothing to check.
+    pub is_due: bool,
     line: u64,
     fingerprint: Option<u128>,
     /// What its name means from the current folder, and from the sheet's.
@@ -68,6 +70,8 @@ impl Key {
     pub fn of(case: &Case, grid: Option<u128>) -> Self {
         let own =
             if let Ok(Problem::Garden(garden)) = &case.problem { Some([garden.green(), garden.red()]) } else { None };
+        // A row that has a fingerprint was possible, so its grid was another.
+        let grid = if matches!(case.problem, Err(LoadError::Unanswerable(_))) { Some(0) } else { grid };
         Self { name: case.name.clone(), grid, fluids: case.swept.or(own), is_as_written: case.is_as_written }
     }
 }
@@ -125,8 +129,18 @@ impl Sheet {
         let may_be_the_same = |&&row: &&usize| self.rows[row].fluids.zip(fluids).is_none_or(|(own, new)| own == new);
         let Some(&index) = namesakes.iter().find(may_be_the_same) else {
             namesakes.push(self.rows.len());
-            let claims = claim.into_iter().collect();
-            return self.rows.push(Listed { case, answer, claims, fluids, line: line.number, fingerprint, identities });
+            let (claims, is_due) =
+                (claim.into_iter().collect(), answer != Ok(None) || line.text("verdict") != "IMPOSSIBLE");
+            return self.rows.push(Listed {
+                case,
+                answer,
+                claims,
+                fluids,
+                is_due,
+                line: line.number,
+                fingerprint,
+                identities,
+            });
         };
         let earlier = &mut self.rows[index];
         earlier.claims.extend(claim);
@@ -144,11 +158,15 @@ impl Sheet {
         self.row_at(&self.names.of_case(&case.name), case).filter(|&row| self.rows[row].may_be_of(case.grid))
     }
 
-    /// That of the row with this `identity` and the fluids of `case`. A row that gives none is for a garden's own.
+    /// That of the row with this `identity` and the fluids of `case`.
     fn row_at(&self, identity: &str, case: &Key) -> Option<usize> {
-        let fits =
-            |&row: &usize| self.rows[row].fluids.zip(case.fluids).map_or(case.is_as_written, |(own, its)| own == its);
-        self.places.get(identity)?.iter().copied().find(fits)
+        self.places.get(identity)?.iter().copied().find(|&row| self.rows[row].has_fluids_of(case))
+    }
+
+    /// Those of the rows that have the name of `case`, but not its fluids.
+    pub fn with_other_fluids(&self, case: &Key) -> Vec<usize> {
+        let namesakes = self.places.get(&self.names.of_case(&case.name)).into_iter().flatten();
+        namesakes.copied().filter(|&row| !self.rows[row].has_fluids_of(case)).collect()
     }
 
     /// Whether it lists any case of `inputs`, by its name or by its grid with one of these `pairs` of fluids. It reads them
@@ -174,6 +192,12 @@ impl Listed {
     /// Of the two meanings of its name, one whose file exists.
     fn on_disk(&self) -> Option<&String> {
         self.identities.iter().find(|identity| is_on_disk(identity))
+    }
+
+    /// An answer that gives no fluids is for a garden's own.
+    fn has_fluids_of(&self, case: &Key) -> bool {
+        let claims_nothing = self.answer == Ok(None) && self.claims.is_empty();
+        self.fluids.zip(case.fluids).map_or(case.is_as_written || claims_nothing, |(own, its)| own == its)
     }
 
     fn may_be_of(&self, grid: Option<u128>) -> bool {

@@ -142,7 +142,9 @@ fn each_question_has_its_own_saved_work_which_goes_with_its_garden() {
 
     shell.out(0, &format!("gridwave saved --remove {}", asked[0]["id"].as_str().unwrap()));
     assert_eq!(shell.saved("").len(), 2);
-    shell.out(0, "gridwave saved --remove g.in");
+    shell.says(0, "cp g.in copy.in; gridwave saved --remove copy.in", "saved with other fluids under another name");
+    assert_eq!(shell.saved("").len(), 1);
+    shell.out(0, "gridwave saved --remove ./g.in");
     assert_eq!(shell.saved("").len(), 0);
 }
 
@@ -189,6 +191,36 @@ fn the_table_of_a_sweep_checks_each_pair() {
         "gridwave batch t --fluids 1+2 -o one.csv && mv t u && gridwave verify u --fluids 1+2 --expected one.csv",
         "1 renamed",
     );
+}
+
+#[test]
+fn a_row_for_other_fluids_does_not_count_and_says_why() {
+    let shell = Shell::new();
+    copy(&shell, "g.in", "2 2");
+    shell.write("own.csv", "case,answer\ng.in,9\n");
+    shell.says(1, "gridwave verify g.in --fluids 1+2 --expected own.csv", "without green_fluids and red_fluids");
+    shell.write("other.csv", "case,answer,green_fluids,red_fluids\ng.in,9,1,2\n");
+    shell.says(1, "gridwave verify g.in --expected other.csv", "add --fluids 1+2");
+    shell.out(0, "gridwave batch g.in --fluids 5+5 -o five.csv; gridwave batch g.in --fluids 9+9 -o nine.csv");
+    shell.says(1, "gridwave verify g.in --expected five.csv", "its fluids are not the 5 + 5 in five.csv");
+    shell.says(0, "gridwave verify g.in --fluids 9+9 --expected nine.csv", ": 1 IMPOSSIBLE\n");
+    shell.write("g.in", "1 2 1 1\n2 2\n");
+    shell.says(0, "gridwave verify g.in --fluids 5+5 --expected five.csv", "1 IMPOSSIBLE; 1 changed");
+}
+
+#[test]
+fn a_sweep_that_is_out_of_time_still_has_a_row_for_each_pair() {
+    let shell = Shell::new();
+    (1..=3).for_each(|number| copy(&shell, &format!("t/{number}.in"), "2 2"));
+    shell.says(1, "gridwave batch t --fluids 1+1 --fluids 1+2 --budget 1ns -o late.csv", ": 6 TLE");
+    shell.write("stopped.csv", "case,answer,verdict\nt/1.in,,SKIPPED\nt/2.in,,SKIPPED\nt/3.in,,SKIPPED\n");
+    for table in ["late.csv", "stopped.csv"] {
+        shell.says(
+            0,
+            &format!("gridwave batch t --fluids 1+1 --fluids 1+2 --expected {table}"),
+            ": 6 UNCHECKED; 6 with",
+        );
+    }
 }
 
 #[test]

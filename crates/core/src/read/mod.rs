@@ -106,13 +106,11 @@ impl Reader {
                 bare = bare.or_else(|| Some((line, grid::read(self, size, &mut { *lines }, &mut Vec::new()).err()?)));
                 continue;
             } else if let Some(size) = size {
-                let mut again = *lines;
+                let start = *lines;
                 let problem = grid::read(self, &size, lines, &mut warnings);
-                let other = (self.takes_any_fluids && problem.is_err())
-                    .then(|| grid::read(self, &Size { fluids: [1, 1], ..size }, &mut again, &mut Vec::new()));
-                if let Some(Ok(garden)) = other {
-                    (*lines, has_other_fluids) = (again, true);
-                    break (line, Ok(garden));
+                if self.takes_any_fluids && size.kind == Kind::Garden && problem.is_err() {
+                    (*lines, has_other_fluids) = (start, true);
+                    break (line, grid::read(self, &Size { fluids: [1, 1], ..size }, lines, &mut warnings));
                 }
                 break (line, problem);
             } else if let Some(after) = grid::after_short_size(line, *lines) {

@@ -203,8 +203,9 @@ fn account(args: &Args, session: &Session, findings: &Findings, decided: &Count)
     let (seconds, simulated) = (effort.elapsed.as_secs_f64(), words::grouped(effort.simulated.into()));
     let decided = format!("{} decided, counting those that a bound ruled out; ", words::placements(decided));
     session.say(format_args!(
-        "{}{simulated} subsets simulated in {}",
+        "{}{simulated} subset{} simulated in {}",
         if args.heuristic { "" } else { &decided },
+        if effort.simulated == 1 { "" } else { "s" },
         words::time(seconds)
     ));
     if args.stats {
