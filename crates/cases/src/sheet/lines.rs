@@ -34,7 +34,7 @@ impl<'t> SheetLines<'t> {
         // Spreadsheets separate cells as their country does.
         b",;\t".iter().find_map(|&delimiter| {
             records(text, delimiter).take(10).find_map(|(header_line, _, cells)| {
-                let header = cells.iter().map(|cell| plain(cell).to_lowercase()).collect();
+                let header = cells.iter().map(|cell| plain(cell).to_lowercase().replace(' ', "_")).collect();
                 Some(Self { text, delimiter, header_line, header })
                     .filter(|lines| lines.has("case") && lines.has("answer"))
             })

@@ -199,7 +199,7 @@ fn a_row_for_other_fluids_does_not_count_and_says_why() {
     copy(&shell, "g.in", "2 2");
     shell.write("own.csv", "case,answer\ng.in,9\n");
     shell.says(1, "gridwave verify g.in --fluids 1+2 --expected own.csv", "without green_fluids and red_fluids");
-    shell.write("other.csv", "case,answer,green_fluids,red_fluids\ng.in,9,1,2\n");
+    shell.write("other.csv", "Case,Answer,Green Fluids,Red Fluids\ng.in,9,1,2\n");
     shell.says(1, "gridwave verify g.in --expected other.csv", "add --fluids 1+2");
     shell.out(0, "gridwave batch g.in --fluids 5+5 -o five.csv; gridwave batch g.in --fluids 9+9 -o nine.csv");
     shell.says(1, "gridwave verify g.in --expected five.csv", "its fluids are not the 5 + 5 in five.csv");
