@@ -69,7 +69,8 @@ def questions(bench: "Bench") -> None:
         asked = [bench.search(path, flag, choices.choice(sites)) for flag in ("--green", "--red") * 2]
         plain, *fixed = race([bench.search(path), *asked], 3)
         ratios += [one.seconds / plain.seconds for one in fixed]
-        row(f"{path.parent.name}/{path.stem}", duration(plain.seconds), *(f"{ratio:.2f}x" for ratio in ratios[-4:]))
+        name = str(path.relative_to(bench.folder).with_suffix(""))
+        row(name, duration(plain.seconds), *(f"{ratio:.2f}x" for ratio in ratios[-4:]))
     slower = f"{sum(ratio > 1 for ratio in ratios)} of {len(ratios)} are slower"
     row("geometric mean", "", f"{statistics.geometric_mean(ratios):.2f}x", slower, "", "")
 
