@@ -24,6 +24,9 @@ impl Fixed {
 
     /// `sites`, which have the green ones first, with as few fluids moved as it takes to obey the question.
     pub(crate) fn imposed_on(&self, garden: &Garden, mut sites: Vec<usize>) -> Vec<usize> {
+        if self.0.iter().all(Vec::is_empty) {
+            return sites;
+        }
         let mut fluid_on: HashMap<usize, usize> = sites.iter().copied().zip(0..).collect();
         for (fixed, fluids) in self.0.iter().zip([0..garden.green(), garden.green()..sites.len()]) {
             let mut spare: Vec<usize> =

@@ -1,5 +1,6 @@
 //! Expected answers from a table, and what has changed since it was made.
 
+use std::cell::LazyCell;
 use std::collections::HashSet;
 use std::io;
 use std::path::Path;
@@ -133,7 +134,7 @@ impl<'r> Comparison<'r> {
         let not_read: Vec<&str> = inputs.chain(suite.unread().iter().map(|unread| &*unread.path)).collect();
         let is_in_run = |&(_, (met, other)): &(_, (&AtomicBool, &AtomicBool))| met.load(Relaxed) || other.load(Relaxed);
         let rows = sheet.rows.iter().zip(self.is_met.iter().zip(&self.has_other_fluids));
-        let in_run: HashSet<&str> = rows.filter(is_in_run).map(|(row, _)| &*row.case).collect();
+        let in_run = LazyCell::new(|| rows.filter(is_in_run).map(|(row, _)| &*row.case).collect::<HashSet<_>>());
         let gap = |row: &Listed| {
             let how = match row.fluids {
                 _ if !in_run.contains(&*row.case) => ", but is not among the cases".into(),

@@ -143,9 +143,16 @@ impl Coloured {
         Placement::new(garden, cells(&self.green), cells(&self.red)).expect("each fluid has a site of its own")
     }
 
-    /// The first placement of a garden.
+    /// The first of [`all`](Self::all), without the passes over every site that those take.
     pub fn first(sizes: &Sizes) -> Self {
-        Self::all(sizes).next().expect("every garden has a placement")
+        let mut free =
+            (0..sizes.sites).filter(|site| sizes.fixed.iter().all(|fixed| fixed.binary_search(site).is_err()));
+        let [green, red] = [(&sizes.fixed[0], sizes.green), (&sizes.fixed[1], sizes.red())].map(|(fixed, all)| {
+            let mut sites = Vec::from_iter(fixed.iter().copied().chain(free.by_ref().take(all - fixed.len())));
+            sites.sort_unstable();
+            sites
+        });
+        Self { green, red }
     }
 
     /// Every placement of a garden, in order.

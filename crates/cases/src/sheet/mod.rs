@@ -108,8 +108,9 @@ impl Sheet {
             }
         }
         for row in &sheet.rows {
-            let rows = sheet.places[&row.identities[0]].clone();
-            sheet.places.entry(row.identities[1].clone()).or_insert(rows);
+            if !sheet.places.contains_key(&row.identities[1]) {
+                sheet.places.insert(row.identities[1].clone(), sheet.places[&row.identities[0]].clone());
+            }
         }
         Ok(sheet)
     }

@@ -230,6 +230,7 @@ proptest! {
             let placement = sites.placement(&garden);
             green.iter().all(|site| placement.green().contains(site)) && red.iter().all(|site| placement.red().contains(site))
         };
+        prop_assert_eq!(Coloured::all(&sizes).next(), Some(Coloured::first(&sizes)));
         prop_assert!(Coloured::all(&sizes).eq(Coloured::all(&Sizes::of(&garden)).filter(obeys)));
     }
 }
