@@ -15,7 +15,7 @@ pub(crate) struct Fixed([Vec<usize>; 2]);
 
 impl Fixed {
     pub(crate) fn of(garden: &Garden) -> Self {
-        Self(garden.question().fixed().map(|cells| garden.numbers_of(cells)))
+        Self(garden.fixed_sites())
     }
 
     pub(crate) fn has(&self, site: usize) -> bool {

@@ -200,7 +200,7 @@ impl Record {
     /// The record of `case` before anything is run on it: `INVALID` if it has a fault, and else `SKIPPED`.
     pub(crate) fn of(input: usize, case: &Case) -> Self {
         let problem = case.problem.as_ref().ok();
-        let garden = if let Some(Problem::Garden(garden)) = problem { Some(garden) } else { None };
+        let garden = case.garden();
         let fault = case
             .problem
             .as_ref()

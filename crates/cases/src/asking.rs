@@ -7,7 +7,8 @@ use crate::input::Input;
 use crate::load::{Case, Cases};
 
 impl Case {
-    fn garden(&self) -> Option<&Garden> {
+    /// Its garden, if it is a valid one.
+    pub fn garden(&self) -> Option<&Garden> {
         if let Ok(Problem::Garden(garden)) = &self.problem { Some(garden) } else { None }
     }
 
@@ -17,10 +18,11 @@ impl Case {
     pub fn ask(mut self, question: &Question) -> Self {
         let Some(garden) = self.garden().filter(|_| !question.is_empty()).cloned() else { return self };
         let asked = garden.ask(question);
-        if !garden.question().is_empty() && asked.as_ref() != Ok(&garden) {
+        let is_changed = asked.as_ref() != Ok(&garden);
+        if is_changed && !garden.question().is_empty() {
             return self.refusing_a_question();
         }
-        if asked.as_ref() != Ok(&garden) || !self.is_as_written {
+        if is_changed || !self.is_as_written {
             (self.expected, self.checkpoint, self.is_as_written) = (Ok(None), None, false);
         }
         self.problem = asked.map(Problem::Garden).map_err(|cause| LoadError::Unanswerable(Box::new((garden, cause))));

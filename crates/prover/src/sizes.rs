@@ -32,7 +32,7 @@ impl Sizes {
             sites,
             fluids,
             green,
-            fixed: garden.question().fixed().map(|cells| garden.numbers_of(cells)),
+            fixed: garden.fixed_sites(),
             subsets: ways(sites - fluids + free, free),
             colourings: ways(free, free_green) / if is_mirrored { 2 } else { 1 },
             is_mirrored,

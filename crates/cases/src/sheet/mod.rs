@@ -8,7 +8,7 @@ use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 use gridwave_base::path_name;
-use gridwave_core::{Cell, Problem, Reader};
+use gridwave_core::{Cell, Reader};
 use gridwave_host::fingerprint;
 
 use crate::error::{LoadError, TableError};
@@ -68,8 +68,7 @@ pub struct Key {
 impl Key {
     /// That of `case`, whose `grid` has this fingerprint.
     pub fn of(case: &Case, grid: Option<u128>) -> Self {
-        let own =
-            if let Ok(Problem::Garden(garden)) = &case.problem { Some([garden.green(), garden.red()]) } else { None };
+        let own = case.garden().map(|garden| [garden.green(), garden.red()]);
         // A row that has a fingerprint was possible, so its grid was another.
         let grid = if matches!(case.problem, Err(LoadError::Unanswerable(_))) { Some(0) } else { grid };
         Self { name: case.name.clone(), grid, fluids: case.swept.or(own), is_as_written: case.is_as_written }

@@ -148,6 +148,12 @@ impl Garden {
         cells.iter().map(|cell| self.sites.partition_point(|site| site < cell)).collect()
     }
 
+    /// The [numbers](Self::numbers_of) of the sites that must be green, and of those that must be red.
+    #[doc(hidden)]
+    pub fn fixed_sites(&self) -> [Vec<usize>; 2] {
+        self.question().fixed().map(|cells| self.numbers_of(cells))
+    }
+
     /// The green fluids and the red ones that its question leaves to be placed.
     #[doc(hidden)]
     pub fn free_fluids(&self) -> [usize; 2] {

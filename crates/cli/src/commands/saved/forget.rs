@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 use gridwave_base::{listed, path_name, plural};
 use gridwave_cases::{Case, Input};
-use gridwave_core::{Problem, Reader};
+use gridwave_core::Reader;
 use gridwave_host::fingerprint;
 use gridwave_search::Summary;
 
@@ -75,14 +75,14 @@ impl InFile {
 
 fn gardens_in(path: &Path) -> Vec<InFile> {
     let (path, number) = input::file_of(path);
-    let input = path.is_file().then(|| Input::at(path));
+    let (input, file) = (path.is_file().then(|| Input::at(path)), path.canonicalize().ok());
     let cases = input.iter().flat_map(|input| input.cases(&Reader::default()));
     let in_file = |case: Case| {
-        let Ok(Problem::Garden(garden)) = case.problem else { return None };
+        let garden = case.garden()?;
         Some(InFile {
-            file: path.canonicalize().ok()?,
-            fingerprint: fingerprint(&garden),
-            cells: garden.question().is_empty().then(|| Summary::cells_of(&garden)),
+            file: file.clone()?,
+            fingerprint: fingerprint(garden),
+            cells: garden.question().is_empty().then(|| Summary::cells_of(garden)),
             fluids: [garden.green(), garden.red()],
         })
     };
